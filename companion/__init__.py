@@ -1,0 +1,1 @@
+"""A referee and scoreboard that sits beside a board game."""

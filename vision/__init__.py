@@ -1,0 +1,1 @@
+"""Frames in, observations out. Nothing here knows the rules of a game."""

@@ -1,0 +1,51 @@
+"""What the card readers report. Coordinates are pixels of the picture that was read."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from numpy.typing import NDArray
+
+Frame = NDArray[Any]
+"""A picture as OpenCV holds it: rows, columns and B, G, R bytes."""
+
+Box = tuple[int, int, int, int]
+"""Left, top, width, height."""
+
+
+@dataclass(frozen=True)
+class SeenCard:
+    """One physical face-up card, however many of its corners show."""
+
+    face: str
+    """What is printed: `A 2 … 10 J Q K joker`, or a taught label."""
+    confidence: float
+    box: Box
+    """Around the whole card, including the part that other cards are thought to cover."""
+    suit: str | None = None
+    """`clubs diamonds hearts spades`, or `red` or `black` for a joker. None when it is not clear."""
+    look: tuple[float, ...] = ()
+    """A joker's appearance as a unit vector, so that one that a table has named is known again."""
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Something that may be a face-up card and was not read."""
+
+    box: Box
+    guesses: tuple[str, ...] = ()
+    """Faces that it might be, likeliest first."""
+
+
+@dataclass(frozen=True)
+class CardReading:
+    cards: tuple[SeenCard, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    """A thing is in `cards` or here, never in both."""
+
+    @property
+    def sure(self) -> bool:
+        return not self.doubts
+
+
+class CardReader(Protocol):
+    def read(self, frame: Frame) -> CardReading: ...
