@@ -1,0 +1,39 @@
+"""What the commands share."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+from platformdirs import user_data_path
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+def data_option(command: _Command) -> _Command:
+    """Passes `data`, the folder of games, taught decks and boards."""
+    return click.option(
+        "--data",
+        type=click.Path(file_okay=False, path_type=Path),
+        default=lambda: user_data_path("table-companion"),
+        envvar="COMPANION_DATA",
+        callback=_speak_tables_language,
+        help="Folder of games, taught decks and boards. Default: your data folder.",
+    )(command)
+
+
+def json_option(command: _Command) -> _Command:
+    return click.option("--json", "as_json", is_flag=True, help="Print one JSON object per line.")(command)
+
+
+def echo_json(value: object) -> None:
+    click.echo(json.dumps(value, ensure_ascii=False))
+
+
+def _speak_tables_language(context: click.Context, option: click.Parameter, data: Path) -> Path:
+    from companion.i18n import speaking
+    from companion.preferences import Preferences
+
+    context.find_root().with_resource(speaking(Preferences(data).language))
+    return data

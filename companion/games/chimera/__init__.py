@@ -1,0 +1,5 @@
+"""Chimera, a climbing card game for three."""
+
+from companion.games.chimera.rules import Chimera
+
+RULES = Chimera()

@@ -1,0 +1,66 @@
+"""Checks the options that a table chose against those that its game has."""
+
+from collections.abc import Mapping
+from typing import Any, Protocol
+
+from companion.games.base import Malformed, Option, Rules, parse_number
+
+_FLAGS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
+
+
+class Shelf(Protocol):
+    """Where the documents of a `shelved` option are kept."""
+
+    def names(self) -> list[str]: ...
+
+    def load(self, name: str) -> dict[str, Any]: ...
+
+
+Shelves = Mapping[str, Shelf]
+"""By the name of the option."""
+
+
+def settle_options(rules: Rules[Any], chosen: Mapping[str, Any], shelves: Shelves) -> dict[str, Any]:
+    """Every option of the game: the chosen value, which may be text, or else the default."""
+    for name in chosen:
+        find_option(rules, name)
+    return {
+        option.name: settle_value(option, chosen.get(option.name, option.default), shelves)
+        for option in rules.options
+    }
+
+
+def find_option(rules: Rules[Any], name: str) -> Option:
+    for option in rules.options:
+        if option.name == name:
+            return option
+    raise Malformed("unknown_option", name=name, known=[option.name for option in rules.options])
+
+
+def settle_value(option: Option, value: Any, shelves: Shelves) -> Any:
+    if option.shelved and isinstance(value, dict):
+        return value
+    if isinstance(value, str):
+        if option.shelved:
+            return shelves[option.name].load(value)
+        value = _from_text(option, value.strip().lower())
+    if type(value) is type(option.default) and (not option.choices or value in option.choices):
+        return value
+    raise Malformed("bad_option", name=option.name, value=str(value)[:40], allowed=_allowed(option))
+
+
+def _from_text(option: Option, text: str) -> bool | int | str:
+    if isinstance(option.default, bool):
+        return _FLAGS.get(text, text)
+    if isinstance(option.default, int):
+        try:
+            return parse_number(text)
+        except Malformed:
+            return text
+    return text
+
+
+def _allowed(option: Option) -> str:
+    if isinstance(option.choices, range):
+        return f"{option.choices[0]}–{option.choices[-1]}"
+    return ", ".join(map(str, option.choices or ("yes", "no")))
