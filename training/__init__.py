@@ -1,0 +1,1 @@
+"""Seeded scripts that draw synthetic scenes and train the nets in `vision` on them."""

@@ -1,0 +1,1 @@
+"""Parts that any of the nets can use: tables, clutter, camera effects, optimiser and export."""
