@@ -1,7 +1,11 @@
-"""Decodes text files as editors and Windows save them."""
+"""Reads text files as people, editors and Windows save them."""
 
 import codecs
+import re
 import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
 
 from companion.games.base import Malformed
 
@@ -19,3 +23,40 @@ def decode_text(data: bytes) -> str:
         # A legacy code page cannot be told from another, and a guess would change people's names.
         raise Malformed("bad_encoding", line=data.count(b"\n", 0, error.start) + 1) from error
     return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path, most: int) -> str:
+    """A file of at most `most` bytes."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(most + 1)
+    except OSError as error:
+        raise Malformed("unreadable_file", path=str(path), cause=error.strerror) from error
+    if len(data) > most:
+        raise Malformed("file_too_long", most=most // 1000)
+    return decode_text(data)
+
+
+class Line(NamedTuple):
+    number: int
+    key: str
+    value: str | None
+    """None if the line has no separator."""
+
+
+def keyed_lines(text: str, separators: str = ":：") -> Iterator[Line]:
+    """The `key: value` lines of a text, without blank lines and `#` comments."""
+    for number, raw in enumerate(text.split("\n"), 1):
+        line = raw.strip().lstrip("\ufeff")
+        if not line or line.startswith(("#", "//")):
+            continue
+        key, *rest = (part.strip() for part in re.split(f"[{separators}]", line, maxsplit=1))
+        value = rest[0] if rest else None
+        if value and not value.startswith("{"):
+            value = re.sub(r"(^|\s)#.*", "", value).strip()
+        yield Line(number, key, value)
+
+
+def folded(text: str) -> str:
+    """Equal for spellings that differ only in case, width, spacing or Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

@@ -6,7 +6,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import click
-from platformdirs import user_data_path
+
+from companion.i18n import speaking
+from companion.preferences import Preferences
+from companion.shelves import default_data
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -16,7 +19,7 @@ def data_option(command: _Command) -> _Command:
     return click.option(
         "--data",
         type=click.Path(file_okay=False, path_type=Path),
-        default=lambda: user_data_path("table-companion"),
+        default=default_data,
         envvar="COMPANION_DATA",
         callback=_speak_tables_language,
         help="Folder of games, taught decks and boards. Default: your data folder.",
@@ -32,8 +35,6 @@ def echo_json(value: object) -> None:
 
 
 def _speak_tables_language(context: click.Context, option: click.Parameter, data: Path) -> Path:
-    from companion.i18n import speaking
-    from companion.preferences import Preferences
 
     context.find_root().with_resource(speaking(Preferences(data).language))
     return data

@@ -62,6 +62,7 @@ _EVENTS = {
 _REFUSALS = {
     "unknown_card": N_("“{word}” is not a card. Cards are 1 to 12, H, P and C, with spaces between them"),
     "letter_in_other_order": N_("In Dou Dizhu order “{word}” is ambiguous. Write cards as 1 to 12, H, P and C"),
+    "bad_play_to_beat": N_("The play to beat is wrong. {cause}"),
     "no_cards": N_("Name the cards that were played"),
     "bad_reading": N_("After “as” come a combination and its rank, as in “as straight 6”"),
     "not_that_reading": N_("{cards} cannot count as {reading}"),

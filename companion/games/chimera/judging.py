@@ -26,7 +26,7 @@ def play_words(cards: Cards, reading: Reading | None, wild: Wild) -> Words:
 
 
 def check_exists(cards: Cards, unseen: Mapping[int, int] = COPIES) -> None:
-    for card in dict.fromkeys(cards):
+    for card in set(cards):
         if cards.count(card) > unseen[card]:
             gone = COPIES[card] - unseen[card]
             raise Refusal("no_such_card", can_stand=True, card=TEXT[card], copies=COPIES[card], gone=gone)

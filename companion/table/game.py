@@ -1,0 +1,92 @@
+"""A game in memory: its standing moves, each with the state that it led to."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from companion.chance import SecretChance
+from companion.games.base import Malformed, Offers, Refusal, Status, Words
+from companion.lineup import Lineup
+from companion.records import Move, apply_recorded, write_record
+from companion.table.entries import Entry, Header, StoredGame, standing
+
+
+@dataclass(frozen=True)
+class Game:
+    id: int
+    header: Header
+    opening: Status
+    moves: tuple[Entry, ...]
+    states: tuple[Any, ...]
+    """One more than `moves`. Empty if the game no longer replays."""
+
+    @classmethod
+    def replayed(cls, game_id: int, stored: StoredGame) -> "Game":
+        moves = tuple(standing(stored.entries))
+        return cls(game_id, stored.header, stored.entries[0].status, moves, _states(stored.header.lineup, moves))
+
+    @property
+    def lineup(self) -> Lineup:
+        return self.header.lineup
+
+    @property
+    def read_only(self) -> bool:
+        return not self.states
+
+    @property
+    def state(self) -> Any:
+        if self.read_only:
+            raise Refusal("read_only")
+        return self.states[-1]
+
+    @property
+    def status(self) -> Status:
+        return self.moves[-1].status if self.moves else self.opening
+
+    @cached_property
+    def view(self) -> dict[str, Any]:
+        return {} if self.read_only else self.lineup.rules.view(self.state)
+
+    def offers(self, seat: int, after: Words = ()) -> Offers:
+        self._check_seat(seat)
+        return Offers() if self.read_only else self.lineup.rules.offers(self.state, seat, after)
+
+    def record(self) -> str:
+        return write_record(self.lineup, (entry.move for entry in self.moves if entry.move))
+
+    def after(self, seat: int, words: Words, source: str = "", *, joined: bool = False) -> "Game":
+        """The game with one more move. Nothing is stored, so this also serves to try a move out."""
+        self._check_seat(seat)
+        rules = self.lineup.rules
+        drawn = (draw for entry in self.moves if entry.move for draw in entry.move.draws)
+        chance = SecretChance(self.header.secret, drawn)
+        outcome = rules.apply(self.state, seat, words, chance)
+        move = Move(seat, outcome.words, tuple(chance.drawn))
+        entry = Entry("move", rules.status(outcome.state), move, outcome.events, source, joined)
+        return replace(self, moves=(*self.moves, entry), states=(*self.states, outcome.state))
+
+    def before(self) -> "Game":
+        """The game without its last move."""
+        if self.read_only:
+            raise Refusal("read_only")
+        if not self.moves:
+            raise Refusal("nothing_to_undo")
+        return replace(self, moves=self.moves[:-1], states=self.states[:-1])
+
+    def _check_seat(self, seat: int) -> None:
+        if seat not in range(len(self.lineup.names)):
+            raise Malformed("bad_seat", word=str(seat))
+
+
+def _states(lineup: Lineup, moves: tuple[Entry, ...]) -> tuple[Any, ...]:
+    """Nothing if today's rules refuse a stored move, or come to other scores than the table was shown."""
+    try:
+        rules, states = lineup.rules, [lineup.opening()]
+        for entry in moves:
+            assert entry.move is not None
+            states.append(apply_recorded(rules, states[-1], entry.move))
+    except (Refusal, LookupError, TypeError, ValueError):
+        return ()
+    if moves and rules.status(states[-1]).scores != moves[-1].status.scores:
+        return ()
+    return tuple(states)
