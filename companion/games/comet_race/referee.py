@@ -1,0 +1,189 @@
+"""Decides which moves a player may make now, and makes them."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from companion.games.base import Chance, Event, Malformed, Offers, Refusal, Words, seat_word
+from companion.games.comet_race import flow, grammar, hands
+from companion.games.comet_race.cards import CARDS, EQUIPMENT
+from companion.games.comet_race.chain import Chain, State, resolve
+from companion.games.comet_race.dice import FACES
+from companion.games.comet_race.grammar import Scene, Way
+from companion.games.comet_race.moves import MOVES, OPENS_TURN
+from companion.games.comet_race.play import Act, Play
+from companion.games.comet_race.prompts import out_of_place
+from companion.games.comet_race.world import World
+
+USE = "use"
+
+
+class Opening(NamedTuple):
+    """A way of moving that the moment allows."""
+
+    way: Way
+    scene: Scene
+    lead_in: tuple[Event, ...]
+    """What happened as the turn before was ended to make room for it."""
+
+
+class Referee:
+    """For one seat in one state. A `name` is a verb or a card."""
+
+    def __init__(self, state: State, seat: int) -> None:
+        self._state = state
+        self._seat = seat
+
+    def offers(self, after: Words) -> Offers:
+        if not after:
+            verbs = tuple(filter(self._is_possible, MOVES))
+            return Offers((*verbs, USE) if any(map(self._is_possible, CARDS)) else verbs)
+        if after == (USE,):
+            return Offers(tuple(filter(self._is_possible, CARDS)))
+        names, (name, *args) = (CARDS, after[1:]) if after[0] == USE else (MOVES, after)
+        if name not in names:
+            return Offers()
+        found = [grammar.offer(way, scene, tuple(args)) for way, scene, _ in self._allowed(name)]
+        following = dict.fromkeys(word for offers in found for word in offers.next)
+        return Offers(tuple(following), any(offers.complete for offers in found))
+
+    def make(self, words: Words, chance: Chance, *, stand: bool) -> tuple[State, list[Event]]:
+        name, args = _split(words)
+        way, scene, lead_in = self._choose(name, args, stand)
+        play = Play(scene.world, chance)
+        if way.rolls_die:
+            args = (chance.draw("die", FACES),)
+        act = Act(self._seat, args, way.effect, leaves_school=scene.leaves_school, mirror=way.mirror)
+        if name in CARDS:
+            act = act._replace(card=name)
+            _pay(play, self._seat, name)
+        if way.answers and (chain := self._state.chain):
+            named = [moment for moment in scene.moments if seat_word(moment.seat) in args]
+            act = act._replace(answers=(named or scene.moments)[-1])
+            chain = chain._replace(before=play.world, acts=(*chain.acts, act))
+        else:
+            chain = Chain(play.world, (act,))
+        state, news = resolve(chain, chance)
+        return state, [*lead_in, *play.events, *news]
+
+    def _choose(self, name: str, args: Words, stand: bool) -> Opening:
+        """The first way that fits. Failing that, raises the refusal of the way that came closest."""
+        refusals: list[tuple[int, Refusal]] = []
+        for opening in self._openings(name):
+            if isinstance(opening, Refusal):
+                refusals.append((0 if opening.code == "nothing_to_answer" else 1, opening))
+                continue
+            try:
+                grammar.check(opening.way, opening.scene, args, stand=stand)
+            except Refusal as refusal:
+                refusals.append((2, refusal))
+                continue
+            objection = _objection(name, opening)
+            if stand or not objection:
+                return opening
+            refusals.append((3, objection))
+        raise max(refusals, key=lambda ranked: ranked[0])[1]
+
+    def _is_possible(self, name: str) -> bool:
+        return any(grammar.can_finish(way, scene) for way, scene, _ in self._allowed(name))
+
+    def _allowed(self, name: str) -> Iterator[Opening]:
+        return (o for o in self._openings(name) if isinstance(o, Opening) and not _objection(name, o))
+
+    def _openings(self, name: str) -> Iterator[Opening | Refusal]:
+        for way in CARDS[name].ways if name in CARDS else MOVES[name]:
+            opening = self._answering(way) if way.answers else self._leading(name, way)
+            if isinstance(opening, Refusal):
+                yield opening
+                continue
+            if name in EQUIPMENT and opening.scene.world.house.equipment_leaves_school:
+                opening = opening._replace(scene=opening.scene._replace(leaves_school=True))
+            yield way.needs(opening.scene) or opening
+
+    def _answering(self, way: Way) -> Opening | Refusal:
+        chain, seat = self._state.chain, self._seat
+        if chain and way.answers and chain.before.players[seat].racing:
+            moments = [moment for moment in chain.moments if way.answers(moment, seat, chain.moments)]
+            if moments:
+                return Opening(way, Scene(chain.before, seat, moments=moments), ())
+        return Refusal("nothing_to_answer")
+
+    def _leading(self, name: str, way: Way) -> Opening | Refusal:
+        world, seat = self._state.world, self._seat
+        if world.winners:
+            return Refusal("race_over")
+        if not world.players[seat].racing and name != "comet":
+            return Refusal("not_racing")
+        if name in CARDS and (world.stage == "setup" or _is_between_turns(world)):
+            return out_of_place(world)
+        opens_turn = CARDS[name].own_turn if name in CARDS else name in OPENS_TURN
+        world, lead_in = self._own_turn if opens_turn else (world, ())
+        return Opening(way, Scene(world, seat), lead_in)
+
+    @cached_property
+    def _own_turn(self) -> tuple[World, tuple[Event, ...]]:
+        """The world once the turns before this seat's are ended, if they can be; else the world as it is."""
+        world = self._state.world
+        play = Play(world, _NoChance())
+        if world.stage != "setup" and flow.hand_over(play, self._seat):
+            return play.world, tuple(play.events)
+        return world, ()
+
+
+class _NoChance:
+    def draw(self, kind: str, choices: object) -> str:
+        raise AssertionError(f"a turn that ends by itself cannot draw a {kind}")
+
+
+def _split(words: Words) -> tuple[str, Words]:
+    if not words:
+        raise Malformed("missing_move")
+    if words[0] != USE:
+        if words[0] not in MOVES:
+            raise Malformed("unknown_verb", word=words[0])
+        return words[0], words[1:]
+    if len(words) == 1:
+        raise Malformed("missing_card")
+    if words[1] not in CARDS:
+        raise Malformed("unknown_card", word=words[1])
+    return words[1], words[2:]
+
+
+def _is_between_turns(world: World) -> bool:
+    return world.task is not None and world.task.kind in ("comet", "racer", "prize")
+
+
+def _objection(name: str, opening: Opening) -> Refusal | None:
+    """Why the player cannot have this card, or may not use it now. The table can overrule any of these."""
+    if name not in CARDS:
+        return None
+    world, seat = opening.scene.world, opening.scene.seat
+    player, card, counted = world.players[seat], CARDS[name], world.board.mapped
+    if card.own_turn and world.turn.seat != seat:
+        code = "own_turn_only"
+    elif name in EQUIPMENT:
+        if world.suffers(seat, "silenced"):
+            code = "silenced"
+        elif counted and not player.cards:
+            code = "empty_hand"
+        elif counted and not hands.could_be_held(world.deck, name, card.copies):
+            code = "all_copies_played"
+        else:
+            return None
+    elif player.skill not in (None, name) or (
+        not player.skill and any(p.skill == name for p in world.players)
+    ):
+        code = "not_your_skill"
+    elif player.skill_used:
+        code = "skill_used"
+    else:
+        return None
+    return Refusal(code, can_stand=True, card=name)
+
+
+def _pay(play: Play, seat: int, card: str) -> None:
+    if card in EQUIPMENT:
+        hands.spend(play, seat, card, EQUIPMENT[card].copies)
+    else:
+        play.update_player(seat, skill=card, skill_used=True)
+    play.tell("used", seat=seat, card=card)
