@@ -75,7 +75,7 @@ EQUIPMENT: dict[str, Card] = {
     "class_time": any_time(Way(do.to_everyone(tokens.send_to_school))),
     "study_buddy": any_time(Way(do.to_target(tokens.send_to_school), (aim.TRUANT,), aim.YOU_IN_SCHOOL)),
     "halt": any_time(*_condition("stopped", undoes="moved")),
-    "blackout": any_time(*_condition("blacked_out", undoes="received")),
+    "blackout": any_time(*_condition("blacked_out", undoes="gain")),
     "snatch": any_time(Way(do.against_target(do.steal_crate), (aim.RIVAL_WITH_CRATES,))),
     **{f"abracadabra_{pips}": any_time(*_set_die(pips)) for pips in range(1, 7)},
     "birthday_gift": on_turn(Way(do.to_you(hands.draw)), copies=2),

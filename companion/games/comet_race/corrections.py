@@ -24,7 +24,7 @@ def correct(play: Play, words: Words) -> None:
         raise Malformed("unknown_correction", allowed=list(CORRECTIONS))
     usage, change = CORRECTIONS[words[0]]
     if len(words) - 1 != len(usage.split()):
-        raise Malformed("correction_usage", usage=f"{SET} {words[0]} {usage}")
+        raise Malformed("bad_form", example=f"{SET} {words[0]} {usage}")
     play.tell("corrected", what=words[0], words=list(words[1:]))
     change(play, *words[1:])
     play.update(winners=())

@@ -13,7 +13,8 @@ def take(play: Play, seat: int, shop: str) -> None:
     receiver = play.twists.diverted.pop((seat, shop), seat)
     if receiver != seat and _barred(play, receiver):
         receiver = seat
-    play.note("received", receiver, shop)
+    for gainer in sorted({seat, receiver}):
+        play.note("gain", gainer, shop)
     play.update(shops={**play.world.shops, shop: stock - 1})
     _add(play, receiver, 1)
     play.tell("took_crate", seat=receiver, shop=shop)

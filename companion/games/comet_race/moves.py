@@ -177,5 +177,5 @@ MOVES: dict[str, tuple[Way, ...]] = {
     ),
 }
 
-OPENS_TURN = ("roll", "go")
+OPENS_TURN = ("roll", "go", "done")
 """Made by the next player, these end a turn that is played out."""

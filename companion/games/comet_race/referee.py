@@ -8,6 +8,7 @@ from companion.games.base import Chance, Event, Malformed, Offers, Refusal, Word
 from companion.games.comet_race import flow, grammar, hands
 from companion.games.comet_race.cards import CARDS, EQUIPMENT
 from companion.games.comet_race.chain import Chain, State, resolve
+from companion.games.comet_race.corrections import SET
 from companion.games.comet_race.dice import FACES
 from companion.games.comet_race.grammar import Scene, Way
 from companion.games.comet_race.moves import MOVES, OPENS_TURN
@@ -111,7 +112,7 @@ class Referee:
     def _leading(self, name: str, way: Way) -> Opening | Refusal:
         world, seat = self._state.world, self._seat
         if world.winners:
-            return Refusal("race_over")
+            return Refusal("game_over")
         if not world.players[seat].racing and name != "comet":
             return Refusal("not_racing")
         if name in CARDS and (world.stage == "setup" or _is_between_turns(world)):
@@ -140,7 +141,7 @@ def _split(words: Words) -> tuple[str, Words]:
         raise Malformed("missing_move")
     if words[0] != USE:
         if words[0] not in MOVES:
-            raise Malformed("unknown_verb", word=words[0])
+            raise Malformed("unknown_move", word=words[0], known=[*MOVES, USE, SET])
         return words[0], words[1:]
     if len(words) == 1:
         raise Malformed("missing_card")

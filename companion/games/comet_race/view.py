@@ -17,8 +17,8 @@ def view(state: State) -> dict[str, Any]:
     shops        crates by shop; `ruins` lists the shops destroyed, in order; `crates_lost` left the game
     coming       comets that were shown, taken back by an answer, and fall next
     players      by seat: `cell`, `crates`, `cards` (null without a map), `skill` (null until known),
-                 `skill_used`, `in_school`, `conditions` (stopped, silenced, blacked_out, skipping), `may_ride`
-                 (a bus ride is open to them) and `racing` (false once out of the final race)
+                 `skill_used`, `in_school`, `conditions` (stopped, silenced, blacked_out, skipping),
+                 `may_ride` (a bus ride is open to them) and `racing` (false once out of the final race)
     teams        lists of seats; empty without teams
     turn         whose turn it is, null in set-up; `waiting.seat` may be another player
     waiting      null once over; else `for` (see `Prompt.kind`), the `verb` that settles it, and the `seat`.

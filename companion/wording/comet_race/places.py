@@ -1,0 +1,60 @@
+"""The names of shops and cells, and what the cells do."""
+
+from companion.i18n import N_, _
+
+PLACES = {
+    "spices": N_("Spices"),
+    "vegetables": N_("Vegetables"),
+    "fish": N_("Fish"),
+    "meat": N_("Meat"),
+    "rice": N_("Rice"),
+    "bakery": N_("Bakery"),
+    "fruit": N_("Fruit"),
+    "ice_cream": N_("Ice cream"),
+    "boardgames": N_("Boardgames"),
+    "drinks": N_("Drinks"),
+    "sauces": N_("Sauces"),
+    "fabric": N_("Fabric"),
+    "plastic": N_("Plastic"),
+    "ore": N_("Ore"),
+    "paper": N_("Paper"),
+    "paint": N_("Paint"),
+    "glass": N_("Glass"),
+    "glue": N_("Glue"),
+    "wood": N_("Wood"),
+    "electronics": N_("Electronics"),
+    "plain": N_("Blank"),
+    "supermarket": N_("Supermarket"),
+    "to_school": N_("To School"),
+    "shop_blast": N_("Shop blast"),
+    "lose_crate": N_("Lose a crate"),
+    "gain_equipment": N_("Draw a card"),
+    "lose_equipment": N_("Discard"),
+    "restore_skill": N_("Skill back"),
+    "stop": N_("Stop cell"),
+    "bus": N_("Bus"),
+    "start": N_("START"),
+    "school": N_("School"),
+    "graduation": N_("Graduation"),
+}
+CELL_EFFECTS = {
+    "supermarket": N_("Take a crate from whichever shop you like"),
+    "to_school": N_("Put your token in School"),
+    "shop_blast": N_("Roll the die: that many comets fall"),
+    "lose_crate": N_("Put one of your crates back in the box"),
+    "gain_equipment": N_("Draw one equipment card"),
+    "lose_equipment": N_("Discard an equipment card of your choice"),
+    "restore_skill": N_("Turn your skill face up, to use again"),
+    "stop": N_("Nothing can move you until your next turn is over"),
+    "bus": N_("Ride to another bus stop, if you wish"),
+    "school": N_("You get two rolls a turn, and need a 5 or 6 to graduate"),
+}
+
+
+def place_name(kind: str) -> str:
+    return _(PLACES[kind])
+
+
+def cell_name(cell: str, kind: str) -> str:
+    """Such as “Fish (5)”, since a kind can have several cells."""
+    return place_name(kind) if cell == kind else _("{kind} ({cell})").format(kind=place_name(kind), cell=cell)
