@@ -34,7 +34,7 @@ def _set_die(pips: int | None = None) -> tuple[Way, Way]:
 def _condition(name: str, *, undoes: str) -> tuple[Way, Way]:
     """A condition that, played at once, also takes back what it would have prevented."""
     effect = do.to_target(do.condition(name))
-    return Way(effect, (aim.ANSWERED,), answers=aim.a_rivals(undoes)), Way(effect, (aim.ANYONE,))
+    return Way(effect, (aim.ANSWERED,), answers=aim.any_players(undoes)), Way(effect, (aim.ANYONE,))
 
 
 def _share(most: int) -> Way:

@@ -21,6 +21,8 @@ def end_turn(play: Play) -> None:
     world, seat = play.world, play.world.turn.seat
     if world.house.hand_limit and world.board.mapped:
         hands.discard(play, seat, max(0, world.players[seat].cards - world.house.hand_limit))
+    if not world.board.mapped and world.roll_due() and not world.in_school(seat):
+        play.update_player(seat, cell="plain")  # it moved, but to nowhere worth telling
     _close_turn(play, seat, kept="skipping")
 
 

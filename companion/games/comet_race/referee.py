@@ -79,17 +79,22 @@ class Referee:
             except Refusal as refusal:
                 refusals.append((2, refusal))
                 continue
-            objection = _objection(name, opening)
+            objection = _objection(name, opening.scene.world, self._seat)
             if stand or not objection:
                 return opening
-            refusals.append((3, objection))
+            refusals.append((3, Refusal(objection, can_stand=True, card=name)))
         raise max(refusals, key=lambda ranked: ranked[0])[1]
 
     def _is_possible(self, name: str) -> bool:
-        return any(grammar.can_finish(way, scene) for way, scene, _ in self._allowed(name))
+        for world in self._worlds:  # the cheap test first: it rules out most cards
+            if not _objection(name, world, self._seat):
+                return any(grammar.can_finish(way, scene) for way, scene, _ in self._allowed(name))
+        return False
 
     def _allowed(self, name: str) -> Iterator[Opening]:
-        return (o for o in self._openings(name) if isinstance(o, Opening) and not _objection(name, o))
+        for opening in self._openings(name):
+            if isinstance(opening, Opening) and not _objection(name, opening.scene.world, self._seat):
+                yield opening
 
     def _openings(self, name: str) -> Iterator[Opening | Refusal]:
         for way in CARDS[name].ways if name in CARDS else MOVES[name]:
@@ -122,11 +127,19 @@ class Referee:
         return Opening(way, Scene(world, seat), lead_in)
 
     @cached_property
+    def _worlds(self) -> list[World]:
+        """Every world that a move of this seat could be judged against."""
+        world, chain = self._state
+        worlds = [world, chain.before] if chain else [world]
+        return [*worlds, self._own_turn[0]] if self._own_turn[1] else worlds
+
+    @cached_property
     def _own_turn(self) -> tuple[World, tuple[Event, ...]]:
         """The world once the turns before this seat's are ended, if they can be; else the world as it is."""
         world = self._state.world
         play = Play(world, _NoChance())
-        if world.stage != "setup" and flow.hand_over(play, self._seat):
+        playing = world.stage != "setup" and not world.winners and world.players[self._seat].racing
+        if playing and flow.hand_over(play, self._seat):
             return play.world, tuple(play.events)
         return world, ()
 
@@ -154,32 +167,24 @@ def _is_between_turns(world: World) -> bool:
     return world.task is not None and world.task.kind in ("comet", "racer", "prize")
 
 
-def _objection(name: str, opening: Opening) -> Refusal | None:
+def _objection(name: str, world: World, seat: int) -> str | None:
     """Why the player cannot have this card, or may not use it now. The table can overrule any of these."""
     if name not in CARDS:
         return None
-    world, seat = opening.scene.world, opening.scene.seat
-    player, card, counted = world.players[seat], CARDS[name], world.board.mapped
+    player, card = world.players[seat], CARDS[name]
     if card.own_turn and world.turn.seat != seat:
-        code = "own_turn_only"
-    elif name in EQUIPMENT:
-        if world.suffers(seat, "silenced"):
-            code = "silenced"
-        elif counted and not player.cards:
-            code = "empty_hand"
-        elif counted and not hands.could_be_held(world.deck, name, card.copies):
-            code = "all_copies_played"
-        else:
-            return None
-    elif player.skill not in (None, name) or (
-        not player.skill and any(p.skill == name for p in world.players)
-    ):
-        code = "not_your_skill"
-    elif player.skill_used:
-        code = "skill_used"
-    else:
+        return "own_turn_only"
+    if name not in EQUIPMENT:
+        if player.skill != name and (player.skill or any(other.skill == name for other in world.players)):
+            return "not_your_skill"
+        return "skill_used" if player.skill_used else None
+    if world.suffers(seat, "silenced"):
+        return "silenced"
+    if not world.board.mapped:
         return None
-    return Refusal(code, can_stand=True, card=name)
+    if not player.cards:
+        return "empty_hand"
+    return None if hands.could_be_held(world.deck, name, card.copies) else "all_copies_played"
 
 
 def _pay(play: Play, seat: int, card: str) -> None:
