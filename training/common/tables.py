@@ -45,9 +45,13 @@ def pattern(rng: Generator, height: int, width: int) -> np.ndarray:
 def _surface(rng: Generator, height: int, width: int) -> np.ndarray:
     side = 256
     texture = pick(rng, (_wood, _wood, _cloth, _cloth, _stone, _checks, _print))(rng, side)
-    turn = placement(*rng.uniform(0, side, 2), rng.uniform(0, 2 * np.pi), rng.uniform(0.5, 1.1))[:2]
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(texture, turn, (width, height), flags=flags, borderMode=cv2.BORDER_REFLECT)
+    scale = rng.uniform(0.5, 1.1)
+    # Mirroring the texture outwards first is several times quicker than letting the warp do it.
+    reach = int(scale * np.hypot(height, width) / 2) + 1
+    texture = cv2.copyMakeBorder(texture, *[reach] * 4, cv2.BORDER_REFLECT)
+    turn = placement(*reach + rng.uniform(0, side - 1, 2), rng.uniform(0, 2 * np.pi), scale)
+    turn = (turn @ placement(-width / 2, -height / 2))[:2]
+    return cv2.warpAffine(texture, turn, (width, height), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
 
 
 def _tinted(field: np.ndarray, low: tuple, high: tuple) -> np.ndarray:

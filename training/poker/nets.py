@@ -1,0 +1,51 @@
+"""The two nets. `vision.poker.detector` and `vision.poker.classifier` say what their outputs mean."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import interpolate
+
+from training.common.fitting import conv
+from vision.poker import classifier, detector
+
+
+class Detector(nn.Module):
+    """Works at a stride of 8 and answers for each quarter of a cell, at far less cost than a stride of 4."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.down8 = nn.Sequential(conv(3, 32, 4, 4), conv(32, 48, 2), conv(48, 48))
+        self.down16 = nn.Sequential(conv(48, 64, 2), conv(64, 64))
+        self.down32 = nn.Sequential(conv(64, 64, 2), conv(64, 64))
+        self.up16 = nn.Sequential(conv(64, 64), conv(64, 48, kernel=1))
+        self.up8 = nn.Sequential(conv(48, 32), conv(32, 64, kernel=1))
+        self.head = nn.Conv2d(64, detector.CHANNELS, 1)
+        nn.init.constant_(self.head.bias[:4], -4)
+
+    def forward(self, picture: Tensor) -> Tensor:
+        at8 = self.down8(picture)
+        at16 = self.down16(at8)
+        at16 = self.up16(at16 + interpolate(self.down32(at16), scale_factor=2))
+        return self.head(self.up8(at8 + interpolate(at16, scale_factor=2)))
+
+
+class Classifier(nn.Module):
+    """Reads a close crop of an index, beside a wide and coarse one that shows the card around it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.close = nn.Sequential(
+            conv(3, 32, 2), conv(32, 48, 2), conv(48, 64), conv(64, 64, 2), conv(64, 64), nn.Flatten()
+        )
+        self.wide = nn.Sequential(
+            conv(3, 16, 2), conv(16, 32, 2), conv(32, 48, 2), conv(48, 48), nn.Flatten()
+        )
+        self.mix_close = nn.Linear(64 * 6 * 4, 160, bias=False)
+        self.mix_wide = nn.Linear(48 * 4 * 4, 64, bias=False)
+        self.mix = nn.Sequential(
+            nn.BatchNorm1d(224), nn.ReLU(), nn.Linear(224, 192, bias=False), nn.BatchNorm1d(192), nn.ReLU()
+        )
+        self.head = nn.Linear(192, classifier.OUTPUTS)
+
+    def forward(self, close: Tensor, wide: Tensor) -> Tensor:
+        both = torch.cat([self.mix_close(self.close(close)), self.mix_wide(self.wide(wide))], 1)
+        return self.head(self.mix(both))

@@ -1,0 +1,51 @@
+"""What the two training scripts share."""
+
+import argparse
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor, nn
+
+
+@dataclass(frozen=True)
+class Run:
+    work: Path
+    steps: int
+    rate: float
+    seed: int
+    resume: Path | None
+
+    def resumed(self, net: nn.Module) -> nn.Module:
+        if self.resume:
+            net.load_state_dict(torch.load(self.resume))
+        return net
+
+
+def start(description: str) -> Run:
+    """Reads the command line, seeds PyTorch, and keeps to one thread."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--steps", type=int, required=True)
+    parser.add_argument("--rate", type=float, default=4e-3)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--resume", type=Path, help="weights to start from")
+    run = Run(**vars(parser.parse_args()))
+    cv2.setNumThreads(1)
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    torch.manual_seed(run.seed)
+    return run
+
+
+def recolouring(rng: Generator) -> np.ndarray:
+    """A colour matrix that changes saturation and white balance, so that no scene looks the same twice."""
+    saturation = rng.uniform(0.6, 1.25)
+    return np.exp(rng.normal(0, 0.05, (3, 1))) * (saturation * np.eye(3) + (1 - saturation) / 3)
+
+
+def channels_last(pictures: np.ndarray) -> Tensor:
+    return torch.from_numpy(pictures).to(torch.bfloat16, memory_format=torch.channels_last)

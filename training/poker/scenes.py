@@ -1,0 +1,240 @@
+"""Draws labelled scenes of cards on tables.
+
+python -m training.poker.scenes WORK --shards 0 30
+"""
+
+import argparse
+import math
+import pickle
+import string
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from training.common import camera, clutter
+from training.common.paint import any_colour, filled, lay, log_uniform, pick, placement, projected, resized
+from training.common.tables import table
+from training.poker import materials as material_store
+from training.poker.decks import Deck, Face, word
+from training.poker.materials import Materials
+from vision.poker.classifier import JOKER, UNREADABLE
+
+SIDE = 448
+SHARD = 1000
+
+INDEX = np.dtype(
+    [
+        ("pose", "f4", 4),  # x, y, then the vector from the top of the glyph to its bottom
+        ("centre", "f4", 2),  # of its card
+        ("label", "i1"),
+        ("suit", "i1"),
+        ("right", "?"),  # whether it is in the top right corner, as four-index decks have it
+        ("visible", "f4"),
+        ("suit_visible", "f4"),
+        ("card", "u1"),
+    ]
+)
+_GRID = np.stack(np.meshgrid(np.linspace(-0.44, 0.44, 7), np.linspace(-0.42, 0.42, 5)), -1).reshape(-1, 2)
+
+
+@dataclass(frozen=True)
+class Scene:
+    jpeg: bytes
+    faces_png: bytes
+    """Where face-up cards show, at a quarter of the size."""
+    size: float
+    """The height of a rank glyph at the centre."""
+    indices: np.ndarray
+
+    def picture(self) -> np.ndarray:
+        return cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR)
+
+    def faces(self) -> np.ndarray:
+        return cv2.imdecode(np.frombuffer(self.faces_png, np.uint8), cv2.IMREAD_GRAYSCALE)
+
+
+def load(work: Path) -> list[Scene]:
+    shards = sorted(work.glob("scenes-*.pickle"))
+    return [Scene(**fields) for shard in shards for fields in pickle.loads(shard.read_bytes())]
+
+
+def _spread(rng: Generator, deck: Deck) -> Iterator[np.ndarray]:
+    """A fan, a row or a column, about the origin. Each matrix places a card's top left corner."""
+    count = int(rng.integers(3, 15))
+    step = deck.strip * (rng.uniform(0.95, 1.5) if rng.random() < 0.65 else rng.uniform(1.5, 3.5))
+    kind = rng.random()
+    slope = rng.normal(0, 0.2)
+    bend = 0 if kind < 0.35 else pick(rng, (1, 1, 1, -0.5)) / (deck.length * log_uniform(rng, 0.75, 5))
+    sloppy = rng.random() ** 2
+    here, places = placement(0, 0), []
+    for _ in range(count if bend == 0 else min(count, 2 + int(2.6 / abs(bend * step)))):
+        places.append(
+            here @ placement(0, rng.normal(0, 0.3 * sloppy) * deck.size, rng.normal(0, 0.04 * sloppy))
+        )
+        stride = step * math.exp(rng.normal(0.08, 0.25) * sloppy)
+        if kind < 0.05:
+            here = here @ placement(slope * stride, 1.7 * stride)
+        else:
+            here = here @ placement(stride, slope * stride * (1 if bend == 0 else 0.3), bend * stride)
+    origin = np.linalg.inv(places[len(places) // 2])
+    return (origin @ place for place in places)
+
+
+def _heap(rng: Generator, deck: Deck) -> Iterator[np.ndarray]:
+    reach, disorder = deck.length * rng.uniform(0.1, 0.6), pick(rng, (0.15, 0.5, 3))
+    for _ in range(rng.integers(2, 8)):
+        centred = placement(-deck.width / 2, -deck.length / 2)
+        yield placement(*rng.normal(0, reach, 2), rng.normal(0, disorder)) @ centred
+
+
+def _apart(rng: Generator, deck: Deck) -> Iterator[np.ndarray]:
+    gap, disorder = deck.length * rng.uniform(0.01, 0.4), pick(rng, (0.02, 0.1, 0.5))
+    for row in (-1, 0, 1):
+        for column in (-2, -1, 0, 1):
+            if rng.random() < 0.7:
+                x, y = (column + 0.5) * (deck.width + gap), (row + 0.3) * (deck.length + gap)
+                yield placement(x, y, rng.normal(0, disorder)) @ placement(-deck.width / 2, -deck.length / 2)
+
+
+def _stray(rng: Generator, materials: Materials, length: float) -> clutter.Cutout:
+    """Clutter, a drawing, or print that could be taken for an index."""
+    kind = rng.random()
+    if kind < 0.55:
+        return clutter.thing(rng, length)
+    if kind < 0.8:
+        clip = pick(rng, materials.clips)
+        scale = min(length * rng.uniform(0.2, 1.5), 350) / max(clip.shape)
+        clip = resized(clip, clip.shape[1] * scale, clip.shape[0] * scale)
+        return clip[..., :3].copy(), clip[..., 3].copy()
+    alphabet = pick(rng, (string.ascii_letters, string.ascii_uppercase, string.digits))
+    line = word(
+        pick(rng, materials.text_fonts), "".join(pick(rng, alphabet) for _ in range(rng.integers(1, 9)))
+    )
+    scale = length * rng.uniform(0.05, 0.25) / line.shape[0]
+    mask = resized(line, line.shape[1] * scale, line.shape[0] * scale)
+    return filled(
+        *mask.shape, pick(rng, ((20, 20, 20), (240, 240, 240), (30, 30, 200), any_colour(rng)))
+    ), mask
+
+
+class _Stage:
+    """A table as the camera sees it, and which card is on top at each pixel."""
+
+    def __init__(self, rng: Generator, height: int, width: int, size: float) -> None:
+        self.picture = table(rng, height, width)
+        self.owner = np.zeros((height, width), np.uint8)
+        self._shadow = (
+            *rng.normal(0, 0.05 * size, 2),
+            rng.uniform(0.5, 0.6 + 0.07 * size),
+            rng.uniform(0.1, 0.65),
+        )
+        self._cards: list[tuple[Face, np.ndarray]] = []
+
+    def put(self, picture: np.ndarray, mask: np.ndarray, matrix: np.ndarray, owner: int = 0) -> None:
+        if laid := lay(self.picture, picture, mask, matrix, self._shadow):
+            region, cover = laid
+            self.owner[region][cover > 127] = owner
+
+    def put_card(self, face: Face, mask: np.ndarray, matrix: np.ndarray) -> None:
+        if face.indices:
+            self._cards.append((face, matrix))
+        self.put(face.picture, mask, matrix, len(self._cards) if face.indices else 0)
+
+    def indices(self) -> np.ndarray:
+        rows = []
+        for number, (face, matrix) in enumerate(self._cards, 1):
+            length, width = face.picture.shape[:2]
+            # Indices are placed from the edges of pixels, and warps count from their centres.
+            upright = matrix @ placement(-0.5, -0.5)
+            centre = projected(upright, (width / 2, length / 2))
+            for way in (upright, upright @ placement(width, length, math.pi)):
+                for index in face.indices:
+                    at = np.array([index.x, index.y])
+                    visible = self._share(number, projected(way, at + _GRID * (index.width, index.size)))
+                    if visible > 0:
+                        top, bottom = projected(way, at + np.outer((-0.5, 0.5), (0, index.size)))
+                        suit_visible = self._share(
+                            number, projected(way, index.suit_at + _GRID * 0.6 * index.size)
+                        )
+                        pose, right = (*(top + bottom) / 2, *(bottom - top)), index.x > width / 2
+                        rows.append(
+                            (pose, centre, face.label, face.suit, right, visible, suit_visible, number)
+                        )
+        return np.array(rows, INDEX)
+
+    def _share(self, number: int, points: np.ndarray) -> float:
+        points = np.rint(points).astype(int)
+        x, y = points[((points >= 0) & (points < self.owner.shape[::-1])).all(1)].T
+        return np.count_nonzero(self.owner[y, x] == number) / len(points)
+
+
+def _random_face(rng: Generator, deck: Deck, previous: Face | None) -> Face:
+    kind, suit = rng.random(), int(rng.integers(4))
+    if kind < 0.09:
+        return deck.face(JOKER, suit)
+    if kind < 0.11:
+        return deck.face(UNREADABLE, suit)
+    if kind < 0.3 and previous and previous.label < JOKER:
+        return deck.face(previous.label, suit)
+    return deck.face(int(rng.integers(JOKER)), suit)
+
+
+def draw(rng: Generator, materials: Materials) -> Scene:
+    size = log_uniform(rng, 9.5, 21) if rng.random() < 0.8 else rng.uniform(21, 32)
+    # Cards are drawn larger than they are shown, so that their print does not sit on whole pixels.
+    zoom = 1 / rng.uniform(1.1, 1.45)
+    deck = Deck(rng, materials, size / zoom)
+    stage = _Stage(rng, SIDE, SIDE, size)
+    view = camera.viewpoint(rng, SIDE, SIDE, 40 if rng.random() < 0.88 else 58)
+
+    def anywhere(reach: float, scale: float = 1) -> np.ndarray:
+        return view @ placement(*rng.uniform(-reach, reach, 2) * SIDE, rng.uniform(0, 2 * math.pi), scale)
+
+    def scatter(count: int, thing: clutter.Cutout | None = None) -> None:
+        for _ in range(count):
+            picture, mask = thing or _stray(rng, materials, deck.length * zoom)
+            stage.put(picture, mask, anywhere(0.5) @ placement(-mask.shape[1] / 2, -mask.shape[0] / 2))
+
+    scatter(pick(rng, (0, 0, 1, 2, 3, 5)))
+    groups = pick(rng, (1, 2, 2, 3)) + (deck.length * zoom < 130) if rng.random() < 0.96 else 0
+    for group in range(groups):
+        layout = (
+            _apart if group == 0 and rng.random() < 0.3 else pick(rng, (_spread, _spread, _spread, _heap))
+        )
+        origin, face = anywhere(0.33, zoom), None
+        backs = pick(rng, (0,) * 10 + (0.15, 0.15, 1))
+        for place in layout(rng, deck):
+            middle = projected(origin @ place, (deck.width / 2, deck.length / 2))
+            if np.abs(middle - SIDE / 2).max() < SIDE / 2 + 0.35 * deck.length * zoom:
+                face = deck.back() if rng.random() < backs else _random_face(rng, deck, face)
+                stage.put_card(face, deck.mask, origin @ place)
+        if layout is _apart and rng.random() < 0.6:
+            break
+    if rng.random() < 0.15:
+        scatter(1, pick(rng, (clutter.hand(rng, min(round(1.5 * deck.length * zoom), 400)), None)))
+
+    picture = camera.photographed(rng, stage.picture, blur=0.085 * size)
+    faces = resized(cv2.compare(stage.owner, 0, cv2.CMP_GT), SIDE / 4, SIDE / 4)
+    return Scene(camera.jpeg(rng, picture), cv2.imencode(".png", faces)[1].tobytes(), size, stage.indices())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--shards", type=int, nargs=2, default=(0, 30), help="a range; each is its own seed")
+    arguments = parser.parse_args()
+    cv2.setNumThreads(1)
+    materials = material_store.load(arguments.work)
+    for shard in range(*arguments.shards):
+        rng = np.random.default_rng(shard)
+        scenes = [vars(draw(rng, materials)) for _ in range(SHARD)]
+        (arguments.work / f"scenes-{shard:03}.pickle").write_bytes(pickle.dumps(scenes))
+        print(f"shard {shard}: {sum(len(scene['indices']) for scene in scenes)} indices", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,95 @@
+"""Names the index at each pose, and says how its card lies."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision.poker.crops import CLOSE, WIDE, Floats, Pyramid, moved, sizes, standardised
+
+RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
+FACES = (*RANKS, "joker")
+SUITS = ("clubs", "diamonds", "hearts", "spades")
+
+# Labels after the ranks. An unreadable index is a real one that is half covered, smudged or strange.
+JOKER, UNREADABLE, NOTHING = 13, 14, 15
+
+# The net's outputs.
+LABEL = slice(0, 16)
+SUIT = slice(16, 20)
+CORRECTION = slice(20, 24)
+REACH = slice(24, 26)
+RIGHT = 26
+OUTPUTS = 27
+
+CORRECTION_UNIT = 0.2
+TYPICAL_REACH = (2.8, 4.0)
+
+_BATCH = 4
+"""Fixed, since OpenCV is slow to change the shape of an input, and small, since the last batch is padded."""
+
+
+@dataclass(frozen=True)
+class Corner:
+    pose: Floats
+    heat: float
+    """The detector's confidence."""
+    labels: Floats
+    """The probability of each rank, of a joker, of an unreadable index, and of no index."""
+    suits: Floats
+    """A joker's are shared between the two suits of its colour."""
+    reach: Floats
+    """How far the card's centre is, across and down, in glyph heights."""
+    right: float
+    """The probability that this is a top right index, so that the centre lies to its left."""
+
+    @property
+    def size(self) -> float:
+        return float(sizes(self.pose))
+
+    @property
+    def real(self) -> float:
+        """The probability that it is an index at all."""
+        return float(1 - self.labels[NOTHING])
+
+    @property
+    def legible(self) -> float:
+        """The probability of its likeliest face."""
+        return float(self.labels[:UNREADABLE].max())
+
+
+def _softmax(logits: Floats) -> Floats:
+    powers = np.exp(logits - logits.max(1, keepdims=True))
+    shares: Floats = powers / powers.sum(1, keepdims=True)
+    return shares
+
+
+class Classifier:
+    def __init__(self, model: Path) -> None:
+        self._net = cv2.dnn.readNetFromONNX(np.fromfile(model, np.uint8))
+
+    def read(self, pyramid: Pyramid, poses: Floats, heat: Floats) -> list[Corner]:
+        if len(poses) == 0:
+            return []
+        outputs = self._outputs(pyramid, poses)
+        columns = (
+            moved(poses, np.clip(outputs[:, CORRECTION] * CORRECTION_UNIT, -0.8, 0.8)),
+            heat.tolist(),
+            _softmax(outputs[:, LABEL]),
+            _softmax(outputs[:, SUIT]),
+            np.exp(np.clip(outputs[:, REACH], -1.5, 1.5)) * TYPICAL_REACH,
+            (0.5 + 0.5 * np.tanh(outputs[:, RIGHT] / 2)).tolist(),
+        )
+        return [Corner(*fields) for fields in zip(*columns, strict=True)]
+
+    def _outputs(self, pyramid: Pyramid, poses: Floats) -> Floats:
+        padded = np.resize(poses, (-(-len(poses) // _BATCH) * _BATCH, 4))
+        close, wide = (np.ascontiguousarray(standardised(pyramid.crops(padded, w))) for w in (CLOSE, WIDE))
+        outputs = np.empty((len(padded), OUTPUTS))
+        for start in range(0, len(padded), _BATCH):
+            batch = slice(start, start + _BATCH)
+            self._net.setInput(close[batch], "close")
+            self._net.setInput(wide[batch], "wide")
+            outputs[batch] = self._net.forward()
+        return outputs[: len(poses)]

@@ -1,0 +1,96 @@
+"""Finds what may be corner indices, and where the faces of cards show.
+
+The net answers for every cell of 4 by 4 pixels, with nine numbers: the logit that an index is there;
+the offset to it, in cells; its direction; its direction with the angle doubled, which stays right when
+top and bottom are hard to tell apart; the log of its size; and the logit that a card's face is there.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision.observations import Frame
+from vision.poker.crops import Floats
+
+CELL = 4
+FIELDS = 9
+CHANNELS = 4 * FIELDS
+"""The net's own grid is half as fine, so each field has a channel per quarter of one of its cells."""
+TYPICAL_SIZE = 9
+SIZES = (3.5, 20)
+"""The heights of glyph, in pixels, that it was trained to find."""
+
+_MIN_LOGIT = -1.4
+_MAX_CELLS = 3000
+_MAX_FOUND = 240
+
+
+@dataclass(frozen=True)
+class Detections:
+    poses: Floats
+    heat: Floats
+    """How sure the net is of each, from 0 to 1."""
+    faces: Floats
+    """For each cell, the logit that it lies on a face-up card."""
+
+
+def prepared(picture: Frame) -> Floats:
+    """The picture as the net takes it: levelled by its brightest parts, and padded to a multiple of 32."""
+    height, width = picture.shape[:2]
+    white = float(picture[::8, ::8, 1].max()) + 16
+    blob = np.zeros((1, 3, -(-height // 32) * 32, -(-width // 32) * 32), np.float32)
+    for plane, channel in zip(blob[0, :, :height, :width], cv2.split(picture), strict=True):
+        np.multiply(channel, np.float32(4 / white), out=plane)
+        plane -= 2
+    return blob
+
+
+class Detector:
+    """OpenCV is slow to change the shape of a net's input, so keep one of these for each shape."""
+
+    def __init__(self, model: Path) -> None:
+        self._net = cv2.dnn.readNetFromONNX(np.fromfile(model, np.uint8))
+
+    def find(self, picture: Frame) -> Detections:
+        self._net.setInput(prepared(picture))
+        output = self._net.forward()
+        rows, columns = output.shape[2:]
+        fields = output.reshape(FIELDS, 2, 2, rows, columns).transpose(0, 3, 1, 4, 2)
+        inside = np.s_[: -(-picture.shape[0] // CELL), : -(-picture.shape[1] // CELL)]
+        logits, faces = (fields[i].reshape(2 * rows, 2 * columns)[inside] for i in (0, -1))
+        y, x = np.divmod(np.flatnonzero(logits > _MIN_LOGIT), logits.shape[1])
+        hottest = np.argsort(-logits[y, x])[:_MAX_CELLS]
+        y, x = y[hottest], x[hottest]
+        votes = fields[:-1, y // 2, y % 2, x // 2, x % 2].T.astype(np.float64)
+        votes[:, 0] = 1 / (1 + np.exp(-votes[:, 0]))
+        votes[:, 1:3] = (votes[:, 1:3] + np.c_[x, y] + 0.5) * CELL - 0.5
+        return Detections(*_poses(_merged(votes)), faces)
+
+
+def _merged(votes: Floats) -> Floats:
+    """Averages the cells that point at the same place. The votes come hottest first."""
+    places = votes[:, 1] + 1j * votes[:, 2]
+    reach = np.maximum(0.55 * TYPICAL_SIZE * np.exp(votes[:, 7]), 3)
+    free = np.ones(len(votes), bool)
+    merged: list[Floats] = []
+    for i in range(len(votes)):
+        if free[i] and len(merged) < _MAX_FOUND:
+            near = free & (np.abs(places - places[i]) < reach[i])
+            free &= ~near
+            weights = votes[near, 0] ** 2
+            merged.append(weights @ votes[near] / weights.sum())
+            merged[-1][0] = votes[i, 0]
+    return np.reshape(merged, (-1, FIELDS - 1))
+
+
+def _poses(found: Floats) -> tuple[Floats, Floats]:
+    """An index whose top and bottom cannot be told apart is given both ways up."""
+    direction, doubled = found[:, 3] + 1j * found[:, 4], found[:, 5] + 1j * found[:, 6]
+    axis = np.exp(0.5j * np.angle(doubled + direction**2))
+    agreement = (direction * axis.conj()).real
+    vector = np.where(agreement < 0, -axis, axis) * TYPICAL_SIZE * np.exp(found[:, 7])
+    poses = np.c_[found[:, 1:3], vector.real, vector.imag]
+    unclear = np.abs(agreement) < 0.4
+    return np.vstack([poses, poses[unclear] * (1, 1, -1, -1)]), np.r_[found[:, 0], found[unclear, 0]]
