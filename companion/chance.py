@@ -23,7 +23,9 @@ class SecretChance:
         if self._counts is None:
             self._counts = Counter(drawn for drawn, _ in self._standing)
         label = f"{kind}/{self._counts[kind]}/"
-        value = min(choices, key=lambda choice: hmac.digest(self._secret, (label + choice).encode(), "sha256"))
+        value = min(
+            choices, key=lambda choice: hmac.digest(self._secret, (label + choice).encode(), "sha256")
+        )
         self._counts[kind] += 1
         self.drawn.append((kind, value))
         return value

@@ -14,7 +14,9 @@ from companion.wording.chimera import describe
 _PLAIN = Voice()
 
 
-def check_play(cards: str, over: str | None = None, wild: Wild = STANDARD, voice: Voice = _PLAIN) -> dict[str, Any]:
+def check_play(
+    cards: str, over: str | None = None, wild: Wild = STANDARD, voice: Voice = _PLAIN
+) -> dict[str, Any]:
     """The object that `companion check --json` prints."""
     found: list[Reading] = []
     over = over if over and over.strip() else None

@@ -49,7 +49,9 @@ def line_up(game: str, names: Sequence[str], options: Mapping[str, Any], shelves
 def check_names(rules: Rules[Any], names: Sequence[str]) -> tuple[str, ...]:
     if len(names) not in rules.seats:
         fewest, most = rules.seats[0], rules.seats[-1]
-        raise Malformed("player_count", count=len(names), allowed=f"{fewest}–{most}" if most > fewest else most)
+        raise Malformed(
+            "player_count", count=len(names), allowed=f"{fewest}–{most}" if most > fewest else most
+        )
     cleaned = tuple(clean_name(name) for name in names)
     reserved = {*HEADERS, *(option.name for option in rules.options)}
     keys = [folded(name) for name in cleaned]

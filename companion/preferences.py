@@ -41,7 +41,7 @@ class Preferences:
         except (OSError, ValueError, TypeError) as error:
             log.warning("Using default preferences, because %s cannot be read: %s", self.path, error)
 
-    def change(self, **values: Any) -> None:
+    def change(self, /, **values: Any) -> None:
         with self._lock:
             changed = self.values | values
             write_atomically(self.path, json.dumps(changed, ensure_ascii=False, indent=1).encode())

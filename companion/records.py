@@ -123,7 +123,9 @@ def _header(lines: list[Line], name: str, result: Replay) -> Line:
 def _is_title(line: Line, rules: Rules[Any], seats: dict[str, int]) -> bool:
     """A first line is a title unless it is a move, a header, or a header with a slip in it."""
     known = [*HEADERS, *(option.name for option in rules.options)]
-    return folded(line.key) not in seats and not difflib.get_close_matches(header_key(line.key), known, 1, 0.75)
+    return folded(line.key) not in seats and not difflib.get_close_matches(
+        header_key(line.key), known, 1, 0.75
+    )
 
 
 def _read_option(

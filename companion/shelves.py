@@ -12,4 +12,6 @@ def default_data() -> Path:
 
 
 def open_shelves(data: Path) -> Shelves:
-    return {}
+    from companion.boards import Boards  # not needed for Chimera's `check`, which must start quickly
+
+    return {"board": Boards(data)}

@@ -84,3 +84,9 @@ def shrunk(frame: Frame, longest: int) -> Frame:
 
 def to_jpeg(frame: Frame, longest: int = LONGEST_SIDE, quality: int = 85) -> bytes:
     return cv2.imencode(".jpg", shrunk(frame, longest), [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def within(frame: Frame, area: tuple[float, float, float, float]) -> Frame:
+    """The part of the frame between a left, top, right and bottom that are shares of it."""
+    height, width = frame.shape[:2]
+    return frame[int(area[1] * height) : int(area[3] * height), int(area[0] * width) : int(area[2] * width)]

@@ -6,7 +6,7 @@ from typing import Any
 
 from companion.games.base import Malformed, Rules
 
-GAMES = ("chimera",)
+GAMES = ("chimera", "comet-race")
 
 
 def game_module(package: str, game: str) -> ModuleType:

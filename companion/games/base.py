@@ -59,6 +59,8 @@ class Status:
     turn: int | None
     scores: tuple[int, ...]
     winners: tuple[int, ...] = ()
+    attempts: tuple[tuple[int, int, bool], ...] = ()
+    """For players' statistics: each stake that a seat took on, such as a bid, and whether it came off."""
 
     @property
     def over(self) -> bool:

@@ -64,3 +64,8 @@ def _allowed(option: Option) -> str:
     if isinstance(option.choices, range):
         return f"{option.choices[0]}–{option.choices[-1]}"
     return ", ".join(map(str, option.choices or ("yes", "no")))
+
+
+def option_values(option: Option, shelves: Shelves) -> list[int | str]:
+    """The values to show in a menu."""
+    return [*shelves[option.name].names()] if option.shelved else [*(option.usual or option.choices)]

@@ -56,7 +56,8 @@ class Entry:
 
 def status_from_json(value: dict[str, Any]) -> Status:
     scores, winners = tuple(map(int, value["scores"])), tuple(map(int, value["winners"]))
-    return Status(str(value["phase"]), value["turn"], scores, winners)
+    attempts = tuple((int(seat), int(stake), bool(won)) for seat, stake, won in value["attempts"])
+    return Status(str(value["phase"]), value["turn"], scores, winners, attempts)
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,8 @@ class StoredGame:
         stored = cls(Header.from_json(value), tuple(map(Entry.from_json, value["entries"])))
         seats = range(len(stored.header.lineup.names))
         for entry in stored.entries:
-            named = [*entry.status.winners, *([entry.move.seat] if entry.move else [])]
+            named = [*entry.status.winners, *(seat for seat, _, _ in entry.status.attempts)]
+            named += [entry.move.seat] if entry.move else []
             if len(entry.status.scores) != len(seats) or any(seat not in seats for seat in named):
                 raise ValueError("an entry names a seat that the game does not have")
         if not stored.entries or stored.entries[0].kind != "open":

@@ -23,7 +23,9 @@ class Game:
     @classmethod
     def replayed(cls, game_id: int, stored: StoredGame) -> "Game":
         moves = tuple(standing(stored.entries))
-        return cls(game_id, stored.header, stored.entries[0].status, moves, _states(stored.header.lineup, moves))
+        return cls(
+            game_id, stored.header, stored.entries[0].status, moves, _states(stored.header.lineup, moves)
+        )
 
     @property
     def lineup(self) -> Lineup:

@@ -73,7 +73,13 @@ class Journal:
         with self._writing() as db:
             game_id = db.execute(
                 "INSERT INTO games (secret, game, players, started, header) VALUES (?, ?, ?, ?, ?) RETURNING id",
-                (header.secret.hex(), lineup.game, _dump(lineup.names), header.started, _dump(header.as_json())),
+                (
+                    header.secret.hex(),
+                    lineup.game,
+                    _dump(lineup.names),
+                    header.started,
+                    _dump(header.as_json()),
+                ),
             ).fetchall()[0][0]
             return game_id, self._add(db, game_id, entries)
 
@@ -104,7 +110,9 @@ class Journal:
             if row is None:
                 raise Refusal("no_such_game", number=game_id)
             bodies = db.execute("SELECT body FROM entries WHERE game_id = ? ORDER BY place", (game_id,))
-            return StoredGame.from_json(json.loads(row[0]) | {"entries": [json.loads(body) for (body,) in bodies]})
+            return StoredGame.from_json(
+                json.loads(row[0]) | {"entries": [json.loads(body) for (body,) in bodies]}
+            )
 
     def summaries(self, limit: int = -1, offset: int = 0, *, over: bool | None = None) -> list[Summary]:
         """Games, the last played first."""
@@ -115,12 +123,16 @@ class Journal:
                 {"over": over, "limit": limit, "offset": offset},
             )
             return [
-                Summary(game_id, game, tuple(json.loads(names)), started, status_from_json(json.loads(status)))
+                Summary(
+                    game_id, game, tuple(json.loads(names)), started, status_from_json(json.loads(status))
+                )
                 for game_id, game, names, started, status in rows
             ]
 
     def _add(self, db: sqlite3.Connection, game_id: int, entries: Sequence[Entry]) -> int:
-        (last,) = db.execute("SELECT coalesce(max(place), 0) FROM entries WHERE game_id = ?", (game_id,)).fetchone()
+        (last,) = db.execute(
+            "SELECT coalesce(max(place), 0) FROM entries WHERE game_id = ?", (game_id,)
+        ).fetchone()
         db.executemany(
             "INSERT INTO entries (game_id, place, body) VALUES (?, ?, ?)",
             [(game_id, place, _dump(entry.as_json())) for place, entry in enumerate(entries, last + 1)],

@@ -100,7 +100,9 @@ def _rows(db: sqlite3.Connection, table: str, columns: str) -> Iterator[Any]:
     after = failures = 0
     while failures < _LOST_RUN:
         try:
-            row = db.execute(f"SELECT rowid, {columns} FROM {table} WHERE rowid > ? LIMIT 1", (after,)).fetchone()
+            row = db.execute(
+                f"SELECT rowid, {columns} FROM {table} WHERE rowid > ? LIMIT 1", (after,)
+            ).fetchone()
         except sqlite3.DatabaseError:
             after, failures = after + 1, failures + 1
             continue

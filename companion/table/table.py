@@ -157,7 +157,9 @@ class Table:
         if game_id is None:
             self.journal.create(stored.header, stored.entries)
             return True
-        ours, theirs = ([e for e in game.entries if e.kind != "open"] for game in (self.journal.load(game_id), stored))
+        ours, theirs = (
+            [e for e in game.entries if e.kind != "open"] for game in (self.journal.load(game_id), stored)
+        )
         if theirs == ours[: len(theirs)]:
             return False
         if ours == theirs[: len(ours)]:
@@ -175,7 +177,9 @@ class Table:
         folder = salvage.rebuild(self.journal)
         self._changed(self.now.seq, None)
         self._load_latest()
-        message = N_("The stored games were damaged. What could be read is saved, and the file is in {folder}")
+        message = N_(
+            "The stored games were damaged. What could be read is saved, and the file is in {folder}"
+        )
         self.report("storage", lambda: _(message).format(folder=folder.name))
 
     def _changed(

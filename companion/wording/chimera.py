@@ -61,7 +61,9 @@ _EVENTS = {
 }
 _REFUSALS = {
     "unknown_card": N_("“{word}” is not a card. Cards are 1 to 12, H, P and C, with spaces between them"),
-    "letter_in_other_order": N_("In Dou Dizhu order “{word}” is ambiguous. Write cards as 1 to 12, H, P and C"),
+    "letter_in_other_order": N_(
+        "In Dou Dizhu order “{word}” is ambiguous. Write cards as 1 to 12, H, P and C"
+    ),
     "bad_play_to_beat": N_("The play to beat is wrong. {cause}"),
     "no_cards": N_("Name the cards that were played"),
     "bad_reading": N_("After “as” come a combination and its rank, as in “as straight 6”"),
@@ -125,7 +127,9 @@ def describe(reading: Mapping[str, Any], voice: Voice) -> str:
     """A reading as a phrase, such as “a pair of 5s”."""
     rank, length = reading["rank"], _LENGTHS.get((reading["kind"], reading["size"]), 1)
     low = card_sign(str(int(rank) - length + 1), voice) if rank.isdigit() else ""
-    return _(_READINGS[reading["kind"]]).format(card=card_name(rank, voice), cards=_plural(rank, voice), low=low)
+    return _(_READINGS[reading["kind"]]).format(
+        card=card_name(rank, voice), cards=_plural(rank, voice), low=low
+    )
 
 
 def swap_reminder(cards: int) -> str:
@@ -191,12 +195,18 @@ class ChimeraWording:
 
 def _no_such_card(facts: Mapping[str, Any], voice: Voice) -> str:
     if facts["copies"] == 1:
-        template = N_("There is only one {card}, and it is gone") if facts["gone"] else N_("There is only one {card}")
+        template = (
+            N_("There is only one {card}, and it is gone")
+            if facts["gone"]
+            else N_("There is only one {card}")
+        )
     elif facts["gone"]:
         template = N_("There are only four {cards}, with {gone} already played")
     else:
         template = N_("There are only four {cards}")
-    return voice.fill(template, facts, card=card_name(facts["card"], voice), cards=_plural(facts["card"], voice))
+    return voice.fill(
+        template, facts, card=card_name(facts["card"], voice), cards=_plural(facts["card"], voice)
+    )
 
 
 WORDING = ChimeraWording()

@@ -51,11 +51,7 @@ class Shape:
 
     def top_wild(self, wild: Wild) -> int:
         """The highest rank that the Pi Xiu can stand for here, or 0 if it is not wild."""
-        if (
-            self.size == 1
-            or (self.kind == "trap" and not wild.trap)
-            or (wild.runs_only and self.length == 1)
-        ):
+        if self.size == 1 or (self.kind == "trap" and not wild.trap) or (wild.runs_only and self.length == 1):
             return 0
         return HERO if wild.hero else TOP_NUMBER
 

@@ -64,7 +64,9 @@ def _can_grow(plan: _Plan, named: Counter[int], last: int, unseen: Mapping[int, 
         return False
     # How many of each card are attached already, and how many could be by the end.
     least = {card: max(0, named[card] - plan.body.get(card, 0)) for card in ALL_CARDS}
-    most = {card: unseen[card] - plan.body.get(card, 0) if card >= last else least[card] for card in ALL_CARDS}
+    most = {
+        card: unseen[card] - plan.body.get(card, 0) if card >= last else least[card] for card in ALL_CARDS
+    }
     if plan.group_size < 2:
         return sum(least.values()) <= plan.groups <= sum(most.values())
     if least[CHIMERA]:

@@ -8,6 +8,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
+from companion.games.base import Words
 from companion.games.chimera.bidding import SEATS, Bidding
 from companion.games.chimera.cards import COPIES, Cards
 from companion.games.chimera.combinations import LARGEST_HAND, Reading
@@ -77,3 +78,11 @@ class Hand:
                 tricks.append([])
             tricks[-1].append(play)
         return tricks
+
+    def passes_until(self, seat: int) -> list[tuple[int, Words]]:
+        """The passes that bring the turn to `seat`. None if no number of them can."""
+        turn = self.turn or 0
+        needed = (seat - turn) % len(SEATS)
+        if self.top is None or self.passes + needed > 2:
+            return []
+        return [((turn + step) % len(SEATS), ("pass",)) for step in range(needed)]

@@ -34,7 +34,9 @@ def bid(match: Match, seat: int, words: Words) -> Outcome[Match]:
     amount = parse_bid(words[0])
     if match.phase != "bidding":
         raise Refusal("bidding_over")
-    return outcome(_call(match, seat, amount), ("bid", str(amount)), Event("bid", {"seat": seat, "bid": amount}))
+    return outcome(
+        _call(match, seat, amount), ("bid", str(amount)), Event("bid", {"seat": seat, "bid": amount})
+    )
 
 
 def pass_turn(match: Match, seat: int, words: Words) -> Outcome[Match]:

@@ -83,9 +83,11 @@ class Chimera:
         return offers(state, seat, tuple(word.lower() for word in after))
 
     def status(self, state: Match) -> Status:
+        tallies = (sheet.tally for sheet in state.sheets if sheet.tally)
+        bids = tuple((tally.chimera, tally.bid, tally.out == tally.chimera) for tally in tallies)
         if state.winner is not None:
-            return Status(state.phase, None, state.totals, (state.winner,))
-        return Status(state.phase, state.hand.turn, state.totals)
+            return Status(state.phase, None, state.totals, (state.winner,), bids)
+        return Status(state.phase, state.hand.turn, state.totals, (), bids)
 
     def view(self, state: Match) -> dict[str, Any]:
         hand, contract = state.hand, state.hand.bidding.contract

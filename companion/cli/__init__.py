@@ -1,0 +1,55 @@
+"""The `companion` command. This is the only package that imports `web`."""
+
+import io
+import logging
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from companion.games.base import Refusal
+from companion.wording import explain
+
+_COMMANDS = ("serve", "demo", "see", "teach", "check", "replay", "board", "doctor")
+
+
+class _Commands(click.Group):
+    """Imports a command's module only when it is used, so that `check` does not wait for Flask."""
+
+    def list_commands(self, context: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        return getattr(import_module(f"{__name__}.{name}"), name) if name in _COMMANDS else None
+
+    def invoke(self, context: click.Context) -> Any:
+        with context:  # keeps the table's language until the error is worded
+            try:
+                return super().invoke(context)
+            except Refusal as refusal:
+                raise click.ClickException(explain(refusal)) from refusal
+            except BrokenPipeError:
+                raise
+            except OSError as error:
+                raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=_Commands)
+@click.version_option(package_name="table-companion")
+def cli() -> None:
+    """A camera, a referee and a scoreboard for Chimera and Comet Race."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    logging.basicConfig(level=logging.WARNING, format="%(message)s")
+    try:
+        cli(prog_name="companion")
+    except Exception as error:
+        if os.environ.get("COMPANION_DEBUG"):
+            raise
+        sys.exit(f"Error: {error!r}. This is a bug: set COMPANION_DEBUG=1 to see where.")

@@ -1,0 +1,70 @@
+"""`companion demo`."""
+
+import itertools
+import logging
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import click
+from click.core import ParameterSource
+
+from companion.cli.common import data_option, echo_json, json_option
+from companion.cli.running import run_table
+from companion.games import GAMES, game_module
+from companion.games.base import Refusal
+from companion.i18n import _, language, speaking
+from companion.settings import Settings
+from companion.simulator.rig import Result, Rig, Script
+from companion.simulator.stage import Stage
+
+log = logging.getLogger(__name__)
+
+_BETWEEN_GAMES = 30.0
+
+
+@click.command()
+@click.option("--game", type=click.Choice(GAMES), default=GAMES[0], show_default=True)
+@click.option("--seed", metavar="N", type=click.IntRange(0), default=1, show_default=True)
+@click.option(
+    "--target", metavar="N", type=click.IntRange(1, 10_000), help="Chimera's winning score. Default: 400."
+)
+@click.option("--taught", is_flag=True, help="Teach a picture deck first, and play Chimera with it.")
+@click.option("--host", metavar="H", default=Settings.host, help="The address to listen on. Default: all.")
+@click.option("--port", metavar="N", type=click.IntRange(0, 65535), default=Settings.port, show_default=True)
+@json_option
+@data_option
+def demo(
+    game: str, seed: int, target: int | None, taught: bool, host: str, port: int, as_json: bool, data: Path
+) -> None:
+    """Watch simulated players under a simulated camera.
+
+    With --json there is no server and no waiting: one whole game, then one line of counts.
+    Unless --data is given, the games are kept in a temporary folder.
+    """
+    play = game_module("companion.simulator", game).play
+    script = Script(seed, target, taught)
+    with ExitStack() as stack:
+        if click.get_current_context().get_parameter_source("data") is not ParameterSource.COMMANDLINE:
+            data = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
+        settings = Settings(host=host, port=port, camera="none", language=language())
+        rig = Rig(data, settings, Stage(seed) if as_json else Stage(seed, time.sleep))
+        if as_json:
+            with closing(rig), speaking("en"):
+                echo_json({"game": game} | asdict(play(rig, script)) | {"presses": rig.presses})
+        else:
+            threading.Thread(target=_play_on, args=(play, rig, script), name="players", daemon=True).start()
+            run_table(rig.station, rig.panel, _("Simulated players are at the table. Ctrl-C stops them."))
+
+
+def _play_on(play: Callable[[Rig, Script], Result], rig: Rig, script: Script) -> None:
+    for seed in itertools.count(script.seed):
+        try:
+            play(rig, replace(script, seed=seed))
+        except (Refusal, RuntimeError, AttributeError):
+            log.warning(_("Someone changed the simulated game, so its players will start another."))
+        rig.wait(_BETWEEN_GAMES)

@@ -1,0 +1,5 @@
+"""The OLED, its four keys and the buzzer. Each game has a module here with a `Pages` that fits `GamePages`."""
+
+from companion.panel.panel import Panel
+
+__all__ = ["Panel"]

@@ -1,0 +1,102 @@
+"""Draws a `Screen` on 128 by 64 pixels."""
+
+from functools import lru_cache
+
+import segno
+from PIL import Image, ImageDraw
+
+from companion.panel import font
+from companion.panel.font import ROW
+from companion.panel.screen import HEIGHT, KEYS, WIDTH, Screen
+
+KEY_WIDTH = WIDTH // KEYS
+KEY_ROOM = KEY_WIDTH - 1
+TURN_TIME = 3.0
+_KEY_TOP = HEIGHT - ROW
+_ROW_TOPS = (-1, 13, 26, 38)
+
+
+def body_rows(screen: Screen) -> tuple[list[str], int]:
+    """The rows of text, and how many of them fit at once."""
+    room = WIDTH - (HEIGHT + 1 if screen.qr else 0)
+    if screen.selected is None:
+        rows = [row for line in screen.lines for row in font.wrap(line, room)]
+    else:
+        rows = [font.fit(line, room - 2) for line in screen.lines]
+    return rows, len(_ROW_TOPS) - bool(screen.title) - bool(screen.cells)
+
+
+def draw(screen: Screen, age: float = 0.0) -> Image.Image:
+    """`age`: how long the screen has been up, which decides the turn of a text that is too long."""
+    image = Image.new("1", (WIDTH, HEIGHT))
+    tops = list(_ROW_TOPS)
+    if screen.title:
+        _title(image, screen, tops.pop(0))
+    if screen.cells:
+        _cells(image, screen, tops.pop())
+    _body(image, screen, tops, age)
+    for index, labels in enumerate(screen.columns):
+        for top, label in zip(tops[len(tops) - len(labels) :], labels, strict=True):
+            _centred(image, index, top, label, 1)
+    for index, key in enumerate(screen.keys):
+        if key:
+            left = index * KEY_WIDTH
+            ImageDraw.Draw(image).rounded_rectangle(
+                (left, _KEY_TOP, left + KEY_WIDTH - 2, HEIGHT + 2), 2, 255
+            )
+            _centred(image, index, _KEY_TOP, key.label, 0)
+    if screen.qr:
+        image.paste(_qr(screen.qr))
+    if screen.art:
+        image.paste(screen.art)
+    return image
+
+
+def _title(image: Image.Image, screen: Screen, top: int) -> None:
+    corner = font.fit(screen.corner, WIDTH // 2)
+    font.write(image, 0, top, font.fit(screen.title, WIDTH - font.width(corner) - 3 * bool(corner)))
+    font.write(image, WIDTH + 1 - font.width(corner), top, corner)
+    ImageDraw.Draw(image).point([(x, ROW - 1) for x in range(0, WIDTH, 2)], 255)
+
+
+def _cells(image: Image.Image, screen: Screen, top: int) -> None:
+    room = WIDTH // len(screen.cells)
+    spare = room - 5 - max(font.width(value) for _, value in screen.cells)
+    names = font.short_names([name for name, _ in screen.cells], spare)
+    for index, (name, (_, value)) in enumerate(zip(names, screen.cells, strict=True)):
+        font.write(image, index * room, top, name)
+        font.write(image, index * room + font.width(name) + 2, top, value)
+
+
+def _body(image: Image.Image, screen: Screen, tops: list[int], age: float) -> None:
+    rows, room = body_rows(screen)
+    if screen.selected is None:
+        turns = -(-len(rows) // room) or 1
+        first = int(age / TURN_TIME) % turns * room
+    else:
+        first = max(0, min(screen.selected - 1, len(rows) - room))
+    for index, (top, row) in enumerate(zip(tops, rows[first:], strict=False), first):
+        if index == screen.selected:
+            image.paste(255, (0, top, WIDTH, top + ROW - 1))
+        left = HEIGHT + 2 if screen.qr else int(screen.selected is not None)
+        font.write(image, left, top, row, int(index != screen.selected))
+
+
+def _centred(image: Image.Image, column: int, top: int, label: str, ink: int) -> None:
+    label = font.fit(label, KEY_ROOM, "")
+    font.write(image, column * KEY_WIDTH + (KEY_WIDTH - font.width(label)) // 2, top, label, ink)
+
+
+@lru_cache(maxsize=2)
+def _qr(text: str) -> Image.Image:
+    """Dark on lit, two pixels to a module where that fits."""
+    modules = segno.make(text, error="l", micro=False).matrix
+    scale = max(1, (HEIGHT - 4) // len(modules))
+    margin = (HEIGHT - scale * len(modules)) // 2
+    image = Image.new("1", (HEIGHT, HEIGHT), 255)
+    for y, row in enumerate(modules):
+        for x, dark in enumerate(row):
+            if dark:
+                left, top = margin + x * scale, margin + y * scale
+                image.paste(0, (left, top, left + scale, top + scale))
+    return image

@@ -1,0 +1,89 @@
+"""Text for the OLED: 13 pixel rows, from two bitmap fonts, with each glyph only as wide as its ink."""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+
+from PIL import Image, ImageDraw, ImageFont
+
+ROW = 13
+_FOLDER = Path(__file__).parent / "fonts"
+_FONTS = (("6x13.pcf.gz", 13), ("fusion-pixel-12px-tc.woff2", 12))
+_BASELINE = 11
+_UNASSIGNED = "\U0010fffd"
+_SPACE = 3
+_NEVER_FIRST = "，。、：；！？）」"
+
+
+@cache
+def _font(index: int) -> ImageFont.FreeTypeFont:
+    name, size = _FONTS[index]
+    return ImageFont.truetype(_FOLDER / name, size, layout_engine=ImageFont.Layout.BASIC)
+
+
+def _drawn(letter: str, index: int) -> Image.Image:
+    image = Image.new("1", (16, ROW))
+    ImageDraw.Draw(image).text((1, _BASELINE), letter, 1, _font(index), "ls")
+    return image
+
+
+@lru_cache(maxsize=2048)
+def glyph(letter: str) -> Image.Image | None:
+    """None if neither font has it."""
+    if letter.isspace():
+        return Image.new("1", (_SPACE, ROW))
+    for index in range(len(_FONTS)):
+        image = _drawn(letter, index)
+        if (box := image.getbbox()) and image != _drawn(_UNASSIGNED, index):
+            wide = unicodedata.east_asian_width(letter) == "W" and letter.isalpha()
+            return image.crop((1, 0, 13, ROW) if wide else (box[0], 0, box[2] + 1, ROW))
+    return None
+
+
+def _glyphs(text: str) -> list[Image.Image]:
+    letters = (letter for letter in text if unicodedata.category(letter) not in ("Cf", "Mn"))
+    return [shape for letter in letters if (shape := glyph(letter) or glyph("?"))]
+
+
+def width(text: str) -> int:
+    return sum(shape.width for shape in _glyphs(text))
+
+
+def write(image: Image.Image, x: int, y: int, text: str, ink: int = 1) -> None:
+    for shape in _glyphs(text):
+        image.paste(255 * ink, (x, y), shape)
+        x += shape.width
+
+
+def fit(text: str, room: int, mark: str = "…") -> str:
+    if width(text) <= room:
+        return text
+    while text and width(text + mark) > room:
+        text = text[:-1]
+    return text.rstrip() + mark
+
+
+def wrap(text: str, room: int) -> list[str]:
+    """Breaks at spaces, and anywhere in Chinese or in a word that is too long."""
+    rows = []
+    while width(text) > room:
+        end = max(1, len(fit(text, room, "")))
+        if end > 1 and text[end] in _NEVER_FIRST:
+            end -= 1
+        elif " " in text[: end + 1] and unicodedata.east_asian_width(text[end]) != "W":
+            end = max(1, text.rindex(" ", 0, end + 1))
+        rows.append(text[:end])
+        text = text[end:].lstrip()
+    return [*rows, text] if text or not rows else rows
+
+
+def short_names(names: Sequence[str], room: int) -> list[str]:
+    """Names that fit `room` and can still be told apart: whole, by first or last word, or numbered."""
+    for part in (slice(None), slice(-1, None)):
+        short = [
+            name if width(name) <= room else fit(" ".join(name.split()[part]), room, "") for name in names
+        ]
+        if len(set(short)) == len(names):
+            return short
+    return [fit(f"{number}{name}", room, "") for number, name in enumerate(names, 1)]

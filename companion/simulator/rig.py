@@ -1,0 +1,110 @@
+"""A whole device with only its lowest layer faked: frames, pins and the I2C bus."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from gpiozero.pins.mock import MockFactory
+
+from companion.panel import Panel
+from companion.panel.display import open_display
+from companion.panel.driver import Driver
+from companion.panel.keys import HOLD
+from companion.settings import Settings
+from companion.simulator.stage import Arm, Point, Stage, edge_point
+from companion.station import open_station
+from vision.eye import Eye
+from vision.messages import Health, Orders, Report
+
+_Result = TypeVar("_Result")
+_REACH_TIME = 1.2
+
+
+@dataclass(frozen=True)
+class Script:
+    seed: int
+    target: int | None = None
+    taught: bool = False
+    """Play with a deck of our own design, taught first, instead of poker cards."""
+
+
+@dataclass
+class Result:
+    over: bool = False
+    plays: int = 0
+    seen: int = 0
+    asked: int = 0
+    wrong: int = 0
+
+
+class FakeBus:
+    """Takes what luma.oled would send over I2C."""
+
+    def __init__(self) -> None:
+        self.bytes_sent = 0
+
+    def write_i2c_block_data(self, address: int, register: int, data: list[int]) -> None:
+        self.bytes_sent += len(data)
+
+
+class LocalVision:
+    """An `Eye` in this process, which looks only when it is stepped."""
+
+    def __init__(self, stage: Stage, tell: Callable[[Report], None]) -> None:
+        self._eye = Eye(tell, lambda: stage.now)
+        self._eye.attach(stage)
+        self._orders = Orders()
+        self._lock = threading.Lock()
+
+    def order(self, orders: Orders) -> None:
+        self._orders = orders
+
+    def call(self, job: Callable[..., _Result], *arguments: Any) -> _Result:
+        with self._lock:
+            self._eye.obey(self._orders)
+            return job(self._eye, *arguments)
+
+
+class Rig:
+    def __init__(self, data: Path, settings: Settings, stage: Stage) -> None:
+        self.stage = stage
+        self.presses = 0
+        self.bus = FakeBus()
+        self._pins = MockFactory()
+        self.station = open_station(data, settings, partial(LocalVision, stage), lambda: stage.now)
+        self.station.watch.hear(Health())
+        self.table = self.station.table
+        self.panel = Panel(self.station, lambda: stage.now)
+        self._driver = Driver(self.panel, partial(open_display, settings, self.bus), lambda: self._pins)
+        self._driver.pump()
+
+    def close(self) -> None:
+        self._driver.stop()
+        self.station.close()
+
+    def wait(self, seconds: float) -> None:
+        until = self.stage.now + seconds - 1e-6
+        while self.stage.now < until:
+            if not self.station.vision.call(Eye.step):
+                self.stage.glance(0.1)
+            self._driver.pump()
+        self._driver.display.flush()
+
+    def press(self, key: int, *, hold: bool = False) -> None:
+        """Keys count from 0."""
+        pin = self._pins.pin(self.station.settings.buttons[key])
+        self.presses += 1
+        pin.drive_low()
+        self.wait(HOLD + 0.2 if hold else 0.1)
+        pin.drive_high()
+        self.wait(0.1)
+
+    def reach(self, bearing: float, target: Point, act: Callable[[], object] = lambda: None) -> None:
+        """An arm comes in from that side of the table, does something at `target`, and goes back."""
+        self.stage.arms.append(Arm(edge_point(bearing, 150), target, self.stage.now, _REACH_TIME))
+        self.wait(_REACH_TIME / 2)
+        act()
+        self.wait(_REACH_TIME / 2)

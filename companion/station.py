@@ -1,0 +1,88 @@
+"""One table's parts, wired together. The panel and the phone page are both handed this."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import quote
+
+from companion.access import Access
+from companion.decks import Decks
+from companion.games.base import Refusal
+from companion.preferences import Preferences
+from companion.settings import Settings
+from companion.shelves import open_shelves
+from companion.table import Table
+from companion.table.journal import FILE_NAME, Journal
+from companion.teaching import Teacher
+from companion.watch import Watch
+from companion.watch.base import Kit
+from companion.watch.evidence import Evidence
+from vision.messages import Report
+from vision.process import Vision
+
+
+@dataclass
+class Station:
+    data: Path
+    settings: Settings
+    table: Table
+    preferences: Preferences
+    access: Access
+    decks: Decks
+    watch: Watch
+    vision: Vision
+    teacher: Teacher
+    address: Callable[[], str | None] = lambda: None
+    """The host and port that phones reach, if there is a network."""
+    wifi: Callable[[], tuple[str, str] | None] = lambda: None
+    """The name and password of the device's own hotspot, while that is open."""
+    shut_down: Callable[[], None] | None = None
+    """Powers the device off, where that is possible. Raises `Refusal`."""
+    _claim: sqlite3.Connection | None = field(default=None, repr=False)
+
+    @property
+    def join_url(self) -> str | None:
+        address = self.address()
+        return f"http://{address}/?code={quote(self.access.code)}" if address else None
+
+    def close(self) -> None:
+        with self.table.lock:
+            self.table.journal.close()
+        if self._claim:
+            self._claim.close()
+
+
+def open_station(
+    data: Path,
+    settings: Settings,
+    make_vision: Callable[[Callable[[Report], None]], Vision],
+    clock: Callable[[], float] = time.monotonic,
+) -> Station:
+    """`make_vision` is given the function that takes the camera's reports."""
+    claim = _claim(data)
+    table = Table(Journal(data / FILE_NAME), open_shelves(data))
+    preferences, decks = Preferences(data, settings.language), Decks(data)
+    kit = Kit(table, preferences, decks, Evidence(data), data)
+    watch = Watch(kit, photos=os.path.isdir(settings.camera), clock=clock)  # noqa: PTH112 (a URL can be too long for Path)
+    vision = make_vision(watch.hear)
+    watch.connect(vision)
+    access = Access(data, os.environ.get("COMPANION_CODE"))
+    return Station(
+        data, settings, table, preferences, access, decks, watch, vision, Teacher(watch, vision), _claim=claim
+    )
+
+
+def _claim(data: Path) -> sqlite3.Connection | None:
+    """Keeps a second instance out. SQLite's lock works on every system, and ends with the process."""
+    try:
+        data.mkdir(parents=True, exist_ok=True)
+        claim = sqlite3.connect(data / "lock", 0.5, check_same_thread=False)
+        claim.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+    except (OSError, sqlite3.Error) as error:
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+            raise Refusal("already_running", folder=str(data)) from error
+        return None  # a disk that takes no lock takes no moves either, and each of them will say so
+    return claim

@@ -1,0 +1,5 @@
+"""Chimera under the camera."""
+
+from companion.watch.chimera.watcher import Watcher
+
+__all__ = ["Watcher"]

@@ -1,0 +1,43 @@
+"""Learns which way each player sits, from where their arm comes into the picture."""
+
+from collections import deque
+
+from vision.messages import apart
+
+_NEAR = 35.0
+_CLEAR = 20.0
+_NEIGHBOUR = 150.0
+"""Further round than this, someone could be on either side: three people may use three sides of a square."""
+
+
+class Seating:
+    """Three seats, clockwise as seen from above."""
+
+    def __init__(self) -> None:
+        self._bearings: dict[int, deque[float]] = {}
+
+    def learn(self, seat: int, bearing: float) -> None:
+        if any(self._distance(other, bearing) < _CLEAR for other in self._bearings if other != seat):
+            self._bearings.clear()  # people have changed places, or the camera was turned
+        self._bearings.setdefault(seat, deque(maxlen=5)).append(bearing)
+
+    def who(self, bearing: float) -> int | None:
+        """None if it could be more than one."""
+        nearest = sorted((self._distance(seat, bearing), seat) for seat in self._bearings)
+        if not nearest:
+            return None
+        distance, seat = nearest[0]
+        if distance < _NEAR:
+            return seat if len(nearest) == 1 or nearest[1][0] - distance > _CLEAR else None
+        if distance < _NEAR + _CLEAR or len(nearest) == 3:
+            return None
+        if len(nearest) == 2:
+            (unknown,) = {0, 1, 2} - set(self._bearings)
+            before, after = (self._bearings[(unknown + step) % 3][-1] for step in (-1, 1))
+            return unknown if (bearing - before) % 360 < (after - before) % 360 else None
+        turn = (bearing - self._bearings[seat][-1]) % 360
+        return (seat + 1) % 3 if turn < _NEIGHBOUR else (seat + 2) % 3 if turn > 360 - _NEIGHBOUR else None
+
+    def _distance(self, seat: int, bearing: float) -> float:
+        known = sorted(apart(bearing, old) for old in self._bearings[seat])
+        return known[(len(known) - 1) // 2]

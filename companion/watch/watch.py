@@ -1,0 +1,123 @@
+"""Takes the camera's reports to the watcher of the game on the table, in step with the buttons."""
+
+import time
+from collections.abc import Callable
+from importlib.util import find_spec
+
+from companion.games import game_module
+from companion.games.base import Refusal
+from companion.preferences import DEFAULT_AREA, WHOLE_FRAME, Area
+from companion.table import Prompt, Snapshot
+from companion.watch.base import GameWatcher, Kit
+from companion.wording import explain
+from companion.wording.devices import camera_refusal
+from vision.messages import Health, Orders, Report, Sighting, Stirred
+from vision.process import Vision
+
+LONGEST_WAIT = 4.0
+"""How long a press waits for a table that does not come to rest."""
+
+
+class Watch:
+    def __init__(
+        self, kit: Kit, *, photos: bool = False, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        """`photos`: the pictures come from a folder, so by default all of each is the play area."""
+        self.kit = kit
+        self.vision: Vision | None = None
+        self.watcher: GameWatcher | None = None
+        self.working = False
+        """Whether frames are coming."""
+        self.paused = False
+        """Set while cards lie under the camera for another reason, such as being taught."""
+        self._photos = photos
+        self._clock = clock
+        self._stirring = False
+        self._presses: list[float] = []
+        self._fault: tuple[str, str] | None = None
+        self._game_id: int | None = None
+        self._seq = -1
+        kit.table.listen(self._changed)
+        self._changed(kit.table.now)
+
+    @property
+    def area(self) -> Area:
+        return self.kit.preferences.area or (WHOLE_FRAME if self._photos else DEFAULT_AREA)
+
+    @property
+    def presses_waiting(self) -> int:
+        return len(self._presses)
+
+    def connect(self, vision: Vision) -> None:
+        self.vision = vision
+        self.kit.table.refresh()
+
+    def press(self, at: float) -> None:
+        """The one-press move. While cards may be landing it waits, to be counted before or after them."""
+        with self.kit.table.lock:
+            if self._stirring:
+                self._presses.append(at)
+                self.kit.table.refresh()
+            elif self.watcher:
+                self.watcher.press()
+
+    def hear(self, report: Report) -> None:
+        with self.kit.table.lock:
+            if isinstance(report, Stirred):
+                self._stirring = True
+            elif isinstance(report, Health):
+                self._note_health(report)
+            else:
+                self._stirring, self.working = False, True
+                self._hand_over(None if self.paused else report)
+            self.tick()
+
+    def tick(self) -> None:
+        with self.kit.table.lock:
+            if self._presses and (not self._stirring or self._clock() - self._presses[0] > LONGEST_WAIT):
+                self._hand_over(None)
+
+    def _hand_over(self, sighting: Sighting | None) -> None:
+        table, watcher = self.kit.table, self.watcher
+        presses, self._presses = self._presses, []
+        try:
+            if watcher and sighting:
+                watcher.saw(sighting, presses)
+            elif watcher:
+                for _ in presses:
+                    watcher.press()
+        except Refusal as error:
+            refusal, lineup = error, table.game.lineup
+            table.ask(Prompt("refusal", lambda: explain(refusal, lineup.game, lineup.voice)))
+        if presses:
+            table.refresh()
+
+    def _note_health(self, health: Health) -> None:
+        fault = health.fault
+        known = (fault.code, fault.detail) if fault else None
+        self._stirring &= fault is None
+        if (known, self.working) != (self._fault, fault is None):
+            self._fault, self.working = known, fault is None
+            self.kit.table.report("camera", (lambda: explain(camera_refusal(fault))) if fault else None)
+            self.kit.table.refresh()
+
+    def _changed(self, now: Snapshot) -> None:
+        game = None if now.game is None or now.game.read_only else now.game
+        if (game.id if game else None) != self._game_id:
+            self._game_id, self._presses = game.id if game else None, []
+            self.watcher = self._watcher_for(game.lineup.game) if game else None
+        elif self.watcher and now.seq != self._seq:
+            self.watcher.changed(now)
+        self._seq = now.seq
+        if self.vision:
+            assignment = self.watcher.assignment() if self.watcher and not self.paused else None
+            self._stirring &= assignment is not None
+            self.vision.order(
+                Orders(assignment, self.area, bool(self.watcher and self.watcher.wants_pictures()))
+            )
+
+    def _watcher_for(self, game: str) -> GameWatcher | None:
+        if find_spec(f"{__package__}.{game.replace('-', '_')}") is None:
+            return None
+        watcher: GameWatcher = game_module(str(__package__), game).Watcher(self.kit)
+        return watcher

@@ -1,0 +1,30 @@
+"""What every moving picture offers: cheap glances, and a full frame on demand."""
+
+from typing import Protocol
+
+import cv2
+
+from vision.observations import Frame
+
+GLANCE_WIDTH = 192
+
+
+class Camera(Protocol):
+    live: bool
+    """False if it can be paused."""
+
+    def glance(self, after: float) -> Frame:
+        """Waits `after` seconds, and returns a small grey picture. Raises `CameraFault`."""
+
+    def grab(self) -> Frame:
+        """A full colour frame of this moment. Raises `CameraFault`."""
+
+    def close(self) -> None: ...
+
+
+def small_grey(frame: Frame) -> Frame:
+    height, width = frame.shape[:2]
+    size = (GLANCE_WIDTH, max(8, round(height * GLANCE_WIDTH / width)))
+    # Sampling to twice the size and then averaging costs a tenth of averaging the whole frame.
+    small = cv2.resize(cv2.resize(frame, (2 * size[0], 2 * size[1])), size, interpolation=cv2.INTER_AREA)
+    return small if small.ndim == 2 else cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)

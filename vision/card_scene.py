@@ -1,0 +1,65 @@
+"""Reads the cards of the play area, from several frames if the first leaves a doubt."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from vision.boxes import centre, contains, heaps
+from vision.messages import Area
+from vision.observations import CardReader, CardReading, Doubt, Frame, SeenCard
+
+_MARGIN = 0.1
+_FRAMES = 3
+
+
+class CardScene:
+    def __init__(self, reader: CardReader) -> None:
+        self._reader = reader
+
+    def look(self, grab: Callable[[], Frame], area: Area) -> tuple[CardReading, Frame]:
+        looks: list[tuple[CardReading, Frame]] = []
+        for _ in range(_FRAMES):
+            frame = grab()
+            if looks and frame is looks[-1][1]:
+                break
+            reading = self._read(frame, area)
+            # A doubt is settled by a frame that names the card, or by two in which there is none.
+            named = all(len(reading.cards) >= len(old.cards) + len(old.doubts) for old, _ in looks)
+            agreed = any(old.sure and _faces(old) == _faces(reading) for old, _ in looks)
+            if reading.sure and (named or (agreed and len(reading.cards) >= len(looks[0][0].cards))):
+                return reading, frame
+            looks.append((reading, frame))
+        return max((look for look in looks if not look[0].sure), key=lambda look: len(look[0].cards))
+
+    def _read(self, frame: Frame, area: Area) -> CardReading:
+        """A fan that crosses the edge of the area counts whole."""
+        height, width = frame.shape[:2]
+        left, top, right, bottom = area
+        x, y = int(max(0, left - _MARGIN) * width), int(max(0, top - _MARGIN) * height)
+        found = self._reader.read(
+            frame[y : int((bottom + _MARGIN) * height), x : int((right + _MARGIN) * width)]
+        )
+        things: list[SeenCard | Doubt] = [*found.cards, *found.doubts]
+        things = [
+            replace(thing, box=(thing.box[0] + x, thing.box[1] + y, *thing.box[2:])) for thing in things
+        ]
+        if area != (0, 0, 1, 1):
+            inside = (
+                int(left * width),
+                int(top * height),
+                int((right - left) * width),
+                int((bottom - top) * height),
+            )
+            touching = (
+                heap
+                for heap in heaps(things, lambda thing: thing.box)
+                if any(contains(inside, centre(thing.box)) for thing in heap)
+            )
+            things = [thing for heap in touching for thing in heap]
+        return CardReading(
+            tuple(thing for thing in things if isinstance(thing, SeenCard)),
+            tuple(thing for thing in things if isinstance(thing, Doubt)),
+        )
+
+
+def _faces(reading: CardReading) -> list[str]:
+    return sorted(card.face for card in reading.cards)

@@ -1,0 +1,136 @@
+"""The documented routes, which keep working in every later release."""
+
+import io
+import re
+from typing import Any
+
+from flask import Blueprint, Response, request
+
+from companion.games.base import Malformed, Refusal, split_words
+from companion.history import finished_games_csv
+from companion.i18n import language
+from companion.panel import Panel
+from companion.panel.screen import KEYS
+from companion.seeing import cards_json, see_json
+from companion.table.table import LONGEST_MOVE
+from companion.wording.devices import vision_errors
+from vision import jobs
+from web.context import parts, station
+from web.guards import guests_only
+from web.inputs import LARGEST_PHOTO, download, field, upload
+from web.table_json import table_json
+
+routes = Blueprint("api", __name__)
+
+SOURCE = "phone"
+
+
+@routes.get("/api/table")
+def table() -> dict[str, Any]:
+    return table_json(station(), station().table.now)
+
+
+@routes.get("/api/events")
+def events() -> Response:
+    streams = parts().streams
+    streams.claim()
+    gone = request.environ.get("waitress.client_disconnected", lambda: False)
+    response = Response(streams.events(language(), gone), mimetype="text/event-stream")
+    response.call_on_close(streams.release)
+    return response
+
+
+@routes.post("/api/games")
+@guests_only
+def new_game() -> tuple[dict[str, Any], int]:
+    players = field("players", list)
+    if not all(isinstance(name, str) for name in players):
+        raise Malformed("bad_request", field="players", expected="JSON [string]")
+    try:
+        now = station().table.start(field("game", str), players, field("options", dict, {}))
+    except Refusal as refusal:
+        if refusal.code == "storage_failed":
+            raise
+        raise Malformed(refusal.code, **refusal.facts) from refusal
+    return table_json(station(), now), 201
+
+
+@routes.get("/api/offers")
+def offers() -> dict[str, Any]:
+    seat, after = request.args.get("seat", ""), request.args.get("after", "")
+    if not re.fullmatch("[0-9]{1,3}", seat):
+        raise Malformed("bad_request", field="seat", expected="integer")
+    if len(after) > LONGEST_MOVE:
+        raise Malformed("move_too_long", most=LONGEST_MOVE)
+    game = station().table.now.game
+    if game is None:
+        return {"next": [], "complete": False}
+    offered = game.offers(int(seat), split_words(after))
+    return {"next": list(offered.next), "complete": offered.complete}
+
+
+@routes.post("/api/moves")
+@guests_only
+def move() -> dict[str, Any]:
+    seat, words, seq = field("seat", int), split_words(field("move", str)), field("seq", int)
+    return table_json(station(), station().table.move(seat, words, SOURCE, seq))
+
+
+@routes.post("/api/undo")
+@guests_only
+def undo() -> dict[str, Any]:
+    return table_json(station(), station().table.undo(field("seq", int)))
+
+
+@routes.post("/api/photos")
+@guests_only
+def photo() -> dict[str, Any]:
+    here = station()
+    with here.table.lock:
+        watcher = here.watch.watcher
+        wanted = watcher.assignment() if watcher else None
+    cards = here.decks.assignment_or_poker(here.preferences.deck)
+    with upload("photo", LARGEST_PHOTO) as data, vision_errors():
+        look = here.vision.call(jobs.read_photo, wanted or cards, data)
+    if watcher and wanted:
+        found = watcher.describe(look.scene, look.scale)
+    else:
+        found = cards_json(look.scene, look.scale, taught=cards.deck is not None)
+    return see_json(request.files["photo"].filename or "", look.ms, found)
+
+
+@routes.get("/api/record")
+def record() -> Response:
+    game = station().table.now.game
+    if game is None:
+        raise Refusal("not_found")
+    return Response(game.record(), mimetype="text/plain")
+
+
+@routes.get("/api/history.csv")
+def history() -> Response:
+    return download(finished_games_csv(station().table.journal), "history.csv", "text/csv")
+
+
+@routes.get("/panel.png")
+@guests_only
+def panel_picture() -> Response:
+    png = io.BytesIO()
+    _panel().picture()[0].save(png, "PNG")
+    return Response(png.getvalue(), mimetype="image/png")
+
+
+@routes.post("/api/panel/<int:key>")
+@guests_only
+def panel_key(key: int) -> dict[str, Any]:
+    if not 1 <= key <= KEYS:
+        raise Refusal("not_found")
+    _panel().press(key - 1, hold=request.args.get("hold", "0").lower() not in ("0", "false", ""))
+    return table()
+
+
+def _panel() -> Panel:
+    panel = parts().panel
+    if panel is None:
+        raise Refusal("not_found")
+    return panel

@@ -1,0 +1,61 @@
+"""What only the owner does: the PIN, the table's language, backups."""
+
+from typing import Any
+
+from flask import Blueprint, Response, jsonify
+
+from companion.backup import LARGEST_BACKUP, make_backup, restore_backup
+from companion.games.base import Malformed
+from companion.i18n import LANGUAGES
+from web.context import station
+from web.guards import guests_only, join, owner_only
+from web.inputs import download, field, upload
+
+routes = Blueprint("owner", __name__, url_prefix="/page/owner")
+
+
+@routes.get("")
+@guests_only
+def state() -> dict[str, Any]:
+    return {"pin": station().access.has_pin, "language": station().preferences.language}
+
+
+@routes.post("/pin")
+@owner_only
+def set_pin() -> dict[str, Any]:
+    station().access.set_pin(field("pin", str))
+    return state()
+
+
+@routes.post("/language")
+@owner_only
+def set_language() -> dict[str, Any]:
+    language = field("language", str)
+    if language not in LANGUAGES:
+        raise Malformed("bad_request", field="language", expected=" | ".join(LANGUAGES))
+    station().preferences.change(language=language)
+    station().table.refresh()
+    return state()
+
+
+@routes.post("/guests")
+@owner_only
+def new_guests() -> Response:
+    """The phone that asked stays at the table."""
+    access = station().access
+    access.renew()
+    station().table.refresh()
+    return join(access.code, jsonify(state()))
+
+
+@routes.get("/backup.zip")
+@owner_only
+def backup() -> Response:
+    return download(make_backup(station()), "table-companion-backup.zip", "application/zip")
+
+
+@routes.post("/restore")
+@owner_only
+def restore() -> dict[str, Any]:
+    with upload("backup", LARGEST_BACKUP) as data:
+        return {"games": restore_backup(station(), data)}

@@ -1,0 +1,3 @@
+export { Help } from "./chimera/help.js";
+export { Big, Play } from "./chimera/play.js";
+export { Score } from "./chimera/score.js";

@@ -1,0 +1,25 @@
+"""The page's own messages, found where they stand in its scripts."""
+
+import json
+import re
+from functools import cache
+from pathlib import Path
+
+from companion.i18n import translations
+
+STATIC = Path(__file__).parent / "static"
+_CALL = re.compile(r'\b_\(\s*("(?:[^"\\]|\\.)*")')
+
+
+@cache
+def page_messages() -> list[str]:
+    scripts = (path for path in sorted(STATIC.rglob("*.js")) if path.parent.name != "vendor")
+    found = (json.loads(text) for path in scripts for text in _CALL.findall(path.read_text(encoding="utf-8")))
+    return list(dict.fromkeys(found))
+
+
+@cache
+def page_strings(language: str) -> str:
+    gettext = translations(language).gettext
+    strings = {message: text for message in page_messages() if (text := gettext(message)) != message}
+    return json.dumps(strings, ensure_ascii=False, separators=(",", ":"))

@@ -1,0 +1,74 @@
+"""The table as `GET /api/table` gives it. Anyone on the network may read this."""
+
+from typing import Any
+
+from companion.station import Station
+from companion.table import Prompt, Snapshot
+from companion.table.news import news
+
+
+def table_json(station: Station, now: Snapshot) -> dict[str, Any]:
+    """`view.table` holds what the page shows of any game. The rest of `view` is the game's own."""
+    game = now.game
+    shared: dict[str, Any] = {
+        "news": news(now),
+        "events": [event.code for entry in now.made for event in entry.events],
+        "prompt": _prompt_json(now.prompt) if now.prompt else None,
+        "problems": [text() for text in now.problems.values()],
+        "camera": station.watch.working,
+        "teaching": _teaching_json(station),
+    }
+    if game is None:
+        empty: dict[str, Any] = {
+            "game": None,
+            "phase": "none",
+            "turn": None,
+            "over": False,
+            "winners": [],
+            "players": [],
+        }
+        return {"seq": now.seq, **empty, "view": {"table": shared}}
+    status, lineup = game.status, game.lineup
+    shared |= {"id": game.id, "moves": len(game.moves), "read_only": game.read_only}
+    return {
+        "seq": now.seq,
+        "game": lineup.game,
+        "phase": status.phase,
+        "turn": status.turn,
+        "over": status.over,
+        "winners": list(status.winners),
+        "players": [
+            {"name": name, "score": score} for name, score in zip(lineup.names, status.scores, strict=True)
+        ],
+        "view": game.view | {"table": shared},
+    }
+
+
+def _prompt_json(prompt: Prompt) -> dict[str, Any]:
+    return {
+        "id": prompt.id,
+        "kind": prompt.kind,
+        "text": prompt.text(),
+        "choices": [choice.label() for choice in prompt.choices],
+        "draft": {"seat": prompt.draft[0], "words": prompt.draft[1]} if prompt.draft else None,
+        "picture": prompt.picture is not None,
+    }
+
+
+def _teaching_json(station: Station) -> dict[str, Any]:
+    teacher = station.teacher
+    state: dict[str, Any] = {
+        "note": teacher.note() if teacher.note else None,
+        "busy": teacher.busy,
+        "lesson": None,
+    }
+    if lesson := teacher.lesson:
+        step, steps = lesson.progress
+        state["lesson"] = {
+            "name": lesson.name,
+            "step": step,
+            "steps": steps,
+            "done": lesson.done,
+            "text": lesson.instruction(),
+        }
+    return state
