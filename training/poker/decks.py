@@ -7,7 +7,18 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from training.common.paint import Colour, any_colour, filled, hsv, pick, resized, rounded_mask, stamp
+from training.common.paint import (
+    Colour,
+    any_colour,
+    blend,
+    filled,
+    hsv,
+    pick,
+    resized,
+    rounded_mask,
+    smooth_noise,
+    stamp,
+)
 from training.common.tables import pattern
 from training.poker import glyphs
 from training.poker.materials import Materials
@@ -62,18 +73,6 @@ def _turned(picture: np.ndarray) -> np.ndarray:
     return cv2.flip(picture, -1)
 
 
-def word(font: dict[str, np.ndarray], text: str) -> np.ndarray:
-    """One line of text as a mask, about 60 pixels tall."""
-    height = max(font[letter].shape[0] for letter in text)
-    line = np.zeros((height, sum(font[letter].shape[1] + 8 for letter in text)), np.uint8)
-    x = 4
-    for letter in text:
-        rows, columns = font[letter].shape
-        line[height - rows :, x : x + columns] = font[letter]
-        x += columns + 8
-    return line
-
-
 class Deck:
     """A random design whose rank glyphs are `size` pixels tall."""
 
@@ -119,7 +118,10 @@ class Deck:
         self._top = self.length * (rng.uniform(0.08, 0.22) if jumbo else rng.uniform(0.055, 0.13))
         self._frame = pick(rng, (None, black, hsv(0.6, 0.8, 0.7), any_colour(rng)))
         self._framed_pips = rng.random() < (0.5 if jumbo else 0.05)
-        self._plain_pips = rng.random() < 0.07
+        self._plain_pips = rng.random() < 0.05
+        self._big_ranks = pick(rng, ("",) * 12 + ("courts", "courts", "all"))
+        self._any_body = rng.random() < 0.12
+        self._sleeve = pick(rng, (any_colour(rng), (225, 225, 225))) if rng.random() < 0.07 else None
         self._classic_courts = rng.random() < 0.7
         self._edge = rng.uniform(0.45, 1)
         self._back: Face | None = None
@@ -138,7 +140,8 @@ class Deck:
             self._court(picture, suit)
             marks, suit = self._strange_marks(suit), UNKNOWN
         else:
-            self._body(picture, RANKS[label], suit)
+            # Art decks print anything in the middle, so the rank must not be judged from there.
+            self._body(picture, pick(self._rng, RANKS) if self._any_body else RANKS[label], suit)
             ink = self._inks[suit]
             marks = [(ink, self._ranks[RANKS[label]], 0, 0), (ink, self._small_signs[suit], *offset)]
         indices = []
@@ -150,7 +153,7 @@ class Deck:
                 stamp(picture, far_ink, _turned(mask), self.width - x - dx, self.length - self._y - dy)
             width = min(marks[0][1].shape[1], 1.3 * size)
             indices.append(Index(x, self._y, size, width, (x + offset[0], self._y + offset[1])))
-        self._darken_edge(picture)
+        self._finish(picture)
         return Face(picture, label, suit, indices)
 
     def back(self) -> Face:
@@ -171,7 +174,7 @@ class Deck:
                 self._clip(picture, 0.5 * self.width, 0.4 * self.length)
             if rng.random() < 0.25:
                 self._lettering(picture, self._paper, self.length * rng.uniform(0.15, 0.5), 0.09)
-            self._darken_edge(picture)
+            self._finish(picture)
             self._back = Face(picture)
         return self._back
 
@@ -182,7 +185,12 @@ class Deck:
             for m, w in zip(self._signs, widths, strict=True)
         ]
 
-    def _darken_edge(self, picture: np.ndarray) -> None:
+    def _finish(self, picture: np.ndarray) -> None:
+        if self._sleeve:
+            rim = max(1, round(0.02 * self.length))
+            cv2.rectangle(picture, (0, 0), (self.width - 1, self.length - 1), self._sleeve, rim)
+            sheen = smooth_noise(self._rng, self.length, self.width, 5, 3) * 40
+            blend(picture, (250, 250, 250), np.clip(sheen, 10, 120).astype(np.uint8))
         colour = [channel * self._edge for channel in self._paper]
         cv2.rectangle(picture, (0, 0), (self.width - 1, self.length - 1), colour, 1)
 
@@ -196,6 +204,9 @@ class Deck:
     def _body(self, picture: np.ndarray, rank: str, suit: int) -> None:
         rng, ink = self._rng, self._inks[suit]
         middle_x, middle_y = self.width / 2, self.length / 2
+        if self._big_ranks == "all" or (self._big_ranks and rank in "JQK"):
+            self._big_rank(picture, rank, suit)
+            return
         if rank in "JQK":
             self._court(picture, suit)
             return
@@ -210,10 +221,10 @@ class Deck:
                 middle_x,
                 middle_y,
             )
-            if height > 1.5 * self._pip_size and rng.random() < 0.6:
+            if height > 1.5 * self._pip_size:
                 self._clip(picture, 0.7 * height, 0.7 * height, self._paper)
                 for line in range(rng.integers(0, 4)):
-                    self._lettering(picture, ink, self.length * (0.74 + 0.055 * line), 0.04)
+                    self._lettering(picture, ink, self.length * (0.72 + 0.07 * line), 0.06 - 0.012 * line)
             return
         pip = self._pips[suit]
         reach_x, reach_y = (
@@ -224,6 +235,20 @@ class Deck:
             stamp(
                 picture, ink, _turned(pip) if y > 0 else pip, middle_x + x * reach_x, middle_y + y * reach_y
             )
+
+    def _big_rank(self, picture: np.ndarray, rank: str, suit: int) -> None:
+        """The rank again in the middle, as on decks for poor eyes, often with its suit below."""
+        rng, ink, glyph = self._rng, self._inks[suit], self._ranks[rank]
+        left, top = round(self._inset), round(self._top)
+        if rng.random() < 0.5:
+            picture[top:-top, left:-left] = hsv(rng.random(), rng.uniform(0.05, 0.4), 0.92)
+        self._draw_frame(picture)
+        scale = min(rng.uniform(1.6, 4), (self.width - 2 * left) / glyph.shape[1])
+        glyph = resized(glyph, glyph.shape[1] * scale, glyph.shape[0] * scale)
+        x, y = self.width / 2, self.length * rng.uniform(0.4, 0.5)
+        stamp(picture, ink, glyph, x, y)
+        for side in pick(rng, ((), (1,), (1,), (1, -1))):
+            stamp(picture, ink, self._pips[suit], x, y + side * 0.65 * (len(glyph) + self._pip_size))
 
     def _court(self, picture: np.ndarray, suit: int) -> None:
         rng = self._rng
@@ -262,7 +287,7 @@ class Deck:
     def _lettering(self, picture: np.ndarray, ink: Colour, y: float, share: float, text: str = "") -> None:
         rng = self._rng
         text = text or "".join(pick(rng, string.ascii_uppercase + "0268") for _ in range(rng.integers(4, 14)))
-        line = word(pick(rng, self._materials.text_fonts), text)
+        line = glyphs.word(pick(rng, self._materials.text_fonts), text)
         height = self.length * share * rng.uniform(0.6, 1.2)
         width = min(height * line.shape[1] / line.shape[0], self.width - 2 * self._inset)
         stamp(picture, ink, resized(line, width, height), self.width / 2, y)
@@ -275,8 +300,8 @@ class Deck:
             stamp(picture, ink, resized(sign, 0.9 * width, 0.9 * width), self.width / 2, self.length / 2)
         else:
             self._clip(picture, width, height, pick(rng, (None, ink)))
-        if rng.random() < 0.3:
-            self._lettering(picture, ink, self.length * pick(rng, (0.14, 0.86)), 0.07, "JOKER")
+        if rng.random() < 0.4:
+            self._lettering(picture, ink, self.length * pick(rng, (0.1, 0.16, 0.86)), 0.08, "JOKER")
 
     def _joker_marks(self, ink: Colour) -> tuple[list[Mark], float]:
         """The marks, and the size that the index is said to have: a word's is 1.2 letters."""
@@ -287,22 +312,22 @@ class Deck:
             sign = pick(rng, (glyphs.star(rng), glyphs.jester(rng), font["$"]))
             width = min(size * sign.shape[1] / sign.shape[0], 1.8 * self._x)
             return [(ink, resized(sign, width, size), 0, 0)], size
-        if kind < 0.24:
+        if kind < 0.26:
             below = resized(glyphs.star(rng), 0.7 * size, 0.7 * size)
-            return [(ink, self._ranks["J"], 0, 0), (ink, below, 0, size)], size
-        pitch = float(np.clip(size * rng.uniform(0.55, 1.15), 0.05 * self.length, 0.115 * self.length))
-        height = pitch * rng.uniform(0.7, 0.92)
+            return [(ink, self._ranks["J"], 0, 0), (ink, below, 0, size)][: pick(rng, (1, 2))], size
+        pitch = float(np.clip(size * rng.uniform(0.55, 1.15), 0.042 * self.length, 0.115 * self.length))
+        height = pitch * (rng.uniform(0.68, 0.92) if rng.random() < 0.75 else rng.uniform(0.42, 0.68))
         text = pick(rng, ("JOKER",) * 9 + ("Joker", "JOLLY"))
-        if kind < 0.34:
+        if kind < 0.36:
             line = cv2.rotate(
-                word(font, text), pick(rng, (cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_90_COUNTERCLOCKWISE))
+                glyphs.word(font, text), pick(rng, (cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_90_COUNTERCLOCKWISE))
             )
             return [(ink, resized(line, 1.1 * height, 4.4 * pitch), 0, 1.7 * pitch)], 1.2 * pitch
         stretch = rng.uniform(0.8, 1.35)
         letters = [font[letter] for letter in text]
-        if kind < 0.42:
+        if kind < 0.44:
             letters.insert(0, glyphs.star(rng))
-        elif kind < 0.46:
+        elif kind < 0.48:
             letters[1] = glyphs.star(rng)
         widths = [min(height * stretch * m.shape[1] / m.shape[0], 1.7 * self._x) for m in letters]
         marks = [(ink, resized(m, widths[i], height), 0, i * pitch) for i, m in enumerate(letters)]

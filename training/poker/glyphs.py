@@ -197,3 +197,15 @@ def jester(rng: Generator) -> np.ndarray:
         for eye in (50, 70):
             cv2.circle(mask, (eye, 87), 4, 255, -1)
     return trimmed(mask)
+
+
+def word(font: dict[str, np.ndarray], text: str) -> np.ndarray:
+    """One line of text as a mask, about 60 pixels tall."""
+    height = max(font[letter].shape[0] for letter in text)
+    line = np.zeros((height, sum(font[letter].shape[1] + 8 for letter in text)), np.uint8)
+    x = 4
+    for letter in text:
+        rows, columns = font[letter].shape
+        line[height - rows :, x : x + columns] = font[letter]
+        x += columns + 8
+    return line

@@ -6,7 +6,6 @@ python -m training.poker.scenes WORK --shards 0 30
 import argparse
 import math
 import pickle
-import string
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,11 +15,12 @@ import numpy as np
 from numpy.random import Generator
 
 from training.common import camera, clutter
-from training.common.paint import any_colour, filled, lay, log_uniform, pick, placement, projected, resized
+from training.common.paint import lay, log_uniform, pick, placement, projected, resized
 from training.common.tables import table
 from training.poker import materials as material_store
-from training.poker.decks import Deck, Face, word
+from training.poker.decks import Deck, Face
 from training.poker.materials import Materials
+from training.poker.strays import stray
 from vision.poker.classifier import JOKER, UNREADABLE
 
 SIDE = 448
@@ -100,27 +100,6 @@ def _apart(rng: Generator, deck: Deck) -> Iterator[np.ndarray]:
                 yield placement(x, y, rng.normal(0, disorder)) @ placement(-deck.width / 2, -deck.length / 2)
 
 
-def _stray(rng: Generator, materials: Materials, length: float) -> clutter.Cutout:
-    """Clutter, a drawing, or print that could be taken for an index."""
-    kind = rng.random()
-    if kind < 0.55:
-        return clutter.thing(rng, length)
-    if kind < 0.8:
-        clip = pick(rng, materials.clips)
-        scale = min(length * rng.uniform(0.2, 1.5), 350) / max(clip.shape)
-        clip = resized(clip, clip.shape[1] * scale, clip.shape[0] * scale)
-        return clip[..., :3].copy(), clip[..., 3].copy()
-    alphabet = pick(rng, (string.ascii_letters, string.ascii_uppercase, string.digits))
-    line = word(
-        pick(rng, materials.text_fonts), "".join(pick(rng, alphabet) for _ in range(rng.integers(1, 9)))
-    )
-    scale = length * rng.uniform(0.05, 0.25) / line.shape[0]
-    mask = resized(line, line.shape[1] * scale, line.shape[0] * scale)
-    return filled(
-        *mask.shape, pick(rng, ((20, 20, 20), (240, 240, 240), (30, 30, 200), any_colour(rng)))
-    ), mask
-
-
 class _Stage:
     """A table as the camera sees it, and which card is on top at each pixel."""
 
@@ -174,9 +153,9 @@ class _Stage:
 
 def _random_face(rng: Generator, deck: Deck, previous: Face | None) -> Face:
     kind, suit = rng.random(), int(rng.integers(4))
-    if kind < 0.09:
+    if kind < 0.1:
         return deck.face(JOKER, suit)
-    if kind < 0.11:
+    if kind < 0.12:
         return deck.face(UNREADABLE, suit)
     if kind < 0.3 and previous and previous.label < JOKER:
         return deck.face(previous.label, suit)
@@ -184,23 +163,23 @@ def _random_face(rng: Generator, deck: Deck, previous: Face | None) -> Face:
 
 
 def draw(rng: Generator, materials: Materials) -> Scene:
-    size = log_uniform(rng, 9.5, 21) if rng.random() < 0.8 else rng.uniform(21, 32)
+    size = log_uniform(rng, *pick(rng, ((9.5, 21),) * 20 + ((21, 32),) * 4 + ((32, 70),)))
     # Cards are drawn larger than they are shown, so that their print does not sit on whole pixels.
-    zoom = 1 / rng.uniform(1.1, 1.45)
+    zoom = max(1 / rng.uniform(1.1, 1.45), size / 40)
     deck = Deck(rng, materials, size / zoom)
     stage = _Stage(rng, SIDE, SIDE, size)
-    view = camera.viewpoint(rng, SIDE, SIDE, 40 if rng.random() < 0.88 else 58)
+    view = camera.viewpoint(rng, SIDE, SIDE, 40 if rng.random() < 0.84 else 62)
 
     def anywhere(reach: float, scale: float = 1) -> np.ndarray:
         return view @ placement(*rng.uniform(-reach, reach, 2) * SIDE, rng.uniform(0, 2 * math.pi), scale)
 
     def scatter(count: int, thing: clutter.Cutout | None = None) -> None:
         for _ in range(count):
-            picture, mask = thing or _stray(rng, materials, deck.length * zoom)
+            picture, mask = thing or stray(rng, materials, deck.length * zoom)
             stage.put(picture, mask, anywhere(0.5) @ placement(-mask.shape[1] / 2, -mask.shape[0] / 2))
 
-    scatter(pick(rng, (0, 0, 1, 2, 3, 5)))
-    groups = pick(rng, (1, 2, 2, 3)) + (deck.length * zoom < 130) if rng.random() < 0.96 else 0
+    groups = pick(rng, (1, 2, 2, 3)) + (deck.length * zoom < 130) if rng.random() < 0.92 else 0
+    scatter(pick(rng, (0, 1, 2, 3, 4, 6)) + 4 * (groups == 0))
     for group in range(groups):
         layout = (
             _apart if group == 0 and rng.random() < 0.3 else pick(rng, (_spread, _spread, _spread, _heap))
@@ -215,9 +194,10 @@ def draw(rng: Generator, materials: Materials) -> Scene:
         if layout is _apart and rng.random() < 0.6:
             break
     if rng.random() < 0.15:
-        scatter(1, pick(rng, (clutter.hand(rng, min(round(1.5 * deck.length * zoom), 400)), None)))
+        size_of_hand = min(round(1.5 * deck.length * zoom), 400)
+        scatter(1, pick(rng, (clutter.hand(rng, size_of_hand), clutter.cable(rng, 400), None)))
 
-    picture = camera.photographed(rng, stage.picture, blur=0.085 * size)
+    picture = camera.photographed(rng, stage.picture, blur=min(0.085 * size, 3))
     faces = resized(cv2.compare(stage.owner, 0, cv2.CMP_GT), SIDE / 4, SIDE / 4)
     return Scene(camera.jpeg(rng, picture), cv2.imencode(".png", faces)[1].tobytes(), size, stage.indices())
 

@@ -28,6 +28,8 @@ from vision.poker.detector import Detector
 BATCH = 128
 SCENES_MIXED = 200
 
+_FAINT = -2.2
+"""Lower than the reader's threshold, since the detector makes few mistakes on its own scenes."""
 _JITTER = np.array([0.1, 0.11, 0.13, 0.11])
 _SUIT_TARGETS = np.vstack([np.eye(4), np.full(4, 0.25)])
 _JOKER_TARGETS = np.array([(0.5, 0, 0, 0.5), (0, 0.5, 0.5, 0), (0.25,) * 4])
@@ -52,9 +54,9 @@ def _proposals(rng: Generator, detector: Detector, picture: np.ndarray) -> np.nd
     """What the detector finds, mostly at half size, and otherwise in a quarter of the picture."""
     half = scenes.SIDE // 2
     if rng.random() < 0.8:
-        return detector.find(resized(picture, half, half)).poses * 2 + (0.5, 0.5, 0, 0)
+        return detector.find(resized(picture, half, half), _FAINT).poses * 2 + (0.5, 0.5, 0, 0)
     x, y = rng.integers(0, half, 2)
-    return detector.find(picture[y : y + half, x : x + half]).poses + np.array([x, y, 0, 0])
+    return detector.find(picture[y : y + half, x : x + half], _FAINT).poses + np.array([x, y, 0, 0])
 
 
 def _poses(rng: Generator, indices: np.ndarray, proposals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -43,20 +43,12 @@ class Corner:
     """How far the card's centre is, across and down, in glyph heights."""
     right: float
     """The probability that this is a top right index, so that the centre lies to its left."""
-
-    @property
-    def size(self) -> float:
-        return float(sizes(self.pose))
-
-    @property
-    def real(self) -> float:
-        """The probability that it is an index at all."""
-        return float(1 - self.labels[NOTHING])
-
-    @property
-    def legible(self) -> float:
-        """The probability of its likeliest face."""
-        return float(self.labels[:UNREADABLE].max())
+    size: float
+    """The glyph's height in pixels."""
+    real: float
+    """The probability that it is an index at all."""
+    legible: float
+    """The probability of its likeliest face."""
 
 
 def _softmax(logits: Floats) -> Floats:
@@ -73,13 +65,18 @@ class Classifier:
         if len(poses) == 0:
             return []
         outputs = self._outputs(pyramid, poses)
+        poses = moved(poses, np.clip(outputs[:, CORRECTION] * CORRECTION_UNIT, -0.8, 0.8))
+        labels = _softmax(outputs[:, LABEL])
         columns = (
-            moved(poses, np.clip(outputs[:, CORRECTION] * CORRECTION_UNIT, -0.8, 0.8)),
+            poses,
             heat.tolist(),
-            _softmax(outputs[:, LABEL]),
+            labels,
             _softmax(outputs[:, SUIT]),
             np.exp(np.clip(outputs[:, REACH], -1.5, 1.5)) * TYPICAL_REACH,
             (0.5 + 0.5 * np.tanh(outputs[:, RIGHT] / 2)).tolist(),
+            sizes(poses).tolist(),
+            (1 - labels[:, NOTHING]).tolist(),
+            labels[:, :UNREADABLE].max(1).tolist(),
         )
         return [Corner(*fields) for fields in zip(*columns, strict=True)]
 

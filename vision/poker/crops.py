@@ -37,8 +37,8 @@ def sizes(poses: Floats) -> Floats:
 
 def to_frame(poses: Floats, right: Floats | float, down: Floats | float) -> Floats:
     """The frame's x and y of a point given in each index's own coordinates."""
-    x, y, dx, dy = np.moveaxis(poses, -1, 0)
-    return np.stack([x + right * dy + down * dx, y - right * dx + down * dy], -1)
+    x, y, dx, dy = poses.T
+    return np.array([x + right * dy + down * dx, y - right * dx + down * dy]).T
 
 
 def moved(poses: Floats, changes: Floats) -> Floats:

@@ -22,7 +22,6 @@ TYPICAL_SIZE = 9
 SIZES = (3.5, 20)
 """The heights of glyph, in pixels, that it was trained to find."""
 
-_MIN_LOGIT = -1.4
 _MAX_CELLS = 3000
 _MAX_FOUND = 240
 
@@ -53,14 +52,14 @@ class Detector:
     def __init__(self, model: Path) -> None:
         self._net = cv2.dnn.readNetFromONNX(np.fromfile(model, np.uint8))
 
-    def find(self, picture: Frame) -> Detections:
+    def find(self, picture: Frame, min_logit: float = -1.4) -> Detections:
         self._net.setInput(prepared(picture))
         output = self._net.forward()
         rows, columns = output.shape[2:]
         fields = output.reshape(FIELDS, 2, 2, rows, columns).transpose(0, 3, 1, 4, 2)
         inside = np.s_[: -(-picture.shape[0] // CELL), : -(-picture.shape[1] // CELL)]
         logits, faces = (fields[i].reshape(2 * rows, 2 * columns)[inside] for i in (0, -1))
-        y, x = np.divmod(np.flatnonzero(logits > _MIN_LOGIT), logits.shape[1])
+        y, x = np.divmod(np.flatnonzero(logits > min_logit), logits.shape[1])
         hottest = np.argsort(-logits[y, x])[:_MAX_CELLS]
         y, x = y[hottest], x[hottest]
         votes = fields[:-1, y // 2, y % 2, x // 2, x % 2].T.astype(np.float64)

@@ -6,138 +6,128 @@ evidence that they do not. Evidence is counted as log likelihood ratios, which s
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from vision.poker.classifier import FACES, JOKER, UNREADABLE, Corner
-from vision.poker.crops import Floats, sizes, to_frame
+from vision.poker.classifier import FACES, UNREADABLE, Corner
+from vision.poker.crops import Floats, to_frame
 
 _MISREAD = 0.002
 """The share of even the most confident readings that is taken to be wrong."""
+_SAME_FACE = 0.2
+"""How often two cards that lie together have one face. Games are played in pairs and threes."""
+_TWINS = 0.05
+"""How likely a second copy of a card is, against any other card of that face."""
 _PERFECT_FIT = 4.5
 """The evidence of two indices that lie exactly as those of one card would."""
-_MARGIN = np.array([0.7, 0.95])
+_MARGIN = (0.7, 0.95)
 """From the middle of an index to the two nearest edges of its card, in glyph heights."""
-_SIGNS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
-
-
-def _face_shares(corner: Corner) -> Floats:
-    """What one corner says about the face. An unreadable one says that all are as likely."""
-    unread = corner.labels[UNREADABLE:].sum() + _MISREAD
-    shares: Floats = (corner.labels[:UNREADABLE] + unread / len(FACES)) / (1 + _MISREAD)
-    return shares
-
-
-def _suit_shares(corner: Corner) -> Floats:
-    trust = corner.real * (1 - 5 * _MISREAD)
-    return trust * corner.suits + (1 - trust) / 4
-
-
-def _combined(shares: list[Floats]) -> Floats:
-    """The corners of a card are printed alike and so misread alike: two count for less than twice one."""
-    product = np.prod(shares, axis=0) ** (len(shares) ** -0.3)
-    combined: Floats = product / product.sum()
-    return combined
 
 
 @dataclass(frozen=True)
 class Card:
-    """The corners that show of one card, the most legible first."""
-
-    corners: tuple[Corner, ...]
-
-    @cached_property
-    def faces(self) -> Floats:
-        return _combined([_face_shares(corner) for corner in self._telling])
-
-    @cached_property
-    def suits(self) -> Floats:
-        return _combined([_suit_shares(corner) for corner in self._telling])
-
-    @property
-    def is_joker(self) -> bool:
-        return int(self.faces.argmax()) == JOKER
-
-    @cached_property
-    def outline(self) -> Floats:
-        """Its four corners in the frame, including those that are covered."""
-        first = self.corners[0]
-        side = -1 if first.right > 0.5 else 1
-        centre = first.reach * (side, 1)
-        for other in self.corners[1:]:
-            x, y = other.pose[:2] - first.pose[:2]
-            dx, dy = first.pose[2:] / first.size**2
-            halfway = np.array([x * dy - y * dx, x * dx + y * dy]) / 2
-            centre = np.where(np.abs(halfway) > 0.5 * first.reach, halfway, centre)
-        right, down = (centre + _SIGNS * (np.abs(centre) + _MARGIN)).T
-        return to_frame(first.pose, right, down)
-
-    @property
-    def _telling(self) -> list[Corner]:
-        return [corner for corner in self.corners if corner.legible >= 0.5 * self.corners[0].legible]
+    corners: list[Corner]
+    """Those that show, the most legible first."""
+    faces: Floats
+    suits: Floats
+    """The probability of each, by all of its corners."""
+    face: int
+    confidence: float
+    outline: Floats
+    """Its four corners in the frame, including those that are covered."""
 
 
-def distinct(corners: list[Corner]) -> list[Corner]:
-    """Of several readings of one place, keeps the best."""
-    ranked = sorted(corners, key=lambda corner: -(corner.real + corner.legible + 0.2 * corner.heat))
-    poses = np.reshape([corner.pose for corner in ranked], (-1, 4))
-    places, size = poses[:, 0] + 1j * poses[:, 1], sizes(poses)
-    same = np.abs(places[:, None] - places) < 0.6 * np.maximum(size[:, None], size)
-    kept: list[int] = []
-    for i in range(len(ranked)):
-        if not same[i, kept].any():
-            kept.append(i)
-    return [ranked[i] for i in kept]
+def joined(corners: list[Corner]) -> list[Card]:
+    if not corners:
+        return []
+    corners = sorted(corners, key=lambda corner: -corner.legible)
+    labels = np.array([corner.labels for corner in corners])
+    # An unreadable corner says that all faces are as likely, and a false one says so of the suits too.
+    unread = labels[:, UNREADABLE:].sum(1, keepdims=True) + _MISREAD
+    faces = (labels[:, :UNREADABLE] + unread / len(FACES)) / (1 + _MISREAD)
+    trust = (1 - labels[:, -1:]) * (1 - 5 * _MISREAD)
+    suits = trust * np.array([corner.suits for corner in corners]) + (1 - trust) / 4
+    cards = []
+    for group in _groups(_fit(corners) + _likeness(faces, suits)):
+        members = [corners[i] for i in group]
+        telling = [i for i in group if corners[i].legible >= 0.5 * members[0].legible]
+        shares = _combined(faces[telling])
+        face = int(shares.argmax())
+        cards.append(
+            Card(members, shares, _combined(suits[telling]), face, float(shares[face]), _outline(members))
+        )
+    return cards
+
+
+def _likeness(faces: Floats, suits: Floats) -> Floats:
+    """For every pair, the evidence of what they show."""
+    same_face, same_suit = faces @ faces.T, suits @ suits.T
+    if_two_cards = _SAME_FACE * same_face * (1 - (1 - _TWINS) * same_suit) / 3
+    if_two_cards += (1 - _SAME_FACE) * (1 - same_face) / (len(FACES) - 1) / 4
+    evidence: Floats = np.log(same_face * same_suit / if_two_cards)
+    return evidence
 
 
 def _fit(corners: list[Corner]) -> Floats:
-    """For every pair, the evidence of where they lie."""
+    """For every pair, the evidence of where they lie. Points and vectors are complex numbers here."""
     poses = np.array([corner.pose for corner in corners])
     reach = np.array([corner.reach for corner in corners])
-    right = np.clip([corner.right for corner in corners], 0.002, 0.998)
+    right = np.clip([corner.right for corner in corners], 0.001, 0.999)
     places, downs = poses[:, 0] + 1j * poses[:, 1], poses[:, 2] + 1j * poses[:, 3]
     ratio = downs[:, None] / downs
     opposed = ratio.real < 0
     turn = np.angle(np.where(opposed, -ratio, ratio))
     mismatch = (turn / 0.13) ** 2 + (np.log(np.abs(ratio)) / 0.2) ** 2
 
-    sides = [(1, np.log(1 - right)), (-1, np.log(right))]
+    between = places - places[:, None] + 1e-6
+    sides = [(side, downs * (reach[:, 1] - 1j * side * reach[:, 0])) for side in (1, -1)]
+    priors = {1: np.log(1 - right), -1: np.log(right)}
     best = np.full(ratio.shape, -np.inf)
-    for side, prior in sides:
-        arm = downs * (reach[:, 1] - 1j * side * reach[:, 0])
-        for other_side, other_prior in sides:
-            other_arm = downs * (reach[:, 1] - 1j * other_side * reach[:, 0])
-            # Seen as a multiple of what was predicted, the line between the two has an error of
-            # length and one of angle. The length is the less certain.
-            predicted = arm[:, None] - other_arm
-            error = np.log((places - places[:, None] + 1e-6) / (predicted + 1e-6))
-            misfit = mismatch + (error.real / 0.11) ** 2 + (error.imag / 0.08) ** 2
-            evidence = _PERFECT_FIT + prior[:, None] + other_prior - 6 * np.log1p(misfit / 9)
+    for side, arm in sides:
+        for other_side, other_arm in sides:
+            # As a multiple of what was predicted, the line between the two has an error of length
+            # and one of angle. The length is the less certain.
+            error = between / (arm[:, None] - other_arm + 1e-6)
+            misfit = mismatch + (np.log(np.abs(error)) / 0.11) ** 2 + (np.angle(error) / 0.08) ** 2
+            prior = priors[side][:, None] + priors[other_side]
+            evidence = _PERFECT_FIT + prior - 6 * np.log1p(misfit / 9)
             # Indices that point the same way are the left and the right one of an edge.
             best = np.maximum(best, np.where(opposed | (side != other_side), evidence, -np.inf))
     return best
 
 
-def joined(corners: list[Corner]) -> list[Card]:
-    if not corners:
-        return []
-    faces, suits = (np.array([shares(c) for c in corners]) for shares in (_face_shares, _suit_shares))
-    evidence = _fit(corners) + np.log(len(FACES) * faces @ faces.T) + np.log(4 * suits @ suits.T)
-    groups = {i: [i] for i in range(len(corners))}
-    first, second = np.nonzero(np.triu(evidence > 0, 1))
-    for pair in np.argsort(-evidence[first, second]):
-        one, other = groups[first[pair]], groups[second[pair]]
-        if one is not other and _can_merge(evidence[np.ix_(one, other)]):
+def _groups(evidence: Floats) -> list[list[int]]:
+    """Joins the likeliest pairs first. A card has four corners at most, and no two may be at odds."""
+    groups = {i: [i] for i in range(len(evidence))}
+    pairs = np.argwhere(np.triu(evidence > 0, 1))
+    for i, j in pairs[np.argsort(-evidence[pairs[:, 0], pairs[:, 1]])].tolist():
+        one, other = groups[i], groups[j]
+        if one is other or len(one) + len(other) > 4:
+            continue
+        across = [evidence[a, b] for a in one for b in other]
+        if sum(across) > 0 and min(across) > -6:
             one.extend(other)
             groups.update(dict.fromkeys(other, one))
-    return [
-        Card(tuple(sorted((corners[i] for i in group), key=lambda corner: -corner.legible)))
-        for leader, group in groups.items()
-        if group[0] == leader
-    ]
+    return [sorted(group) for leader, group in groups.items() if group[0] == leader]
 
 
-def _can_merge(evidence: Floats) -> bool:
-    """A card has four corners at most, and no two of them may be at odds."""
-    return sum(evidence.shape) <= 4 and bool(evidence.mean() > 0) and bool(evidence.min() > -6)
+def _combined(shares: Floats) -> Floats:
+    """The corners of a card are printed alike and so misread alike: two count for less than twice one."""
+    product = shares.prod(0) ** (len(shares) ** -0.3)
+    combined: Floats = product / product.sum()
+    return combined
+
+
+def _outline(corners: list[Corner]) -> Floats:
+    """The first corner predicts the centre, and each other corner measures it where it can."""
+    first = corners[0]
+    x, y, dx, dy = first.pose.tolist()
+    across, down = first.reach.tolist()
+    centre_x, centre_y = -across if first.right > 0.5 else across, down
+    for other in corners[1:]:
+        halfway = (complex(*other.pose[:2]) - complex(x, y)) * 0.5j / complex(dx, dy)
+        centre_x = halfway.real if abs(halfway.real) > 0.5 * across else centre_x
+        centre_y = halfway.imag if halfway.imag > 0.5 * down else centre_y
+    half_width, half_length = abs(centre_x) + _MARGIN[0], centre_y + _MARGIN[1]
+    rights = centre_x + half_width * np.array([-1.0, 1, 1, -1])
+    return to_frame(first.pose, rights, centre_y + half_length * np.array([-1.0, -1, 1, 1]))

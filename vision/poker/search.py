@@ -1,0 +1,96 @@
+"""Finds and reads the corner indices of a frame, at whatever size they are."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision.observations import Frame
+from vision.poker.classifier import Classifier, Corner
+from vision.poker.crops import Floats, Pyramid, sizes
+from vision.poker.detector import CELL, Detector
+from vision.poker.hunches import along_fans, turned
+
+_SEARCHED_PIXELS = 854 * 480
+_LEVELS = 3
+_STEP = 3
+"""Each level sees the frame this much smaller than the one before, and so finds larger indices."""
+_WELL_WITHIN = 14
+"""If the clear glyphs of one level are no taller than this, in its pixels, the next has nothing to add."""
+_HALF_PIXEL = np.array([0.5, 0.5, 0, 0])
+
+_MIN_REAL = 0.25
+_SETTLED = 0.95
+_WORTH_TURNING = 0.35
+_MOST_TURNED = 8
+_HUNCH_HEAT = 0.3
+
+
+@dataclass(frozen=True)
+class Findings:
+    corners: list[Corner]
+    faces: Floats
+    """The detector's map of face-up cards."""
+    cell: float
+    """The width of a cell of that map, in pixels of the frame."""
+
+
+class Search:
+    def __init__(self, models: Path) -> None:
+        self._detectors = [Detector(models / "detector.onnx") for _ in range(_LEVELS)]
+        self._classifier = Classifier(models / "classifier.onnx")
+
+    def run(self, pyramid: Pyramid) -> Findings:
+        height, width = pyramid.level(0).shape[:2]
+        scale = max(1.0, (height * width / _SEARCHED_PIXELS) ** 0.5)
+        corners: list[Corner] = []
+        maps = []
+        for detector in self._detectors:
+            found = detector.find(_shrunk(pyramid, scale))
+            maps.append((found.faces, CELL * scale))
+            poses = (found.poses + _HALF_PIXEL) * scale - _HALF_PIXEL
+            corners += self._classifier.read(pyramid, poses, found.heat)
+            clear = [corner.size for corner in corners if corner.legible > _SETTLED and corner.heat > 0.7]
+            if len(clear) >= 2 and np.median(clear) < _WELL_WITHIN * scale:
+                break
+            scale *= _STEP
+        return Findings(self._second_looks(pyramid, corners), *maps[0])
+
+    def _second_looks(self, pyramid: Pyramid, corners: list[Corner]) -> list[Corner]:
+        corners = _distinct(corners)
+        puzzles = [c for c in corners if c.legible < 0.5 and c.heat > _WORTH_TURNING]
+        for corner in sorted(puzzles, key=lambda corner: -corner.heat)[:_MOST_TURNED]:
+            corners += self._confirmed(pyramid, turned(corner), 0.7 * corner.heat)
+        corners = _distinct([corner for corner in corners if corner.real > 0.2 * _MIN_REAL])
+        corners += self._confirmed(pyramid, along_fans([c for c in corners if c.real > 0.8]), _HUNCH_HEAT)
+        # An unsettled corner is read again from its corrected pose, which frames it better.
+        settled = [corner for corner in corners if corner.legible >= _SETTLED]
+        again = [corner for corner in corners if corner.legible < _SETTLED]
+        poses, heat = np.array([c.pose for c in again]), np.array([c.heat for c in again])
+        second = self._classifier.read(pyramid, poses, heat)
+        return _distinct(settled + [corner for corner in second if corner.real > _MIN_REAL])
+
+    def _confirmed(self, pyramid: Pyramid, poses: Floats, heat: float) -> list[Corner]:
+        corners = self._classifier.read(pyramid, poses, np.full(len(poses), heat))
+        return [corner for corner in corners if corner.real > 0.5]
+
+
+def _shrunk(pyramid: Pyramid, scale: float) -> Frame:
+    height, width = pyramid.level(0).shape[:2]
+    picture = pyramid.level(int(np.log2(1.2 * scale)))
+    size = max(1, round(width / scale)), max(1, round(height / scale))
+    return picture if size == picture.shape[1::-1] else cv2.resize(picture, size)
+
+
+def _distinct(corners: list[Corner]) -> list[Corner]:
+    """Of several readings of one place, keeps the best."""
+    ranked = sorted(corners, key=lambda corner: -(corner.real + corner.legible + 0.2 * corner.heat))
+    poses = np.reshape([corner.pose for corner in ranked], (-1, 4))
+    places, size = poses[:, 0] + 1j * poses[:, 1], sizes(poses)
+    same = np.abs(places[:, None] - places) < 0.6 * np.maximum(size[:, None], size)
+    dropped: set[int] = set()
+    for better, worse in np.argwhere(np.triu(same, 1)).tolist():
+        if better not in dropped:
+            dropped.add(worse)
+    return [corner for i, corner in enumerate(ranked) if i not in dropped]
