@@ -1,0 +1,71 @@
+import pytest
+
+from tests.games.comet_race.harness import Race
+
+
+def test_corrections_are_never_offered():
+    assert not {"set", "stand"} & Race().offers(0) and not Race().offers(0, "set")
+
+
+def test_position_fires_nothing():
+    race = Race().set("position @1 53")
+    assert (race.each("cell")[1], race.each("crates")[1]) == ("53", 0)
+
+
+def test_crates_stay_accounted_for():
+    race = Race()
+    assert race.refuses("0 set crates @1 1") == "too_many_crates"
+    assert race.set("shop wood 1; crates @1 1").view["crates_lost"] == 1
+
+
+def test_ruin_can_be_made_and_unmade():
+    race = Race().set("ruin wood yes")
+    assert (race.view["ruins"], race.view["crates_lost"]) == (["wood"], 3)
+    assert race.set("shop wood 3").view["ruins"] == []
+
+
+def test_map_is_fixed_in_mid_game():
+    race = Race().do("0 roll 1").set("link start 50 yes; link start 28 no; cell 50 wood")
+    assert race.offers(0, "go") == {"34", "35", "41", "50"}
+    assert race.do("0 go 50").view["shops"]["wood"] == 2
+    assert Race().state.world.board.kind("50") == "plain"
+
+
+def test_landmark_moves_but_cannot_vanish():
+    assert Race().set("cell 50 graduation").state.world.board.kind("34") == "plain"
+    assert Race().refuses("0 set cell school plain") == "board_landmark"
+
+
+def test_cell_with_no_links_keeps_its_token():
+    race = Race().set("position @0 50; link 50 49 no; link 50 51 no").do("0 roll 3; 0 go 50")
+    assert race.waiting == ("done", 0)
+
+
+@pytest.mark.parametrize("cell", ["35", "15", "start"])
+def test_setting_the_turn_leaves_any_question(cell):
+    assert Race().land(cell).set("turn @2").waiting == ("roll", 2)
+
+
+def test_correction_after_the_end_changes_the_winner_or_goes_on():
+    race = Race().leave_only("fish").land("5")
+    assert race.set("crates @1 2").status.winners == (1,)
+    assert race.set("shop wood 1").waiting == ("done", 0)
+
+
+@pytest.mark.parametrize(
+    ("correction", "code"),
+    [
+        ("position @0 99", "unknown_cell"),
+        ("crates @0 -1", "count_range"),
+        ("cards @0 many", "bad_number"),
+        ("shop shoes 1", "unknown_shop"),
+        ("ruin fish maybe", "yes_or_no"),
+        ("skill @0 snatch", "unknown_card"),
+        ("cell 5 swamp", "board_kind"),
+        ("link 5 5 yes", "board_self_link"),
+        ("turn", "bad_form"),
+        ("weather fine", "unknown_correction"),
+    ],
+)
+def test_bad_corrections(correction, code):
+    assert Race().refuses(f"0 set {correction}") == code

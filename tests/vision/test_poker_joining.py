@@ -1,0 +1,79 @@
+"""Which indices make one card, given what the nets say of each."""
+
+import numpy as np
+
+from vision.poker.classifier import FACES, UNREADABLE, Corner
+from vision.poker.hunches import along_fans
+from vision.poker.joining import joined
+from vision.poker.verdicts import judged
+
+SIZE, ACROSS, DOWN = 20, 2.8, 4.0
+FAR_X, FAR_Y = 2 * ACROSS * SIZE, 2 * DOWN * SIZE
+
+
+def corner(face, suit, x, y, upright=True, right=False) -> Corner:
+    """`face` is a face, `?` for an unreadable index, or a probability for each of several faces."""
+    labels = np.zeros(16)
+    for name, share in (face if isinstance(face, dict) else {face: 1}).items():
+        labels[UNREADABLE if name == "?" else FACES.index(name)] = share
+    return Corner(
+        pose=np.array([x, y, 0, SIZE if upright else -SIZE], float),
+        heat=0.9,
+        labels=labels,
+        suits=np.full(4, 0.25) if suit is None else np.eye(4)[suit],
+        reach=np.array([ACROSS, DOWN]),
+        right=float(right),
+        size=SIZE,
+        real=1.0,
+        legible=labels[:UNREADABLE].max(),
+    )
+
+
+def outcome(*corners: Corner) -> tuple[list[str], int]:
+    read, unread = judged(joined(list(corners)))
+    return sorted(FACES[card.face] for card in read), len(unread)
+
+
+def test_opposite_indices_are_one_card():
+    assert outcome(corner("8", 0, 0, 0), corner("8", 0, FAR_X, FAR_Y, upright=False)) == (["8"], 0)
+
+
+def test_four_indices_are_one_card():
+    top = corner("8", 0, 0, 0), corner("8", 0, FAR_X, 0, right=True)
+    bottom = corner("8", 0, FAR_X, FAR_Y, upright=False), corner("8", 0, 0, FAR_Y, upright=False, right=True)
+    assert outcome(*top, *bottom) == (["8"], 0)
+
+
+def test_a_far_index_goes_to_the_card_that_it_fits_best():
+    far = corner("8", None, 25 + FAR_X, FAR_Y, upright=False)
+    cards = joined([corner("8", None, 0, 0), corner("8", None, 25, 0), far])
+    assert sorted([c.pose[0] for c in card.corners] for card in cards) == [[0], [25, 25 + FAR_X]]
+
+
+def test_twins_far_apart_are_two_cards():
+    assert outcome(corner("8", 0, 0, 0), corner("8", 0, -400, 900, upright=False)) == (["8", "8"], 0)
+
+
+def test_a_covered_corner_of_a_card_that_was_read_is_no_doubt():
+    assert outcome(corner("K", 2, 0, 0), corner("?", None, FAR_X, FAR_Y, upright=False)) == (["K"], 0)
+
+
+def test_an_unreadable_corner_of_no_known_card_is_a_doubt():
+    assert outcome(corner("K", 2, 0, 0), corner("?", None, 25, 0)) == (["K"], 1)
+
+
+def test_a_clear_corner_settles_an_unclear_one():
+    unclear = corner({"6": 0.6, "8": 0.4}, 1, 0, 0)
+    assert outcome(unclear) == ([], 1)
+    assert outcome(unclear, corner("8", 1, FAR_X, FAR_Y, upright=False)) == (["8"], 0)
+
+
+def test_two_corners_of_one_card_that_disagree_are_one_doubt():
+    six, eight = {"6": 0.97, "8": 0.03}, {"8": 0.97, "6": 0.03}
+    assert outcome(corner(six, 1, 0, 0), corner(eight, 1, FAR_X, FAR_Y, upright=False)) == ([], 1)
+
+
+def test_a_fan_is_searched_in_its_gap_and_beyond_its_ends():
+    hunches = along_fans([corner("2", 0, x, 0) for x in (0, 25, 75, 100)])
+    assert {-25, 50, 125} <= set(np.rint(hunches[:, 0]))
+    assert not {0, 25, 75, 100} & set(np.rint(hunches[:, 0]))

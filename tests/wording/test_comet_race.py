@@ -1,0 +1,121 @@
+import re
+from pathlib import Path
+
+import pytest
+from babel.messages import extract, pofile
+
+from companion import i18n
+from companion.games import comet_race
+from companion.games.base import Refusal
+from companion.games.comet_race import RULES
+from companion.games.comet_race.board import KINDS
+from companion.games.comet_race.cards import CARDS
+from companion.games.comet_race.corrections import CORRECTIONS
+from companion.games.comet_race.moves import MOVES
+from companion.wording import Voice, explain, narrate
+from companion.wording.comet_race import WORDING
+from companion.wording.comet_race.cards import catalogue
+from companion.wording.comet_race.labels import label
+from companion.wording.comet_race.sentences import waiting
+from tests.games.comet_race.harness import Race
+
+VOICE = Voice(("An", "Bình", "Chi"))
+PACKAGE = Path(i18n.__file__).parent
+
+
+def said(race):
+    return narrate(RULES.id, race.events, VOICE)
+
+
+@pytest.mark.parametrize("language", ["vi", "zh_Hant"])
+def test_catalogue_has_every_message_with_its_fields_and_no_other(language):
+    used = {found[2] for found in extract.extract_from_dir(PACKAGE / "wording" / "comet_race")}
+    with (i18n.LOCALE / language / "comet_race.po").open("rb") as file:
+        messages = [message for message in pofile.read_po(file) if message.id]
+    assert {message.id for message in messages} == used
+    for message in messages:
+        english, translated = (
+            (message.id[1], message.string[0]) if message.pluralizable else (message.id, message.string)
+        )
+        assert translated and set(re.findall("{.*?}", english)) == set(re.findall("{.*?}", translated))
+
+
+def test_every_refusal_in_the_source_has_a_sentence():
+    sources = [*Path(comet_race.__file__).parent.glob("*.py"), *(PACKAGE / "boards").glob("*.py")]
+    text = "".join(path.read_text(encoding="utf-8") for path in sources)
+    codes = set(re.findall(r'(?:Refusal\(|Malformed\(|unless\(|code = )"(\w+)"', text))
+    numbers = dict.fromkeys(("seat", "most", "count", "number", "line", "players", "size"), 1)
+    names = (
+        "word",
+        "name",
+        "known",
+        "cell",
+        "cells",
+        "other",
+        "cause",
+        "map",
+        "picture",
+        "format",
+        "allowed",
+    )
+    facts = {"card": "halt", "kind": "start", "shops": ["fish"], "awaited": "go", "example": "x"}
+    facts |= numbers | dict.fromkeys(names, "x")
+    assert len(codes) > 40
+    assert [code for code in codes if explain(Refusal(code, **facts), RULES.id, VOICE) == code] == []
+
+
+@pytest.mark.parametrize("language", i18n.LANGUAGES)
+def test_every_word_and_option_has_a_label(language):
+    with i18n.speaking(language):
+        assert [
+            word for word in (*MOVES, *CARDS, *KINDS, *CORRECTIONS) if WORDING.word(word, VOICE) == word
+        ] == []
+        assert len({card["name"] for card in catalogue()}) == len(CARDS)
+        for option in RULES.options:
+            assert WORDING.option(option) != option.name
+            assert all(WORDING.choice(option, value) != value for value in option.choices)
+
+
+def test_physical_steps_are_spelled_out():
+    race = Race(2, draws=("wood",)).pass_turn().land("53")
+    assert said(race) == ["Bình goes to Wood (53)", "Bình takes a crate from Wood"]
+    assert said(race.do("1 done")) == [
+        "A comet destroys Wood. Take its 2 crates off the board",
+        "Bình puts a crate back in the box",
+        "An is on turn",
+        "An draws a card",
+    ]
+
+
+def test_answer_says_what_to_take_back():
+    assert said(Race().land("5").do("2 use command")) == [
+        "Chi uses Command",
+        "Taken back: An takes a crate from Fish",
+        "Chi takes a crate from Fish",
+    ]
+
+
+def test_vietnamese_uses_the_names_in_the_box():
+    with i18n.speaking("vi"):
+        assert said(Race().do("0 use online_shopping fish")) == [
+            "An dùng Mua Hàng Online",
+            "An lấy một thùng hàng ở Cá",
+        ]
+
+
+def test_refusal_says_where_the_token_may_go():
+    refusal = Race().do("0 roll 2").refusal("0 go 35")
+    assert explain(refusal, RULES.id, VOICE) == "The token cannot go to 35. It can go to: 21, 33, 36, 48"
+
+
+def test_label_tells_a_cell_from_a_roll():
+    view = Race().view
+    assert label(("roll",), "5", view, VOICE) == label(("use", "perfect_die"), "5", view, VOICE) == "5"
+    assert label(("go",), "5", view, VOICE) == label(("kick", "@1"), "5", view, VOICE) == "Fish (5)"
+    assert label(("kick",), "@1", view, VOICE) == "Bình"
+
+
+def test_waiting():
+    assert waiting(Race().view, VOICE) == "An to roll"
+    assert waiting(Race().do("1 use let_me_help @0; 1 roll 2").view, VOICE) == "Bình moves An"
+    assert waiting(Race().leave_only("fish").land("5").view, VOICE) == ""

@@ -1,0 +1,1 @@
+"""Makes the two nets of `vision.taught` from invented decks. See docs/vision-taught.md."""

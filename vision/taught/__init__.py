@@ -1,0 +1,20 @@
+"""Reads any deck of cards that it has been shown. docs/vision-taught.md explains how."""
+
+from vision.taught.check import confusable
+from vision.taught.cutting import cut_card, cut_cards
+from vision.taught.deck import BACK, Deck
+from vision.taught.errors import DeckError
+from vision.taught.outlines import Outline, card_outlines
+from vision.taught.reader import TaughtReader
+
+__all__ = [
+    "BACK",
+    "Deck",
+    "DeckError",
+    "Outline",
+    "TaughtReader",
+    "card_outlines",
+    "confusable",
+    "cut_card",
+    "cut_cards",
+]

@@ -1,0 +1,146 @@
+"""A taught deck: labelled pictures of cards, and the file that holds them."""
+
+import io
+import json
+import unicodedata
+import zipfile
+import zlib
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from vision.observations import Frame
+from vision.pictures import shrunk
+from vision.taught.errors import DeckError
+
+BACK = "(back)"
+"""The label for the deck's back. A card that matches it is left out of a reading."""
+
+FORMAT, VERSION = "table-companion-deck", 1
+MAX_PICTURES = 500
+MAX_LABEL = 80
+MAX_FILE_BYTES = 64_000_000
+MAX_MEMBER_BYTES = 500_000
+LONGEST_SIDE, SHORTEST_SIDE = 400, 16
+
+_INDEX = "deck.json"
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, Image.DecompressionBombError, EOFError, OSError),
+    *(LookupError, OverflowError, RuntimeError, SyntaxError, TypeError, ValueError),
+)
+
+
+@dataclass(frozen=True)
+class Deck:
+    """Holds pictures and nothing that a net computed, so it outlives any change to the nets."""
+
+    _cards: tuple[tuple[str, bytes], ...] = field(default=(), repr=False)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """In the order in which they were first taught."""
+        return tuple(dict.fromkeys(label for label, _ in self._cards))
+
+    def pictures(self, label: str) -> tuple[Frame, ...]:
+        """Empty for a label that was not taught."""
+        return tuple(_decoded(data) for name, data in self._cards if name == label)
+
+    def with_card(self, label: str, picture: Frame) -> "Deck":
+        """Adds a picture that the card fills, as `cut_card` and `cut_cards` give."""
+        if not _is_label(label):
+            raise DeckError("bad_label")
+        if len(self._cards) >= MAX_PICTURES:
+            raise DeckError("too_large")
+        return Deck((*self._cards, (label, _encoded(picture))))
+
+    def without(self, label: str) -> "Deck":
+        return Deck(tuple(card for card in self._cards if card[0] != label))
+
+    def to_bytes(self) -> bytes:
+        """The same deck always gives the same bytes."""
+        members = {f"{number:03}.jpg": data for number, (_, data) in enumerate(self._cards)}
+        cards = [
+            {"label": label, "picture": name} for (label, _), name in zip(self._cards, members, strict=True)
+        ]
+        index = json.dumps({"format": FORMAT, "version": VERSION, "cards": cards}, indent=1).encode()
+        file = io.BytesIO()
+        with zipfile.ZipFile(file, "w") as archive:
+            for name, data in {_INDEX: index, **members}.items():
+                archive.writestr(zipfile.ZipInfo(name), data)
+        return file.getvalue()
+
+    @staticmethod
+    def from_bytes(data: bytes) -> "Deck":
+        if len(data) > MAX_FILE_BYTES:
+            raise DeckError("too_large")
+        try:
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                return Deck(_cards_in(archive))
+        except DeckError:
+            raise
+        except _DAMAGE as error:
+            raise DeckError("not_a_deck") from error
+
+
+def check_picture(picture: Frame) -> None:
+    if picture.dtype != np.uint8 or picture.shape[2:] != (3,) or min(picture.shape[:2]) < SHORTEST_SIDE:
+        raise DeckError("bad_picture")
+
+
+def _cards_in(archive: zipfile.ZipFile) -> tuple[tuple[str, bytes], ...]:
+    index = json.loads(_member(archive, _INDEX))
+    if index["format"] != FORMAT or index["version"] < 1 or not isinstance(index["cards"], list):
+        raise DeckError("not_a_deck")
+    if index["version"] > VERSION:
+        raise DeckError("newer_format")
+    if len(index["cards"]) > MAX_PICTURES:
+        raise DeckError("too_large")
+    cards, room = [], MAX_FILE_BYTES
+    for card in index["cards"]:
+        if not _is_label(card["label"]):
+            raise DeckError("not_a_deck")
+        data = _member(archive, card["picture"])
+        if (room := room - len(data)) < 0:
+            raise DeckError("too_large")
+        _decoded(data)
+        cards.append((card["label"], data))
+    return tuple(cards)
+
+
+def _member(archive: zipfile.ZipFile, name: str) -> bytes:
+    # Python bounds what it unpacks at a time for these two methods only.
+    if archive.getinfo(name).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise DeckError("not_a_deck")
+    with archive.open(name) as member:
+        data = member.read(MAX_MEMBER_BYTES + 1)
+    if len(data) > MAX_MEMBER_BYTES:
+        raise DeckError("too_large")
+    return data
+
+
+def _is_label(label: object) -> bool:
+    if not isinstance(label, str) or not label.strip() or len(label) > MAX_LABEL:
+        return False
+    return not any(unicodedata.category(letter) in ("Cc", "Cs") for letter in label)
+
+
+def _encoded(picture: Frame) -> bytes:
+    check_picture(picture)
+    picture = shrunk(picture, LONGEST_SIDE)
+    check_picture(picture)
+    if picture.shape[1] > picture.shape[0]:
+        picture = cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE)
+    file = io.BytesIO()
+    Image.fromarray(cv2.cvtColor(picture, cv2.COLOR_BGR2RGB)).save(file, "JPEG", quality=92, subsampling=0)
+    return file.getvalue()
+
+
+def _decoded(data: bytes) -> Frame:
+    with Image.open(io.BytesIO(data), formats=("JPEG",)) as image:
+        if image.height > LONGEST_SIDE or image.width > LONGEST_SIDE:
+            raise DeckError("too_large")
+        if not SHORTEST_SIDE <= image.width <= image.height:
+            raise DeckError("not_a_deck")
+        return cv2.cvtColor(np.asarray(image.convert("RGB")), cv2.COLOR_RGB2BGR)

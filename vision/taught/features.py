@@ -1,0 +1,46 @@
+"""A card's print as local contrast, which light and shade hardly change."""
+
+import cv2
+import numpy as np
+
+from vision.observations import Frame
+from vision.taught.compare import LENGTH, SIZE, WIDTH
+from vision.taught.geometry import Array
+
+Size = tuple[int, int]
+COARSE, MEDIUM, FINE = (32, 48), (64, 96), SIZE
+RIM = 3
+"""Pixels of the finest size that are left out all round, where a cut may have caught the table."""
+
+FACE_MASK = np.pad(np.ones((LENGTH - 2 * RIM, WIDTH - 2 * RIM), np.uint8), RIM)
+for _view in (FACE_MASK, FACE_MASK[::-1], FACE_MASK[:, ::-1], FACE_MASK[::-1, ::-1]):
+    _view[RIM, RIM : RIM + 2] = _view[RIM + 1, RIM] = 0
+
+_OPPONENTS = np.array([[0.25, 0.45, 0.3], [0, -0.6, 0.6], [0.5, -0.25, -0.25]], np.float32)
+_SUM = np.ones((3, 3), np.float32)
+
+
+def shrunk_mask(mask: Array, size: Size) -> Array:
+    return (cv2.resize(mask * np.uint8(255), size, interpolation=cv2.INTER_AREA) > 160).astype(np.uint8)
+
+
+def contrast(picture: Frame, mask: Array, size: Size) -> Array:
+    """Three opponent colours between -1 and 1, and 0 outside the mask. Both inputs are of the finest size."""
+    weight = cv2.cvtColor(mask, cv2.COLOR_GRAY2BGR).astype(np.float32)
+    colours = cv2.transform(picture.astype(np.float32), _OPPONENTS) * weight
+    if size != FINE:
+        colours, weight = (cv2.resize(part, size, interpolation=cv2.INTER_AREA) for part in (colours, weight))
+    near, wide = (
+        cv2.GaussianBlur(colours, (reach, reach), sigma)
+        / (cv2.GaussianBlur(weight, (reach, reach), sigma) + 1e-4)
+        for reach, sigma in ((3, 0.8), (11, 2.8))
+    )
+    level = cv2.transform(wide, np.array([[1, 0, 0]] * 3, np.float32)) + (0.3 * cv2.mean(wide)[0] + 6)
+    change = (near - wide) / level * weight
+    return np.asarray(change / np.sqrt(cv2.transform(change * change, _SUM) + 0.2**2))
+
+
+def tint(picture: Frame) -> Array:
+    """Per place of the coarsest size, the logarithms of the three channels less their mean."""
+    small = np.log(cv2.resize(picture, COARSE, interpolation=cv2.INTER_AREA).astype(np.float32) + 25)
+    return np.asarray(small - small.mean(2, keepdims=True)).reshape(-1, 3)

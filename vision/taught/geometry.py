@@ -1,0 +1,118 @@
+"""Quads, and pictures cut along them.
+
+A quad is four points, clockwise on the screen. A card's quad starts with a short edge, so it maps
+to a portrait picture. Points count pixels from the centre of the top left one.
+"""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.observations import Box, Frame
+
+Array = NDArray[Any]
+NEXT, PREVIOUS = [1, 2, 3, 0], [3, 0, 1, 2]
+
+
+def norm(vectors: Array) -> Array:
+    return np.asarray(np.hypot(vectors[..., 0], vectors[..., 1]))
+
+
+def unit(vectors: Array) -> Array:
+    return np.asarray(vectors / (norm(vectors)[..., None] + 1e-9))
+
+
+def cross(a: Array, b: Array) -> Array:
+    return np.asarray(a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0])
+
+
+def angle(a: Array, b: Array) -> Array:
+    """Between vectors, in degrees from 0 to 180."""
+    return np.asarray(np.degrees(np.abs(np.arctan2(cross(a, b), (a * b).sum(-1)))))
+
+
+def sides(quad: Array) -> tuple[float, float]:
+    """Width and length."""
+    top, right, bottom, left = norm(quad[NEXT] - quad).tolist()
+    return (top + bottom) / 2, (left + right) / 2
+
+
+def area(quad: Array) -> float:
+    return float(cross(quad[2] - quad[0], quad[3] - quad[1])) / 2
+
+
+def is_convex(quad: Array) -> bool:
+    edges = quad[NEXT] - quad
+    return bool((cross(edges, edges[NEXT]) > 1).all())
+
+
+def depth(quad: Array, points: Array) -> Array:
+    """How far inside the quad each point lies; negative outside."""
+    along = unit(quad[NEXT] - quad)
+    inward = np.stack([-along[:, 1], along[:, 0]])
+    return np.asarray((points @ inward - (quad * inward.T).sum(1)).min(-1))
+
+
+def bounds(points: Array) -> Box:
+    left, top = np.rint(points.min(0)).astype(int).tolist()
+    right, bottom = np.rint(points.max(0)).astype(int).tolist()
+    return left, top, right - left, bottom - top
+
+
+def rectangle(size: tuple[int, int]) -> Array:
+    """The quad around a picture of this width and height."""
+    return np.array([(0, 0), (size[0], 0), size, (0, size[1])], np.float32) - 0.5
+
+
+def homography(source: Array, target: Array) -> Array:
+    return cv2.getPerspectiveTransform(source.astype(np.float32), target.astype(np.float32))
+
+
+def mapped(matrix: Array, points: Array) -> Array:
+    return cv2.perspectiveTransform(points.reshape(-1, 1, 2).astype(np.float64), matrix).reshape(points.shape)
+
+
+def rescaled(points: Array, factor: float) -> Array:
+    """Where points go when their picture is resized."""
+    return (points + 0.5) * factor - 0.5
+
+
+def warped(picture: Array, quad: Array, size: tuple[int, int], border: int = cv2.BORDER_REPLICATE) -> Array:
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpPerspective(
+        picture, homography(rectangle(size), quad), size, flags=flags, borderMode=border
+    )
+
+
+class Pyramid:
+    """A frame and its halvings, so that any part can be cut out at any scale without aliasing."""
+
+    def __init__(self, frame: Frame) -> None:
+        self._levels = [frame]
+        self.height, self.width = frame.shape[:2]
+
+    def cut(self, quad: Array, size: tuple[int, int]) -> Frame:
+        level, factor = self._level(size[1] / sides(quad)[1])
+        return warped(level, rescaled(quad, factor), size)
+
+    def window(self, scale: float, box: Box) -> Frame:
+        """A box of the frame as it would be if resized by `scale`."""
+        level, factor = self._level(scale)
+        step = factor / scale
+        left, top = rescaled(np.array(box[:2]), step)
+        matrix = np.array([[step, 0, left], [0, step, top]])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(level, matrix, box[2:], flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+    def _level(self, scale: float) -> tuple[Frame, float]:
+        index = 0
+        while scale * 2**index < 0.55 and min(self._levels[index].shape[:2]) >= 4:
+            index += 1
+            if index == len(self._levels):
+                last = self._levels[-1]
+                height, width = last.shape[0] // 2, last.shape[1] // 2
+                even = last[: 2 * height, : 2 * width]
+                self._levels.append(cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA))
+        return self._levels[index], 0.5**index

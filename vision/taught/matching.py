@@ -1,0 +1,161 @@
+"""Finds the references most like what shows of a card, and lines each up with it."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+
+from vision.observations import Frame
+from vision.taught.features import COARSE, FINE, MEDIUM, Size, contrast, shrunk_mask, tint
+from vision.taught.geometry import Array, norm, rectangle
+from vision.taught.references import References
+
+SHORTLIST = 8
+PLACES = 420
+"""How many places of a card are compared: those with the most print."""
+_UNIT = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
+
+
+@dataclass(frozen=True)
+class Match:
+    reference: int
+    score: float
+    """A correlation, less a little for a different tint."""
+    corners: Array
+    """Where the reference's corners lie in the picture of the card."""
+
+
+@dataclass(frozen=True)
+class _Sample:
+    """The card's contrast at the chosen places of one size."""
+
+    size: Size
+    contrast: Array
+    places: Array
+    points: Array
+    weights: Array
+    blend: Array
+    """Per place, how far it follows each of the card's corners."""
+
+
+def matches(
+    picture: Frame, visible: Array, seen: Array, references: References, wide: bool = False
+) -> list[Match]:
+    """The best first. `seen` says which corners of the picture are known; `wide` trusts them less."""
+    whole = np.count_nonzero(seen) >= 2 and visible.mean() > 0.5
+    sample = _sampled(picture, visible, COARSE if whole else MEDIUM, references, seen)
+    if len(sample.places) < 20:
+        return []
+    weights = shrunk_mask(visible, COARSE).ravel().astype(np.float32)
+    weights /= weights.sum() + 1e-6
+    off_tint = np.linalg.norm(references.tints(weights) - weights @ tint(picture), axis=1)
+    penalties = 0.25 * np.clip(off_tint - off_tint.min() - 0.1, 0, 1)
+    moves = _moves(whole, wide, int(seen.argmax()))
+    scores = _correlations(sample, moves, references)
+    chosen = np.argsort(penalties - scores.max(0))[: SHORTLIST + 4 * wide]
+    shifts = moves[scores.argmax(0)[chosen]]
+    stiffness = _stiffness(tuple((seen > 0).tolist())) / (1 + 2 * wide)
+    shifts, _ = _aligned(sample, references, chosen, shifts, stiffness, 2)
+    fine = _sampled(picture, visible, FINE, references, None)
+    shifts, final = _aligned(fine, references, chosen, shifts, stiffness, 3 + 2 * wide)
+    final -= penalties[chosen]
+    corners = rectangle(FINE) + shifts * FINE
+    return [Match(int(chosen[n]), float(final[n]), corners[n]) for n in np.argsort(-final)]
+
+
+def _sampled(
+    picture: Frame, visible: Array, size: Size, references: References, seen: Array | None
+) -> _Sample:
+    """Given `seen`, places count for less the farther they are from a known corner."""
+    values = contrast(picture, visible, size)
+    energy = cv2.blur(cv2.transform(values * values, np.ones((1, 3), np.float32)), (3, 3))
+    interest = (np.sqrt(np.abs(energy)) + 0.7 * references.inkiness[size] + 0.01) * shrunk_mask(visible, size)
+    points, blend, spread = _grid(size)
+    trust = np.ones(len(points), np.float32)
+    if seen is not None and np.count_nonzero(seen) < 3:
+        trust = _trust(size, tuple((seen > 0).tolist()))
+    # Chance keeps the places spread over all the print, not bunched on the boldest part.
+    interest = interest.ravel() * trust * spread
+    count = min(PLACES * (1 + (size == FINE)), int(np.count_nonzero(interest)))
+    places = np.sort(np.argpartition(-interest, count)[:count])
+    return _Sample(size, values, places, points[places], trust[places], blend[places])
+
+
+@cache
+def _grid(size: Size) -> tuple[Array, Array, Array]:
+    points = (
+        np.stack(np.meshgrid(np.arange(size[0]), np.arange(size[1])), -1).reshape(-1, 2).astype(np.float32)
+    )
+    blend = (1 - np.abs((points[:, None] + 0.5) / size - _UNIT)).prod(2).astype(np.float32)
+    return points, blend, np.random.default_rng(0).uniform(0.2, 1, len(points)).astype(np.float32) ** 2
+
+
+@cache
+def _trust(size: Size, seen: tuple[bool, ...]) -> Array:
+    away = norm(_grid(size)[0][:, None] - rectangle(size)[list(seen)]).min(1) / size[1]
+    return np.asarray(1 / (1 + (away / 0.45) ** 3), np.float32)
+
+
+@cache
+def _stiffness(seen: tuple[bool, ...]) -> Array:
+    """How dear each shift of the corners is. Moving, turning and zooming are cheap, and so is little else."""
+    x, y = (_UNIT - 0.5).T
+    one, nil = np.ones(4), np.zeros(4)
+    ways = [(one, nil, 0.04), (nil, one, 0.03), (x, y, 0.08), (-y / 0.68, x * 0.68, 0.04), (x, -y, 0.03), (y, nil, 0.03)]
+    basis = np.array([np.stack([dx, dy], 1).ravel() * spread for dx, dy, spread in ways])
+    covariance = basis.T @ basis + np.eye(8) * (0.012 if sum(seen) > 2 else 0.008) ** 2
+    return np.asarray(0.003 * (np.linalg.inv(covariance) + np.diag(np.repeat(seen, 2) / 0.03**2)))
+
+
+@cache
+def _moves(whole: bool, wide: bool, anchor: int) -> Array:
+    """Shifts of the four corners to try, as shares of the card's width and length."""
+    size, reach = (COARSE, 1) if whole else (MEDIUM, 2)
+    steps = np.arange(-reach - wide, reach + wide + 1) * (0.9 if whole else 1.2)
+    shifts = np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 1, 2) / size
+    spokes = _UNIT - (0.5 if whole else _UNIT[anchor])
+    zooms = [(0, 0), (0.1, 0.07), (-0.1, -0.07)] if whole or wide else [(0, 0)]
+    if whole and wide:
+        zooms += [(0.2, 0.14), (-0.18, -0.13)]
+    return np.concatenate([shifts + spokes * zoom for zoom in zooms]).astype(np.float32)
+
+
+def _correlations(sample: _Sample, moves: Array, references: References) -> Array:
+    """Moves by references."""
+    where = sample.points + sample.blend @ (moves * np.array(sample.size, np.float32))
+    seen = cv2.remap(sample.contrast, where[..., 0], where[..., 1], cv2.INTER_LINEAR).reshape(len(moves), -1)
+    taught = references.at(sample.places, sample.size).reshape(-1, len(references))
+    weights = np.repeat(sample.weights, 3)
+    energies = np.outer(seen**2 @ weights + 0.5, weights @ taught**2 + 0.5 * 127**2)
+    return np.asarray((seen * weights) @ taught / np.sqrt(energies))
+
+
+def _aligned(
+    sample: _Sample, references: References, chosen: Array, shifts: Array, stiffness: Array, rounds: int
+) -> tuple[Array, Array]:
+    """Gauss-Newton steps on the shifts of the corners, for all the chosen references at once."""
+    size, count = np.array(sample.size, np.float32), len(chosen)
+    weights = np.repeat(np.sqrt(sample.weights), 3)
+    seen = sample.contrast.reshape(-1, 3)[sample.places].ravel() * weights
+    strength = np.sqrt(seen @ seen + 0.5)
+    seen /= strength
+    slopes = [cv2.Sobel(sample.contrast, cv2.CV_32F, *order, ksize=1) for order in ((1, 0), (0, 1))]
+    slope = np.stack([one.reshape(-1, 3)[sample.places].ravel() for one in slopes]) * weights
+    slope *= (size / 2 / strength)[:, None]
+    jacobian = (np.repeat(sample.blend.T, 3, 1)[:, None] * slope).reshape(8, -1)
+    solver = np.linalg.inv(jacobian @ jacobian.T + stiffness)
+    atlas = references.contrasts(chosen, sample.size)
+    tops = (np.arange(count, dtype=np.float32) * size[1])[:, None]
+    for remaining in range(rounds, -1, -1):
+        where = sample.points - sample.blend @ (shifts * size)
+        rows = np.clip(where[..., 1], 0, size[1] - 1) + tops
+        values = cv2.remap(atlas, where[..., 0], rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        taught = (values.reshape(count, -1).astype(np.float32) - 128) * weights
+        taught /= np.sqrt(np.einsum("ij,ij->i", taught, taught) + 0.5 * 127**2)[:, None]
+        scores = taught @ seen
+        if remaining:
+            pull = (taught / np.maximum(scores, 0.5)[:, None] - seen) @ jacobian.T
+            step = (pull - shifts.reshape(count, 8) @ stiffness) @ solver
+            shifts = shifts + np.clip(step, -0.04, 0.04).reshape(count, 4, 2).astype(np.float32)
+    return shifts, scores
