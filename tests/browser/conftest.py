@@ -1,0 +1,56 @@
+import shutil
+
+import pytest
+from playwright.sync_api import Error, expect, sync_playwright
+
+from tests.support import CODE
+from web.server import Server
+
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+_PATIENCE_MS = 30_000
+expect.set_options(timeout=_PATIENCE_MS)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    with sync_playwright() as playwright:
+        try:
+            chromium = playwright.chromium.launch(executable_path=path, args=_QUIET)
+        except Error:
+            if path:
+                raise
+            pytest.skip("Chromium is not installed")
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def url(app, station):
+    server = Server(app, "127.0.0.1", 0)
+    station.address = lambda: f"127.0.0.1:{server.port}"
+    yield f"http://127.0.0.1:{server.port}/"
+    server.stop()
+
+
+@pytest.fixture
+def phone(browser, url):
+    """Opens the page on a new phone. A script error on any of them fails the test."""
+    contexts, errors = [], []
+
+    def open_page(locale="en-GB", *, joined=True, width=360, height=700, **options):
+        viewport = {"width": width, "height": height}
+        context = browser.new_context(locale=locale, viewport=viewport, has_touch=True, **options)
+        context.set_default_timeout(_PATIENCE_MS)
+        contexts.append(context)
+        page = context.new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.goto(f"{url}?code={CODE}" if joined else url)
+        page.wait_for_selector("header")
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not errors

@@ -1,0 +1,70 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from companion.panel import Panel
+from companion.settings import Settings
+from companion.station import open_station
+from tests.support import CODE, NAMES, Clock, Guest, StillCamera
+from web import create_app
+
+os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the outside test data is not in ../shared/data")
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def _own_environment(monkeypatch, tmp_path):
+    """No test reads or writes the user's data folder."""
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("COMPANION_CODE", CODE)
+    monkeypatch.delenv("COMPANION_DATA", raising=False)
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def station(tmp_path, clock):
+    station = open_station(tmp_path / "data", Settings(camera="none"), StillCamera, clock)
+    yield station
+    station.close()
+
+
+@pytest.fixture
+def table(station):
+    return station.table
+
+
+@pytest.fixture
+def chimera(table):
+    """The table, with a game of Chimera just started."""
+    table.start("chimera", NAMES, {})
+    return table
+
+
+@pytest.fixture
+def panel(station, clock):
+    return Panel(station, clock)
+
+
+@pytest.fixture
+def app(station, panel):
+    return create_app(station, panel)
+
+
+@pytest.fixture
+def guest(app):
+    return Guest(app.test_client())
