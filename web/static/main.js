@@ -10,7 +10,7 @@ import { NewGame } from "./screens/new_game.js";
 import { store, titleOf, update, useStore } from "./store.js";
 import { html, render, useEffect, useState } from "./vendor/htm-preact.js";
 
-const SCREENS = ["more", "panel", "history", "camera", "owner"];
+const SCREENS = ["more", "panel", "history", "camera", "boards", "owner"];
 const loading = new Set();
 const screens = {};
 

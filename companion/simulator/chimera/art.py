@@ -16,6 +16,17 @@ _ZOOM = 4
 _W, _H = CARD_WIDTH * _ZOOM, CARD_LENGTH * _ZOOM
 _RED, _BLACK, _PAPER = (196, 28, 40), (24, 24, 30), (250, 248, 240)
 _BOX_INKS = ((20, 120, 70), (35, 35, 45), (30, 80, 170), (190, 35, 40))
+_BEAST_INKS = ((120, 60, 150), (205, 110, 20))
+
+# How far down the card each pip is. The upper half's pips are mirrored into the lower.
+_SIDE_PIPS: dict[int, tuple[float, ...]] = dict.fromkeys(range(4, 9), (0.0,)) | dict.fromkeys(
+    (9, 10), (0.0, 1 / 3)
+)
+_MIDDLE_PIPS = {2: (0.0,), 3: (0.0,), 8: (0.25,), 10: (1 / 6,)}
+_WAIST = ((170.0, 0.5), (_W - 170.0, 0.5))
+_UNMIRRORED_PIPS = {6: _WAIST, 7: (*_WAIST, (_W / 2, 0.25)), 8: _WAIST} | dict.fromkeys(
+    (1, 3, 5, 9), ((_W / 2, 0.5),)
+)
 
 Colour = tuple[int, int, int]
 Pen = ImageDraw.ImageDraw
@@ -77,12 +88,14 @@ def _picture(pen: Pen, seed: int, box: tuple[float, float, float, float], inks: 
         pen.polygon(shape, inks[(layer + seed) % len(inks)], _BLACK, 3)
 
 
-def _finished(half: Image.Image) -> Frame:
-    """Prints the marks a second time upside down, on paper with round corners."""
+def _finished(half: Image.Image, once: Image.Image | None = None) -> Frame:
+    """Prints `half` a second time upside down, on paper with round corners."""
     card = Image.new("RGBA", (_W, _H), (*_PAPER, 0))
     ImageDraw.Draw(card).rounded_rectangle((0, 0, _W - 1, _H - 1), 34, _PAPER, (170, 168, 160), 3)
     card.alpha_composite(half)
     card.alpha_composite(half.rotate(180))
+    if once:
+        card.alpha_composite(once)
     small = cv2.resize(np.asarray(card), (CARD_WIDTH, CARD_LENGTH), interpolation=cv2.INTER_AREA)
     return cv2.cvtColor(small, cv2.COLOR_RGBA2BGRA)
 
@@ -113,22 +126,19 @@ def poker_card(card: int, suit: int) -> Frame:
             [_RED, (225, 190, 60), (40, 60, 140), _PAPER],
         )
         return _finished(half)
-    sides = {4: [0], 5: [0], 6: [0, 0.5], 7: [0, 0.5], 8: [0, 0.5], 9: [0, 1 / 3], 10: [0, 1 / 3]}.get(
-        card, []
-    )
-    middle = {1: [0.5], 2: [0], 3: [0, 0.5], 5: [0.5], 7: [0.25], 8: [0.25], 9: [0.5], 10: [1 / 6]}.get(
-        card, []
-    )
-    for x, rows in ((170, sides), (_W - 170, sides), (_W / 2, middle)):
-        for row in rows:
+    for x, rows in ((170, _SIDE_PIPS), (_W - 170, _SIDE_PIPS), (_W / 2, _MIDDLE_PIPS)):
+        for row in rows.get(card, ()):
             _pip(pen, x, 150 + row * (_H - 300), 50, suit)
-    return _finished(half)
+    once = Image.new("RGBA", (_W, _H))
+    for x, row in _UNMIRRORED_PIPS.get(card, ()):
+        _pip(ImageDraw.Draw(once), x, 150 + row * (_H - 300), 50, suit)
+    return _finished(half, once)
 
 
 @cache
 def box_card(card: int, suit: int) -> Frame:
     """Our own design, in the manner of a picture deck: a tinted face, a badge, and a figure for each number."""
-    ink = _BOX_INKS[suit] if card <= HERO else ((120, 60, 150), (205, 110, 20))[card == CHIMERA]
+    ink: Colour = _BOX_INKS[suit] if card <= HERO else _BEAST_INKS[card - HERO - 1]
     red, green, blue = (round(0.25 * part + 185) for part in ink)
     half = Image.new("RGBA", (_W, _H))
     pen = ImageDraw.Draw(half)
