@@ -9,6 +9,9 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+PRECISION = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+"""Where the processor has no bfloat16 of its own, emulating it is half as slow again as float32."""
+
 
 class Muon(torch.optim.Optimizer):
     """Momentum whose every update is made orthogonal, scaled so that it takes AdamW's learning rate."""
@@ -31,7 +34,7 @@ def _orthogonal(matrix: Tensor) -> Tensor:
     """Five Newton-Schulz steps, which bring every singular value near to 1."""
     tall = matrix.shape[0] > matrix.shape[1]
     x = matrix.T if tall else matrix
-    x = (x / (x.norm() + 1e-7)).bfloat16().contiguous()
+    x = (x / (x.norm() + 1e-7)).to(PRECISION).contiguous()
     for _ in range(5):
         gram = x @ x.T
         x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
@@ -56,22 +59,27 @@ def fit(
     checkpoint: Path,
     rate: float = 3e-3,
 ) -> None:
-    """Minimises the sum of `losses(net, batch)`, in bfloat16, saving the weights every 250 steps.
+    """Minimises the sum of `losses(net, batch)`, saving the weights every 250 steps.
 
+    The net's inputs are cast to `PRECISION`. Weights that need no gradient stay as they are.
     The rate holds for the first third and then falls linearly. Layers whose names begin with `head`,
     and all biases, go to AdamW; the other weights go to Muon.
     """
     net.to(memory_format=torch.channels_last).train()
     hidden, others = [], []
     for name, weight in net.named_parameters():
-        (hidden if weight.ndim > 1 and not name.startswith("head") else others).append(weight)
+        if weight.requires_grad:
+            (hidden if weight.ndim > 1 and not name.startswith("head") else others).append(weight)
     optimisers = (
         Muon(hidden, rate, 0.05),
         torch.optim.AdamW(others, rate, (0.9, 0.98), weight_decay=0, fused=True),
     )
     totals: dict[str, list[float]] = defaultdict(list)
+    casting = net.register_forward_pre_hook(
+        lambda _, inputs: tuple(x.to(PRECISION) if x.is_floating_point() else x for x in inputs)
+    )
     for step in range(1, steps + 1):
-        with torch.autocast("cpu", torch.bfloat16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=torch.bfloat16 == PRECISION):
             parts = losses(net, next(batches))
         net.zero_grad()
         sum(parts.values()).backward()
@@ -88,3 +96,4 @@ def fit(
             unfinished = checkpoint.with_suffix(".part")
             torch.save(net.state_dict(), unfinished)
             unfinished.replace(checkpoint)
+    casting.remove()
