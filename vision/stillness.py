@@ -16,6 +16,7 @@ ARM_PATIENCE = 6.0
 _CHANGE = 0.11
 """In the logarithm of brightness, about a share of it."""
 _MOVING_SHARE = 0.001
+_WITHDRAWN_SHARE = 0.003
 _SAME_ARM = 40.0
 _JOIN = np.ones((5, 5), np.uint8)
 
@@ -33,9 +34,11 @@ class Stillness:
         self._area = area
         self._last: Frame | None = None
         self._empty_of_arms: list[Frame] = []
+        """Earlier still tables to compare with. None at first: the first frame may have an arm in it."""
         self._began: float | None = None
         self._moved = 0.0
         self._moving_frames = 0
+        self._furthest = 0.0
         self._visits: list[Visit] = []
 
     @property
@@ -44,34 +47,39 @@ class Stillness:
 
     def feed(self, grey: Frame, now: float) -> Settled | None:
         """Returns something once the area has come to rest, and that includes the start."""
-        detail = _detail(grey)
-        last, self._last = self._last, detail
-        if last is None or last.shape != detail.shape:
-            self._empty_of_arms = [detail]
+        light = _light(grey)
+        last, self._last = self._last, light
+        if last is None or last.shape != light.shape:
+            self._empty_of_arms = []
             self._began = self._moved = now
             return None
-        moving = self._differs(detail, last)
-        if not self.busy and not moving and not self._differs(detail, self._empty_of_arms[-1]):
+        moving = self._differs(light, last)
+        if not self.busy and not moving and not self._differs(light, self._empty_of_arms[-1]):
             # Follows slow changes outside the area, so that they are not later joined up into an arm.
-            self._empty_of_arms[-1] = cv2.addWeighted(self._empty_of_arms[-1], 0.95, detail, 0.05, 0)
+            self._empty_of_arms[-1] = cv2.addWeighted(self._empty_of_arms[-1], 0.95, light, 0.05, 0)
             return None
         if moving or self._began is None:
             self._began = now if self._began is None else self._began
             self._moved = now
             self._moving_frames += 1
-            self._note_arms(detail, now)
+            self._note_arms(light, now)
             return None
         if now - self._moved < STILL_FOR:
             return None
         # A change within one frame is a cut or a lamp, never an arm.
-        obscured = self._moving_frames > 2 and all(self._arms(detail, clear) for clear in self._empty_of_arms)
+        obscured = self._moving_frames > 2 and self._arm_rests(light)
         if obscured and now - self._moved < ARM_PATIENCE:
             return None
         visits = tuple(visit for visit in self._visits if visit.ended > visit.began)
         settled = Settled(self._began, self._moved, visits, obscured)
-        self._empty_of_arms = [self._empty_of_arms[0], detail] if obscured else [detail]
-        self._began, self._moving_frames, self._visits = None, 0, []
+        self._empty_of_arms = [self._empty_of_arms[0], light] if obscured else [light]
+        self._began, self._moving_frames, self._visits, self._furthest = None, 0, [], 0.0
         return settled
+
+    def _arm_rests(self, light: Frame) -> bool:
+        """Cards that touch a won pile at the edge look like an arm too, but cover less than the arm did."""
+        arms = [self._arms(light, clear) for clear in self._empty_of_arms]
+        return bool(arms) and all(arms) and sum(arms[-1].values()) > self._furthest - _WITHDRAWN_SHARE
 
     def _inside(self, image: Frame, inset: float = 0.0) -> Frame:
         height, width = image.shape
@@ -80,29 +88,30 @@ class Stillness:
         rows = slice(int((top + dy) * height), math.ceil((bottom - dy) * height))
         return image[rows, int((left + dx) * width) : math.ceil((right - dx) * width)]
 
-    def _differs(self, detail: Frame, other: Frame) -> bool:
-        changed = cv2.absdiff(self._inside(detail), self._inside(other)) > _CHANGE
+    def _differs(self, light: Frame, other: Frame) -> bool:
+        changed = self._inside(_changed(light, other))
         return int(np.count_nonzero(changed)) > max(3, _MOVING_SHARE * changed.size)
 
-    def _arms(self, detail: Frame, clear: Frame) -> list[float]:
-        """The bearing of each new thing that stretches from the frame's edge well into the area."""
-        changed = cv2.dilate((cv2.absdiff(detail, clear) > _CHANGE).astype(np.uint8), _JOIN)
-        _, labels = cv2.connectedComponents(changed)
+    def _arms(self, light: Frame, clear: Frame) -> dict[float, float]:
+        """The bearing, and share of the frame, of each new thing that runs from its edge well into the area."""
+        _, labels = cv2.connectedComponents(_new_things(light, clear))
         height, width = labels.shape
         left, top, right, bottom = self._area
         rim = labels.copy()
         rim[1:-1, 1:-1] = 0
-        bearings = []
+        arms = {}
         for label in np.intersect1d(self._inside(labels, 0.12), rim[rim > 0]):
             rows, columns = np.nonzero(rim == label)
             east, south = columns - (left + right) / 2 * width, rows - (top + bottom) / 2 * height
             direction = (1j * east - south) / np.maximum(1, np.hypot(east, south))
             if abs(direction.mean()) > 0.9:  # otherwise it is two arms that touch, or the whole table
-                bearings.append(math.degrees(np.angle(direction.mean())) % 360)
-        return bearings
+                arms[math.degrees(np.angle(direction.mean())) % 360] = float(np.mean(labels == label))
+        return arms
 
-    def _note_arms(self, detail: Frame, now: float) -> None:
-        for bearing in self._arms(detail, self._empty_of_arms[-1]):
+    def _note_arms(self, light: Frame, now: float) -> None:
+        arms = self._arms(light, self._empty_of_arms[-1]) if self._empty_of_arms else {}
+        self._furthest = max(self._furthest, sum(arms.values()))
+        for bearing in arms:
             for index, visit in enumerate(self._visits):
                 if apart(visit.bearing, bearing) < _SAME_ARM:
                     self._visits[index] = replace(visit, ended=now)
@@ -111,8 +120,21 @@ class Stillness:
                 self._visits = [*self._visits[-7:], Visit(bearing, now, now)]
 
 
-def _detail(grey: Frame) -> Frame:
-    """Local contrast alone, which soft shadows and changing light leave as it is."""
-    light = cv2.log(cv2.blur(grey, (2, 2)).astype(np.float32) + 24)
-    detail: Frame = light - cv2.blur(light, (9, 9))
-    return detail
+def _light(grey: Frame) -> Frame:
+    light: Frame = cv2.log(cv2.blur(grey, (2, 2)).astype(np.float32) + 24)
+    return light
+
+
+def _changed(light: Frame, other: Frame) -> Frame:
+    """Where local contrast differs, which soft shadows and changing light leave as it is."""
+    difference = light - other
+    changed: Frame = cv2.absdiff(difference, cv2.blur(difference, (9, 9))) > _CHANGE
+    return changed
+
+
+def _new_things(light: Frame, other: Frame) -> Frame:
+    """The same, filled in and without its halo, which would join things that lie near each other."""
+    difference = light - other
+    solid = np.abs(difference - np.median(difference[::4, ::4])) > _CHANGE
+    things = cv2.dilate(_changed(light, other).astype(np.uint8), _JOIN) & solid
+    return cv2.morphologyEx(things, cv2.MORPH_CLOSE, _JOIN[:3, :3])
