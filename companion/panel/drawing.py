@@ -11,7 +11,6 @@ from companion.panel.screen import HEIGHT, KEYS, WIDTH, Screen
 
 KEY_WIDTH = WIDTH // KEYS
 KEY_ROOM = KEY_WIDTH - 1
-TURN_TIME = 3.0
 _KEY_TOP = HEIGHT - ROW
 _ROW_TOPS = (-1, 13, 26, 38)
 
@@ -26,15 +25,15 @@ def body_rows(screen: Screen) -> tuple[list[str], int]:
     return rows, len(_ROW_TOPS) - bool(screen.title) - bool(screen.cells)
 
 
-def draw(screen: Screen, age: float = 0.0) -> Image.Image:
-    """`age`: how long the screen has been up, which decides the turn of a text that is too long."""
+def draw(screen: Screen, turn: int = 0) -> Image.Image:
+    """`turn`: which screenful of a text that is too long."""
     image = Image.new("1", (WIDTH, HEIGHT))
     tops = list(_ROW_TOPS)
     if screen.title:
         _title(image, screen, tops.pop(0))
     if screen.cells:
         _cells(image, screen, tops.pop())
-    _body(image, screen, tops, age)
+    _body(image, screen, tops, turn)
     for index, labels in enumerate(screen.columns):
         for top, label in zip(tops[len(tops) - len(labels) :], labels, strict=True):
             _centred(image, index, top, label, 1)
@@ -68,13 +67,9 @@ def _cells(image: Image.Image, screen: Screen, top: int) -> None:
         font.write(image, index * room + font.width(name) + 2, top, value)
 
 
-def _body(image: Image.Image, screen: Screen, tops: list[int], age: float) -> None:
+def _body(image: Image.Image, screen: Screen, tops: list[int], turn: int) -> None:
     rows, room = body_rows(screen)
-    if screen.selected is None:
-        turns = -(-len(rows) // room) or 1
-        first = int(age / TURN_TIME) % turns * room
-    else:
-        first = max(0, min(screen.selected - 1, len(rows) - room))
+    first = turn * room if screen.selected is None else max(0, min(screen.selected - 1, len(rows) - room))
     for index, (top, row) in enumerate(zip(tops, rows[first:], strict=False), first):
         if index == screen.selected:
             image.paste(255, (0, top, WIDTH, top + ROW - 1))

@@ -46,6 +46,7 @@ def _glyphs(text: str) -> list[Image.Image]:
     return [shape for letter in letters if (shape := glyph(letter) or glyph("?"))]
 
 
+@lru_cache(maxsize=4096)
 def width(text: str) -> int:
     return sum(shape.width for shape in _glyphs(text))
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PIL import Image
@@ -19,6 +20,7 @@ from companion.wording import explain
 
 UNDO_KEY, MENU_KEY = 0, KEYS - 1
 SOURCE = "panel"
+_TURN_TIME = 3.0
 
 
 class Panel:
@@ -35,6 +37,7 @@ class Panel:
         self._table = station.table
         self._stack: list[Page] = []
         self._seen = Snapshot()
+        self._drawn: tuple[object, Image.Image] | None = None
         self._prompt_at = self._shown_at = clock()
         self._table.listen(self._changed)
         self._changed(self._table.now)
@@ -101,9 +104,13 @@ class Panel:
         """The screen in pixels, and whether it will change by itself."""
         screen = self.screen()
         rows, room = body_rows(screen)
-        return draw(screen, self.clock() - self._shown_at), screen.moving or (
-            len(rows) > room and screen.selected is None
-        )
+        turns = -(-len(rows) // room) if screen.selected is None and rows else 1
+        turn = int((self.clock() - self._shown_at) / _TURN_TIME) % turns
+        looks = (replace(screen, keys=()), [key and key.label for key in screen.keys], turn)
+        drawn = self._drawn
+        if drawn is None or drawn[0] != looks:
+            drawn = self._drawn = looks, draw(screen, turn)
+        return drawn[1], screen.moving or turns > 1
 
     def _home(self) -> Screen:
         game = self._table.now.game

@@ -14,7 +14,8 @@ from companion.panel.display import open_display
 from companion.panel.driver import Driver
 from companion.panel.keys import HOLD
 from companion.settings import Settings
-from companion.simulator.stage import Arm, Point, Stage, edge_point
+from companion.simulator.stage import Arm, Stage, edge_point
+from companion.simulator.tabletop import Point
 from companion.station import open_station
 from vision.eye import Eye
 from vision.messages import Health, Orders, Report

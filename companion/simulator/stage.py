@@ -7,24 +7,16 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.cameras.base import small_grey
+from companion.simulator.tabletop import Point, Tabletop, Thing
+from vision.cameras.base import GLANCE_WIDTH, small_grey
 from vision.observations import Frame
 
 WIDTH, HEIGHT = 1920, 1080
-Point = tuple[float, float]
 
 _CLOTHS = ((70, 105, 40), (60, 85, 130), (110, 70, 45), (55, 50, 115), (95, 100, 105))
+_GLANCE = (GLANCE_WIDTH, GLANCE_WIDTH * HEIGHT // WIDTH)
+_LIGHT_GRID = np.meshgrid(np.linspace(0, 1, 24), np.linspace(0, 1, 14))
 _SKIN = (135, 165, 215)
-
-
-@dataclass(eq=False)
-class Thing:
-    art: Frame
-    """B, G, R and alpha."""
-    centre: Point
-    angle: float = 0.0
-    """Degrees clockwise."""
-    scale: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -58,54 +50,41 @@ class Stage:
     def __init__(self, seed: int, sleep: Callable[[float], object] = lambda seconds: None) -> None:
         self.now = 0.0
         self.arms: list[Arm] = []
-        self._things: list[Thing] = []
         self._sleep = sleep
         self._random = np.random.default_rng(seed)
-        self._cloth = _cloth(self._random)
+        self._top = Tabletop(_cloth(self._random))
         self._grain = (
             self._random.normal(0, 2.5, (HEIGHT + 16, WIDTH + 16, 1)).astype(np.int8).repeat(3, axis=2)
         )
         self._tint = self._random.uniform(0.88, 1.0, 3)
-        self._still: tuple[Frame, Frame] | None = None
+        self._small_grain = self._random.normal(0, 1, (_GLANCE[1] + 64, _GLANCE[0] + 64)).astype(np.float32)
 
     def put(self, *things: Thing) -> None:
         """On top of what is there. A thing that is there already moves to the top."""
-        self.take(*things)
-        self._things += things
+        self._top.take(things)
+        self._top.put(things)
 
     def take(self, *things: Thing) -> None:
-        self._things = [thing for thing in self._things if thing not in things]
-        self._still = None
+        self._top.take(things)
 
     def clear(self) -> None:
-        self.take(*self._things)
+        self._top.clear()
 
     def glance(self, after: float) -> Frame:
         self._sleep(after)
         self.now += after
         self.arms = [arm for arm in self.arms if self.now < arm.began + arm.lasts]
-        small = self._lit(self._table()[1].copy())
-        grey = small_grey(small)
-        noisy: Frame = np.clip(grey + self._random.normal(0, 1, grey.shape), 0, 255).astype(np.uint8)
-        return noisy
+        grey = small_grey(self._lit(self._top.small.copy()))
+        x, y = self._random.integers(0, 64, 2)
+        return cv2.add(grey, self._small_grain[y : y + _GLANCE[1], x : x + _GLANCE[0]], dtype=cv2.CV_8U)
 
     def grab(self) -> Frame:
-        frame = cv2.GaussianBlur(self._lit(self._table()[0].copy()), (3, 3), 0.7)
+        frame = cv2.GaussianBlur(self._lit(self._top.frame.copy()), (3, 3), 0.7)
         x, y = self._random.integers(0, 16, 2)
         return cv2.add(frame, self._grain[y : y + HEIGHT, x : x + WIDTH], dtype=cv2.CV_8U)
 
     def close(self) -> None:
         self.clear()
-
-    def _table(self) -> tuple[Frame, Frame]:
-        """What lies still, at full size and at a fifth of it."""
-        still = self._still
-        if still is None:
-            frame = self._cloth.copy()
-            for thing in self._things:
-                _lay(frame, thing)
-            still = self._still = frame, cv2.resize(frame, None, fx=0.2, fy=0.2, interpolation=cv2.INTER_AREA)
-        return still
 
     def _lit(self, frame: Frame) -> Frame:
         height, width = frame.shape[:2]
@@ -116,7 +95,7 @@ class Stage:
                 cv2.line(frame, shoulder, palm, _SKIN, round(120 * scale), cv2.LINE_AA)
                 cv2.circle(frame, palm, round(85 * scale), _SKIN, -1, cv2.LINE_AA)
         # The lamp swells and fades, and someone's soft shadow wanders across the table.
-        xs, ys = np.meshgrid(np.linspace(0, 1, 24), np.linspace(0, 1, 14))
+        xs, ys = _LIGHT_GRID
         away = (xs - 0.5 - 0.7 * math.sin(self.now / 11)) ** 2 + (
             ys - 0.5 - 0.5 * math.cos(self.now / 7)
         ) ** 2
@@ -134,27 +113,3 @@ def _cloth(random: np.random.Generator) -> Frame:
     colour = np.array(_CLOTHS[random.integers(len(_CLOTHS))])
     cloth: Frame = np.clip(colour + weave[..., None], 0, 255).astype(np.uint8)
     return cloth
-
-
-def _lay(frame: Frame, thing: Thing) -> None:
-    height, width = thing.art.shape[:2]
-    reach = math.ceil(math.hypot(width, height) * thing.scale / 2) + 5
-    x, y = map(round, thing.centre)
-    left, top, right, bottom = (
-        max(0, x - reach),
-        max(0, y - reach),
-        min(WIDTH, x + reach),
-        min(HEIGHT, y + reach),
-    )
-    if left >= right or top >= bottom:
-        return
-    turn = cv2.getRotationMatrix2D((width / 2, height / 2), -thing.angle, thing.scale)
-    turn[:, 2] += (thing.centre[0] - left - width / 2, thing.centre[1] - top - height / 2)
-    art = cv2.warpAffine(thing.art, turn, (right - left, bottom - top))
-    cover = art[..., 3].astype(np.float32) / 255
-    under = (1 - cover) * (1 - 0.45 * cv2.blur(cover, (7, 7)))
-    patch = frame[top:bottom, left:right]
-    patch[:] = cv2.add(
-        cv2.multiply(patch, cv2.merge([under] * 3), dtype=cv2.CV_8U),
-        cv2.multiply(art[..., :3], cv2.merge([cover] * 3), dtype=cv2.CV_8U),
-    )

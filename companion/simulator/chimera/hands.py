@@ -23,7 +23,7 @@ def shuffled_deck(chance: random.Random) -> list[Card]:
 def choose_play(hand: list[Card], to_beat: Reading | None, chance: random.Random) -> list[Card]:
     """A leader sheds many low cards. A follower usually plays the least that will do. Empty is a pass."""
     held = Counter(card.rank for card in hand)
-    plays = [play for play in dict.fromkeys(_plays(held)) if beating(readings(play), to_beat)]
+    plays = [play for play in dict.fromkeys(_plays(held, to_beat)) if beating(readings(play), to_beat)]
     if not plays or (to_beat and chance.random() < 0.2):
         return []
     weight = 0.0 if to_beat else 2.0
@@ -33,10 +33,12 @@ def choose_play(hand: list[Card], to_beat: Reading | None, chance: random.Random
     ]
 
 
-def _plays(held: Counter[int]) -> Iterator[Cards]:
+def _plays(held: Counter[int], to_beat: Reading | None) -> Iterator[Cards]:
     if held[PI_XIU] and held[PI_XIU + 1]:
         yield (PI_XIU, PI_XIU + 1)
     for shape in SHAPES:
+        if shape.size > held.total() or (to_beat and shape.kind not in (to_beat.kind, "trap")):
+            continue
         for top in shape.ranks:
             body = Counter(dict.fromkeys(range(top - shape.length + 1, top + 1), shape.width))
             if (body - held).total() == 1 and held[PI_XIU] and top < HERO:

@@ -4,7 +4,8 @@ import math
 import random
 from collections.abc import Sequence
 
-from companion.simulator.stage import HEIGHT, WIDTH, Point, Thing
+from companion.simulator.stage import HEIGHT, WIDTH
+from companion.simulator.tabletop import Point, Thing
 
 _LEFT, _TOP, _RIGHT, _BOTTOM = 0.2 * WIDTH, 0.2 * HEIGHT, 0.8 * WIDTH, 0.8 * HEIGHT
 _TRIES = 12

@@ -18,7 +18,8 @@ from companion.simulator.chimera.art import box_card, poker_card
 from companion.simulator.chimera.hands import Card, choose_play, shuffled_deck
 from companion.simulator.chimera.onlooker import Onlooker
 from companion.simulator.rig import Result, Rig, Script
-from companion.simulator.stage import HEIGHT, WIDTH, Thing, edge_point
+from companion.simulator.stage import HEIGHT, WIDTH, edge_point
+from companion.simulator.tabletop import Thing
 
 NAMES = ("An", "Bình", "Chi")
 

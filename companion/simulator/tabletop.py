@@ -1,0 +1,99 @@
+"""Draws things that lie on a cloth, and redraws only the part that changed."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.observations import Frame
+
+Point = tuple[float, float]
+_Rect = tuple[int, int, int, int]
+"""Left, top, right, bottom: all multiples of `_SHRINK`."""
+
+_SHRINK = 5
+
+
+@dataclass(eq=False)
+class Thing:
+    art: Frame
+    """B, G, R and alpha."""
+    centre: Point
+    angle: float = 0.0
+    """Degrees clockwise."""
+    scale: float = 1.0
+
+
+class _Laid:
+    """A thing in the pose that it was put down in, with the thin shadow round it."""
+
+    def __init__(self, thing: Thing) -> None:
+        height, width = thing.art.shape[:2]
+        turn = cv2.getRotationMatrix2D((width / 2, height / 2), -thing.angle, thing.scale)
+        reach = np.abs(turn[:, :2]) @ (width / 2, height / 2) + 5
+        left, top = (_SHRINK * math.floor(edge / _SHRINK) for edge in thing.centre - reach)
+        right, bottom = (_SHRINK * math.ceil(edge / _SHRINK) for edge in thing.centre + reach)
+        self.rect: _Rect = (left, top, right, bottom)
+        turn[:, 2] += (thing.centre[0] - left - width / 2, thing.centre[1] - top - height / 2)
+        art = cv2.warpAffine(thing.art, turn, (right - left, bottom - top))
+        cover = art[..., 3].astype(np.float32) / 255
+        under = (255 * (1 - cover) * (1 - 0.45 * cv2.blur(cover, (7, 7)))).astype(np.uint8)
+        self._under = cv2.merge([under] * 3)
+        self._ink = cv2.multiply(art[..., :3], cv2.merge([art[..., 3]] * 3), scale=1 / 255)
+
+    def draw(self, frame: Frame, within: _Rect) -> None:
+        if part := _overlap(self.rect, within):
+            own, patch = _slices(part, self.rect), frame[_slices(part)]
+            patch[:] = cv2.add(cv2.multiply(patch, self._under[own], scale=1 / 255), self._ink[own])
+
+
+class Tabletop:
+    def __init__(self, cloth: Frame) -> None:
+        self.frame = cloth.copy()
+        self.small = _shrunk(cloth)
+        self._cloth = cloth
+        self._laid: dict[Thing, _Laid] = {}
+
+    def put(self, things: Iterable[Thing]) -> None:
+        for thing in things:
+            laid = self._laid[thing] = _Laid(thing)
+            if rect := self._visible(laid.rect):
+                laid.draw(self.frame, rect)
+                self._shrink(rect)
+
+    def take(self, things: Iterable[Thing]) -> None:
+        gone = [self._laid.pop(thing).rect for thing in dict.fromkeys(things) if thing in self._laid]
+        if not gone:
+            return
+        lefts, tops, rights, bottoms = zip(*gone, strict=True)
+        if rect := self._visible((min(lefts), min(tops), max(rights), max(bottoms))):
+            self.frame[_slices(rect)] = self._cloth[_slices(rect)]
+            for laid in self._laid.values():
+                laid.draw(self.frame, rect)
+            self._shrink(rect)
+
+    def clear(self) -> None:
+        self.take(list(self._laid))
+
+    def _visible(self, rect: _Rect) -> _Rect | None:
+        return _overlap(rect, (0, 0, self.frame.shape[1], self.frame.shape[0]))
+
+    def _shrink(self, rect: _Rect) -> None:
+        left, top, right, bottom = (edge // _SHRINK for edge in rect)
+        self.small[top:bottom, left:right] = _shrunk(self.frame[_slices(rect)])
+
+
+def _shrunk(frame: Frame) -> Frame:
+    return cv2.resize(frame, None, fx=1 / _SHRINK, fy=1 / _SHRINK, interpolation=cv2.INTER_AREA)
+
+
+def _overlap(one: _Rect, other: _Rect) -> _Rect | None:
+    left, top = max(one[0], other[0]), max(one[1], other[1])
+    right, bottom = min(one[2], other[2]), min(one[3], other[3])
+    return (left, top, right, bottom) if left < right and top < bottom else None
+
+
+def _slices(rect: _Rect, origin: _Rect = (0, 0, 0, 0)) -> tuple[slice, slice]:
+    return slice(rect[1] - origin[1], rect[3] - origin[1]), slice(rect[0] - origin[0], rect[2] - origin[0])
