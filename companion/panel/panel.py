@@ -116,8 +116,10 @@ class Panel:
         game = self._table.now.game
         if game is None:
             return menus.welcome(self)
-        if game.status.over or self.game_pages is None:
+        if self.game_pages is None:
             return menus.result(self)
+        if game.status.over:
+            return self.game_pages.ending() or menus.result(self)
         return self.game_pages.home()
 
     def _key(self, index: int) -> Key | None:

@@ -49,6 +49,9 @@ class GamePages(Protocol):
 
     def home(self) -> Screen: ...
 
+    def ending(self) -> Screen | None:
+        """What is still to be shown of the last move, before the result."""
+
     def menu(self) -> list[Key]:
         """The game's own items of the menu: its corrections."""
 

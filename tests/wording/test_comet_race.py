@@ -1,4 +1,5 @@
 import re
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -15,8 +16,8 @@ from companion.games.comet_race.moves import MOVES
 from companion.wording import Voice, explain, narrate
 from companion.wording.comet_race import WORDING
 from companion.wording.comet_race.cards import catalogue
-from companion.wording.comet_race.labels import label
 from companion.wording.comet_race.sentences import waiting
+from companion.wording.comet_race.steps import next_step
 from tests.games.comet_race.harness import Race
 
 VOICE = Voice(("An", "Bình", "Chi"))
@@ -108,11 +109,41 @@ def test_refusal_says_where_the_token_may_go():
     assert explain(refusal, RULES.id, VOICE) == "The token cannot go to 35. It can go to: 21, 33, 36, 48"
 
 
-def test_label_tells_a_cell_from_a_roll():
-    view = Race().view
-    assert label(("roll",), "5", view, VOICE) == label(("use", "perfect_die"), "5", view, VOICE) == "5"
-    assert label(("go",), "5", view, VOICE) == label(("kick", "@1"), "5", view, VOICE) == "Fish (5)"
-    assert label(("kick",), "@1", view, VOICE) == "Bình"
+def step(race, seat, words):
+    return next_step(partial(RULES.offers, race.state, seat), tuple(words.split()), race.view, VOICE)
+
+
+def labels(race, seat, words):
+    return [choice.label for choice in step(race, seat, words).choices]
+
+
+def test_a_step_tells_a_cell_from_a_roll():
+    assert labels(Race(), 0, "roll") == labels(Race(), 0, "use perfect_die") == list("123456")
+    assert labels(Race().set("position @0 4").do("0 roll 1"), 0, "go")[:2] == ["Vegetables (3)", "Fish (5)"]
+    assert labels(Race(), 0, "use halt") == ["An", "Bình", "Chi"]
+
+
+def test_a_step_fills_in_the_only_player_but_never_the_last_word():
+    kick = step(Race().set("position @1 5").land("5"), 0, "kick")
+    assert (kick.words, kick.said, kick.kind) == (("kick", "@1"), ["Kick", "Bình"], "cell")
+    assert labels(Race().set("shop fish 0; crates @1 1"), 0, "use snatch") == ["Bình"]
+
+
+@pytest.mark.parametrize("board", ["comet-town", "no-map"])
+def test_every_correction_can_be_built_and_is_well_formed(board):
+    for first in step(Race(board=board), 0, "set").choices:
+        race, words = Race(board=board), f"set {first.word}"
+        while choices := step(race, 0, words).choices:
+            words += " " + choices[0].word
+        assert step(race, 0, words).complete
+        assert race.do(f"0 {words}").codes[0] == "corrected"
+
+
+@pytest.mark.parametrize(
+    "words", ["set x", "set crates @9", "set crates @0 1 1", "use x", "go 1 2", "stand stand"]
+)
+def test_words_that_do_not_fit_have_no_next_step(words):
+    assert step(Race(), 0, words).choices == [] and not step(Race(), 0, words).complete
 
 
 def test_waiting():

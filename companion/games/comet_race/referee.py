@@ -31,9 +31,11 @@ class Opening(NamedTuple):
 class Referee:
     """For one seat in one state. A `name` is a verb or a card."""
 
-    def __init__(self, state: State, seat: int) -> None:
+    def __init__(self, state: State, seat: int, *, stand: bool = False) -> None:
+        """`stand`: the table overrules whatever it can."""
         self._state = state
         self._seat = seat
+        self._stand = stand
 
     def offers(self, after: Words) -> Offers:
         if not after:
@@ -48,9 +50,9 @@ class Referee:
         following = dict.fromkeys(word for offers in found for word in offers.next)
         return Offers(tuple(following), any(offers.complete for offers in found))
 
-    def make(self, words: Words, chance: Chance, *, stand: bool) -> tuple[State, list[Event]]:
+    def make(self, words: Words, chance: Chance) -> tuple[State, list[Event]]:
         name, args = _split(words)
-        way, scene, lead_in = self._choose(name, args, stand)
+        way, scene, lead_in = self._choose(name, args)
         play = Play(scene.world, chance)
         if way.rolls_die:
             args = (chance.draw("die", FACES),)
@@ -67,7 +69,7 @@ class Referee:
         state, news = resolve(chain, chance)
         return state, [*lead_in, *play.events, *news]
 
-    def _choose(self, name: str, args: Words, stand: bool) -> Opening:
+    def _choose(self, name: str, args: Words) -> Opening:
         """The first way that fits. Failing that, raises the refusal of the way that came closest."""
         refusals: list[tuple[int, Refusal]] = []
         for opening in self._openings(name):
@@ -75,26 +77,29 @@ class Referee:
                 refusals.append((0 if opening.code == "nothing_to_answer" else 1, opening))
                 continue
             try:
-                grammar.check(opening.way, opening.scene, args, stand=stand)
+                grammar.check(opening.way, opening.scene, args, stand=self._stand)
             except Refusal as refusal:
                 refusals.append((2, refusal))
                 continue
             objection = _objection(name, opening.scene.world, self._seat)
-            if stand or not objection:
+            if self._stand or not objection:
                 return opening
             refusals.append((3, Refusal(objection, can_stand=True, card=name)))
         raise max(refusals, key=lambda ranked: ranked[0])[1]
 
     def _is_possible(self, name: str) -> bool:
         for world in self._worlds:  # the cheap test first: it rules out most cards
-            if not _objection(name, world, self._seat):
+            if self._may_have(name, world):
                 return any(grammar.can_finish(way, scene) for way, scene, _ in self._allowed(name))
         return False
 
     def _allowed(self, name: str) -> Iterator[Opening]:
         for opening in self._openings(name):
-            if isinstance(opening, Opening) and not _objection(name, opening.scene.world, self._seat):
+            if isinstance(opening, Opening) and self._may_have(name, opening.scene.world):
                 yield opening
+
+    def _may_have(self, name: str, world: World) -> bool:
+        return self._stand or not _objection(name, world, self._seat)
 
     def _openings(self, name: str) -> Iterator[Opening | Refusal]:
         for way in CARDS[name].ways if name in CARDS else MOVES[name]:

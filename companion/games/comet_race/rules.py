@@ -56,13 +56,17 @@ class CometRace:
             play = Play(state.world, chance)
             correct(play, words[1:])
             return Outcome(State(play.world), words, tuple(play.events))
-        stand = words[:1] == (STAND,)
-        after, events = Referee(state, seat).make(words[1:] if stand else words, chance, stand=stand)
+        referee, move = _referee(state, seat, words)
+        after, events = referee.make(move, chance)
         return Outcome(after, words, tuple(events))
 
     def offers(self, state: State, seat: int, after: Words) -> Offers:
-        """The move that ended the game can still be answered, so a game that is over may have offers."""
-        return Referee(state, seat).offers(_lower(after))
+        """The move that ended the game can still be answered, so a game that is over may have offers.
+
+        `stand` is never offered, but after it come the cards that the table could insist on as well.
+        """
+        referee, move = _referee(state, seat, _lower(after))
+        return referee.offers(move)
 
     def status(self, state: State) -> Status:
         """The phase is `setup`, `race`, `over`, `final` or `final_over`. The turn is the awaited player's."""
@@ -74,6 +78,11 @@ class CometRace:
 
     def view(self, state: State) -> dict[str, Any]:
         return view(state)
+
+
+def _referee(state: State, seat: int, words: Words) -> tuple[Referee, Words]:
+    stand = words[:1] == (STAND,)
+    return Referee(state, seat, stand=stand), words[1:] if stand else words
 
 
 def _lower(words: Words) -> Words:

@@ -32,6 +32,9 @@ class Pages:
             return self._bidding(game.status.turn)
         return self._trick(game.view, game.status.turn)
 
+    def ending(self) -> Screen | None:
+        return None
+
     def menu(self) -> list[Key]:
         return self._fixing.menu()
 

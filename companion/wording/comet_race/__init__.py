@@ -1,6 +1,6 @@
 """Comet Race in a player's words.
 
-Beside `WORDING`, screens use `labels.label` for an offered word, `sentences.waiting` for what comes next,
+Beside `WORDING`, screens use `steps.next_step` to build a move, `sentences.waiting` for what comes next,
 `cards.catalogue` for the list of cards, and the tables of `places`.
 """
 

@@ -1,15 +1,11 @@
 """Short labels for the words of moves, for conditions and for options."""
 
 import re
-from collections.abc import Mapping
-from typing import Any
 
-from companion.games.base import Words
 from companion.games.comet_race.cards import CARDS
-from companion.games.comet_race.moves import MOVES
 from companion.i18n import N_, _
 from companion.wording.comet_race.cards import card_name
-from companion.wording.comet_race.places import PLACES, cell_name
+from companion.wording.comet_race.places import PLACES
 from companion.wording.common import Voice
 
 CONDITIONS = {
@@ -86,21 +82,3 @@ def word_label(word: str, voice: Voice) -> str:
     if word in CARDS:
         return card_name(word)
     return _(_WORDS[word]) if word in _WORDS else word
-
-
-def word_kind(before: Words) -> str:
-    """What the offers after `before` are: `verb`, `card`, `player`, `cell`, `shop` or `number`."""
-    if len(before) < (2 if before[:1] == ("use",) else 1):
-        return "card" if before else "verb"
-    ways, given = (
-        (CARDS[before[1]].ways, before[2:]) if before[0] == "use" else (MOVES[before[0]], before[1:])
-    )
-    return ways[0].slots[len(given)].kind
-
-
-def label(before: Words, word: str, view: Mapping[str, Any], voice: Voice) -> str:
-    """A word that is offered after `before`. A cell is named by its kind on the view's board."""
-    if word_kind(before) == "cell":
-        kinds = {cell["id"]: cell["kind"] for cell in view["board"].get("cells", ())}
-        return cell_name(word, kinds.get(word, word))
-    return word_label(word, voice)

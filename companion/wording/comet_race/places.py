@@ -37,6 +37,22 @@ PLACES = {
     "school": N_("School"),
     "graduation": N_("Graduation"),
 }
+SHORT_PLACES = {
+    "plain": N_("Plain"),
+    "supermarket": N_("Super"),
+    "to_school": N_("→Sch"),
+    "shop_blast": N_("Blast"),
+    "lose_crate": N_("−Box"),
+    "gain_equipment": N_("+Card"),
+    "lose_equipment": N_("−Card"),
+    "restore_skill": N_("+Skill"),
+    "stop": N_("Stop!"),
+    "bus": N_("→Bus"),
+    "start": N_("Home"),
+    "school": N_("Class"),
+    "graduation": N_("Grad"),
+}
+"""For a key of the panel, where the start of the full name would not tell them apart."""
 CELL_EFFECTS = {
     "supermarket": N_("Take a crate from whichever shop you like"),
     "to_school": N_("Put your token in School"),
