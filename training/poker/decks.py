@@ -73,6 +73,16 @@ def _turned(picture: np.ndarray) -> np.ndarray:
     return cv2.flip(picture, -1)
 
 
+def _redrawn(rng: Generator, court: np.ndarray, width: int, height: int) -> np.ndarray:
+    """There are only twelve court pictures, so each is cut, bent and perhaps mirrored into a new one."""
+    rows, columns = (rng.random(2) ** 2 * 0.14 * court.shape[:2]).astype(int) + 1
+    art = resized(court[rows:-rows, columns:-columns], width, height)
+    across, down = np.meshgrid(np.arange(width, dtype=np.float32), np.arange(height, dtype=np.float32))
+    bends = (0.025 * width * rng.random() * smooth_noise(rng, height, width, 8, 5) for _ in range(2))
+    art = cv2.remap(art, across + next(bends), down + next(bends), cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT)
+    return cv2.flip(art, 1) if rng.random() < 0.5 else art
+
+
 class Deck:
     """A random design whose rank glyphs are `size` pixels tall."""
 
@@ -99,9 +109,9 @@ class Deck:
         self._ranks = {rank: resized(m, m.shape[1] * size / 48, size) for rank, m in alphabet.items()}
         self._signs = glyphs.suit_signs(rng, materials)
         self._sign_aspect = rng.uniform(0.72, 1.02)
-        small = size * rng.uniform(0.5, 0.95)
+        small = size * rng.triangular(0.45, 0.7, 1.2)
         self._small_signs = self._sized_signs(small)
-        gap = size * rng.uniform(0.07, 0.35)
+        gap = size * rng.uniform(0.05, 0.4)
         half_width = max(self._ranks["K"].shape[1], 0.85 * self._ranks["10"].shape[1], 0.9 * small) / 2
         self._suit_offset = (0, (size + small) / 2 + gap)
         if rng.random() < 0.025 and not self._four_index:
@@ -123,6 +133,9 @@ class Deck:
         self._any_body = rng.random() < 0.12
         self._sleeve = pick(rng, (any_colour(rng), (225, 225, 225))) if rng.random() < 0.07 else None
         self._classic_courts = rng.random() < 0.7
+        self._wide_courts = rng.random() < 0.18 and not self._four_index
+        self._spare_signs = rng.random() < 0.08 and not self._four_index
+        self._blue_lines = rng.random() < 0.3
         self._edge = rng.uniform(0.45, 1)
         self._back: Face | None = None
 
@@ -134,6 +147,8 @@ class Deck:
             suit = pick(self._rng, (0, 0, 0, 1, 1, 1, UNKNOWN))
             ink = self._inks[3 - suit] if suit != UNKNOWN else hsv(self._rng.uniform(0.25, 0.7), 0.9, 0.7)
             self._joker_body(picture, ink)
+            if self._rng.random() < 0.2:
+                ink = tuple(np.add(ink, self._rng.uniform(0.15, 0.5) * np.subtract(self._paper, ink)))
             marks, size = self._joker_marks(ink)
             offset = (0, 0)
         elif label == UNREADABLE:
@@ -144,8 +159,10 @@ class Deck:
             self._body(picture, pick(self._rng, RANKS) if self._any_body else RANKS[label], suit)
             ink = self._inks[suit]
             marks = [(ink, self._ranks[RANKS[label]], 0, 0), (ink, self._small_signs[suit], *offset)]
+            if self._spare_signs:
+                marks.append((ink, self._small_signs[suit], self.width - 2 * self._x, 0))
         indices = []
-        four = self._four_index and (label != JOKER or self._rng.random() < 0.4)
+        four = self._four_index if label != JOKER else self._rng.random() < 0.15 + 0.3 * self._four_index
         for x in (self._x, self.width - self._x)[: 1 + four]:
             for ink, mask, dx, dy in marks:
                 stamp(picture, ink, mask, x + dx, self._y + dy)
@@ -213,7 +230,7 @@ class Deck:
         if self._framed_pips:
             self._draw_frame(picture)
         if rank == "A" or self._plain_pips:
-            height = self._pip_size * pick(rng, (1, 1.2, rng.uniform(1.5, 2.8)))
+            height = self._pip_size * pick(rng, (1, 1.2, *rng.uniform(1.5, 2.8, 2)))
             stamp(
                 picture,
                 ink,
@@ -225,6 +242,8 @@ class Deck:
                 self._clip(picture, 0.7 * height, 0.7 * height, self._paper)
                 for line in range(rng.integers(0, 4)):
                     self._lettering(picture, ink, self.length * (0.72 + 0.07 * line), 0.06 - 0.012 * line)
+                if rng.random() < 0.6:
+                    self._lettering(picture, ink, self.length * rng.uniform(0.1, 0.2), 0.1)
             return
         pip = self._pips[suit]
         reach_x, reach_y = (
@@ -252,19 +271,25 @@ class Deck:
 
     def _court(self, picture: np.ndarray, suit: int) -> None:
         rng = self._rng
-        width, height = self.width - 2 * round(self._inset), self.length - 2 * round(self._top)
+        left, top = round(self._inset * (0.4 if self._wide_courts else 1)), round(self._top)
+        width, height = self.width - 2 * left, self.length - 2 * top
         if self._classic_courts:
-            art = resized(pick(rng, self._materials.courts), width, height)
+            art = _redrawn(rng, pick(rng, self._materials.courts), width, height)
             mix = np.eye(3) * rng.uniform(0.5, 1) + rng.normal(0, 0.12, (3, 3))
             mix += (1 - mix.sum(1, keepdims=True)) / 3
             art = cv2.transform(art, mix * np.array(self._paper)[:, None] / 255)
+            if self._blue_lines:
+                art = cv2.max(art, filled(height, width, (140, 45, 35)))
         else:
             art = filled(height, width, pick(rng, (self._paper, self._paper, any_colour(rng))))
             clip = resized(pick(rng, self._materials.clips[:240]), width, 0.75 * height)
             stamp(art, clip[..., :3].copy(), clip[..., 3].copy(), width / 2, 0.38 * height)
             art[-(height // 2) :] = _turned(art[: height // 2])
-        left, top = round(self._inset), round(self._top)
         picture[top : top + height, left : left + width] = art
+        if self._wide_courts:
+            rows, columns = round(self._y + 1.7 * self.size), round(self.strip + 0.1 * self.size)
+            picture[:rows, :columns] = picture[-rows:, -columns:] = self._paper
+            return
         pip, ink = self._pips[suit], self._inks[suit]
         x, y = left + 0.55 * pip.shape[1], top + 0.62 * pip.shape[0]
         if self._classic_courts:
@@ -286,11 +311,15 @@ class Deck:
 
     def _lettering(self, picture: np.ndarray, ink: Colour, y: float, share: float, text: str = "") -> None:
         rng = self._rng
-        text = text or "".join(pick(rng, string.ascii_uppercase + "0268") for _ in range(rng.integers(4, 14)))
-        line = glyphs.word(pick(rng, self._materials.text_fonts), text)
+        letters = pick(rng, (string.ascii_uppercase + "0268", string.ascii_letters, string.digits))
+        text = text or "".join(pick(rng, letters) for _ in range(rng.integers(3, 12)))
+        fonts = self._materials.text_fonts if rng.random() < 0.7 else self._materials.display_fonts
+        line = glyphs.word(pick(rng, fonts), text)
         height = self.length * share * rng.uniform(0.6, 1.2)
         width = min(height * line.shape[1] / line.shape[0], self.width - 2 * self._inset)
-        stamp(picture, ink, resized(line, width, height), self.width / 2, y)
+        line = resized(line, width, height)
+        upside_down = y > 0.8 * self.length and rng.random() < 0.6
+        stamp(picture, ink, _turned(line) if upside_down else line, self.width / 2, y)
 
     def _joker_body(self, picture: np.ndarray, ink: Colour) -> None:
         rng = self._rng
@@ -300,34 +329,35 @@ class Deck:
             stamp(picture, ink, resized(sign, 0.9 * width, 0.9 * width), self.width / 2, self.length / 2)
         else:
             self._clip(picture, width, height, pick(rng, (None, ink)))
-        if rng.random() < 0.4:
-            self._lettering(picture, ink, self.length * pick(rng, (0.1, 0.16, 0.86)), 0.08, "JOKER")
+        for y in pick(rng, ((), (), (self._y,), (0.86 * self.length,), (self._y, self.length - self._y))):
+            self._lettering(picture, ink, y, 0.09, pick(rng, ("JOKER", "JOKER", "Joker")))
 
     def _joker_marks(self, ink: Colour) -> tuple[list[Mark], float]:
         """The marks, and the size that the index is said to have: a word's is 1.2 letters."""
         rng, size = self._rng, self.size
         font = pick(rng, self._materials.text_fonts if rng.random() < 0.85 else self._materials.display_fonts)
         kind = rng.random()
-        if kind < 0.2:
-            sign = pick(rng, (glyphs.star(rng), glyphs.jester(rng), font["$"]))
+        if kind < 0.3:
+            sign = font["$"] if kind < 0.04 else glyphs.jester(rng) if kind < 0.09 else glyphs.star(rng)
+            size *= rng.uniform(0.8, 1.2)
             width = min(size * sign.shape[1] / sign.shape[0], 1.8 * self._x)
             return [(ink, resized(sign, width, size), 0, 0)], size
-        if kind < 0.26:
+        if kind < 0.32:
             below = resized(glyphs.star(rng), 0.7 * size, 0.7 * size)
             return [(ink, self._ranks["J"], 0, 0), (ink, below, 0, size)][: pick(rng, (1, 2))], size
         pitch = float(np.clip(size * rng.uniform(0.55, 1.15), 0.042 * self.length, 0.115 * self.length))
         height = pitch * (rng.uniform(0.68, 0.92) if rng.random() < 0.75 else rng.uniform(0.42, 0.68))
         text = pick(rng, ("JOKER",) * 9 + ("Joker", "JOLLY"))
-        if kind < 0.36:
+        if kind < 0.41:
             line = cv2.rotate(
                 glyphs.word(font, text), pick(rng, (cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_90_COUNTERCLOCKWISE))
             )
             return [(ink, resized(line, 1.1 * height, 4.4 * pitch), 0, 1.7 * pitch)], 1.2 * pitch
         stretch = rng.uniform(0.8, 1.35)
         letters = [font[letter] for letter in text]
-        if kind < 0.44:
+        if kind < 0.51:
             letters.insert(0, glyphs.star(rng))
-        elif kind < 0.48:
+        elif kind < 0.55:
             letters[1] = glyphs.star(rng)
         widths = [min(height * stretch * m.shape[1] / m.shape[0], 1.7 * self._x) for m in letters]
         marks = [(ink, resized(m, widths[i], height), 0, i * pitch) for i, m in enumerate(letters)]

@@ -129,7 +129,7 @@ def alphabet(rng: Generator, materials: Materials) -> dict[str, np.ndarray]:
     if kind < 0.45:
         masks, weight = _stroked(rng), 0
     else:
-        masks = dict(pick(rng, materials.text_fonts if kind < 0.93 else materials.display_fonts))
+        masks = dict(pick(rng, materials.text_fonts if kind < 0.9 else materials.display_fonts))
         weight = pick(rng, (0, 0, 2, 3, 5))
         if rng.random() < 0.3 or masks["1"].shape[0] < 0.85 * masks["K"].shape[0]:
             masks["1"] = np.full((60, int(rng.uniform(7, 13))), 255, np.uint8)
@@ -169,14 +169,17 @@ def suit_signs(rng: Generator, materials: Materials) -> list[np.ndarray]:
 
 def star(rng: Generator) -> np.ndarray:
     """Plain, in a ring, or cut out of a disc."""
-    points = pick(rng, (5, 5, 5, 5, 6))
+    points = pick(rng, (5, 5, 5, 5, 5, 4, 6, 8))
     angles = np.arange(2 * points) * np.pi / points
-    radii = np.resize([42, 42 * rng.uniform(0.38, 0.52)], 2 * points)
+    ring = pick(rng, (0, 0, 6, -1, -1))
+    reach = rng.uniform(26, 44)
+    radii = np.resize([reach, reach * rng.uniform(0.38, 0.52)], 2 * points)
     outline = (50 + radii[:, None] * np.c_[np.sin(angles), -np.cos(angles)]).astype(np.int32)
     mask = np.zeros((101, 101), np.uint8)
-    ring = pick(rng, (0, 0, 0, 6, -1))
     if ring:
         cv2.circle(mask, (50, 50), 46, 255, ring)
+    if ring < 0 and reach < 34:
+        cv2.circle(mask, (50, 50), int(reach) + 5, 0, int(rng.integers(1, 6)))
     cv2.fillPoly(mask, [outline], 0 if ring < 0 else 255)
     return trimmed(mask)
 

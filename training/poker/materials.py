@@ -71,9 +71,10 @@ def _npm(package: str, downloads: Path) -> Path:
     return folder / "package"
 
 
-def _debian(package: str, downloads: Path) -> Path:
+def debian(package: str, downloads: Path) -> Path:
     folder = downloads / package
     if not folder.exists():
+        downloads.mkdir(parents=True, exist_ok=True)
         subprocess.run(["apt-get", "download", package], cwd=downloads, check=True)
         subprocess.run(["dpkg", "-x", next(downloads.glob(f"{package}_*.deb")), folder], check=True)
     return folder / "usr/share"
@@ -97,7 +98,7 @@ def _fonts(families: str, downloads: Path) -> list[dict[str, np.ndarray]]:
     ]
 
 
-def _rendered(svg: bytes, height: int) -> np.ndarray | None:
+def rendered(svg: bytes, height: int) -> np.ndarray | None:
     command = ["rsvg-convert", "--keep-aspect-ratio", "-w", str(height), "-h", str(height)]
     png = subprocess.run(command, input=svg, capture_output=True, check=False).stdout
     picture = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_UNCHANGED) if png else None
@@ -109,7 +110,7 @@ def _rendered(svg: bytes, height: int) -> np.ndarray | None:
 def _courts(deck: Path) -> list[np.ndarray]:
     # Rendered two pixels to a unit, the frame of these cards lies 75 pixels in from every edge.
     cards = sorted(deck.glob("src/images/2color/[JQK][CDHS].svg"))
-    return [_rendered(card.read_bytes(), 672)[78:-78, 78:-78, :3].copy() for card in cards]
+    return [rendered(card.read_bytes(), 672)[78:-78, 78:-78, :3].copy() for card in cards]
 
 
 def _clips(library: Path) -> list[np.ndarray]:
@@ -120,7 +121,7 @@ def _clips(library: Path) -> list[np.ndarray]:
         paths += [found[i] for i in rng.permutation(len(found))[:count]]
     clips = []
     for path in paths:
-        picture = _rendered(path.read_bytes(), 200)
+        picture = rendered(path.read_bytes(), 200)
         if picture is not None and picture[..., 3].mean() > 20:
             x, y, width, height = cv2.boundingRect(picture[..., 3].copy())
             clips.append(picture[y : y + height, x : x + width].copy())
@@ -132,9 +133,8 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     work = parser.parse_args().work.resolve()
     downloads = work / "downloads"
-    downloads.mkdir(parents=True, exist_ok=True)
-    dejavu = _debian("fonts-dejavu-core", downloads) / "fonts/truetype/dejavu"
-    liberation = _debian("fonts-liberation2", downloads) / "fonts/truetype/liberation2"
+    dejavu = debian("fonts-dejavu-core", downloads) / "fonts/truetype/dejavu"
+    liberation = debian("fonts-liberation2", downloads) / "fonts/truetype/liberation2"
     with_suits = (
         dejavu / "DejaVuSans.ttf",
         dejavu / "DejaVuSansMono.ttf",
@@ -145,7 +145,7 @@ def main() -> None:
         + [_glyphs(f, CHARACTERS) for f in sorted(dejavu.glob("*.ttf"))],
         display_fonts=_fonts(DISPLAY_FAMILIES, downloads),
         courts=_courts(_npm(DECK_PACKAGE, downloads)),
-        clips=_clips(_debian("openclipart-svg", downloads) / "openclipart/svg"),
+        clips=_clips(debian("openclipart-svg", downloads) / "openclipart/svg"),
         suit_signs=[_glyphs(font, "♣♦♥♠") for font in with_suits],
     )
     (work / "materials.pickle").write_bytes(pickle.dumps(vars(materials)))

@@ -10,6 +10,8 @@ import torch
 from numpy.random import Generator
 from torch import Tensor, nn
 
+from training.common.export import load_exported
+
 
 @dataclass(frozen=True)
 class Run:
@@ -20,8 +22,14 @@ class Run:
     resume: Path | None
 
     def resumed(self, net: nn.Module) -> nn.Module:
+        """A resumed net has no batch norm after its convolutions, and keeps its first filters as they are.
+
+        Together that nearly halves the time of a step.
+        """
         if self.resume:
-            net.load_state_dict(torch.load(self.resume))
+            load_exported(net, self.resume)
+            for stem in net.stems:
+                stem.requires_grad_(False)
         return net
 
 
@@ -32,7 +40,7 @@ def start(description: str) -> Run:
     parser.add_argument("--steps", type=int, required=True)
     parser.add_argument("--rate", type=float, default=4e-3)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--resume", type=Path, help="weights to start from")
+    parser.add_argument("--resume", type=Path, help="an ONNX file to train further")
     run = Run(**vars(parser.parse_args()))
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
@@ -48,4 +56,4 @@ def recolouring(rng: Generator) -> np.ndarray:
 
 
 def channels_last(pictures: np.ndarray) -> Tensor:
-    return torch.from_numpy(pictures).to(torch.bfloat16, memory_format=torch.channels_last)
+    return torch.from_numpy(pictures).contiguous(memory_format=torch.channels_last)

@@ -16,11 +16,10 @@ from numpy.random import Generator
 
 from training.common import camera, clutter
 from training.common.paint import lay, log_uniform, pick, placement, projected, resized
-from training.common.tables import table
 from training.poker import materials as material_store
 from training.poker.decks import Deck, Face
 from training.poker.materials import Materials
-from training.poker.strays import stray
+from training.poker.strays import stray, table_top
 from vision.poker.classifier import JOKER, UNREADABLE
 
 SIDE = 448
@@ -103,9 +102,9 @@ def _apart(rng: Generator, deck: Deck) -> Iterator[np.ndarray]:
 class _Stage:
     """A table as the camera sees it, and which card is on top at each pixel."""
 
-    def __init__(self, rng: Generator, height: int, width: int, size: float) -> None:
-        self.picture = table(rng, height, width)
-        self.owner = np.zeros((height, width), np.uint8)
+    def __init__(self, rng: Generator, top: np.ndarray, size: float) -> None:
+        self.picture = top
+        self.owner = np.zeros(top.shape[:2], np.uint8)
         self._shadow = (
             *rng.normal(0, 0.05 * size, 2),
             rng.uniform(0.5, 0.6 + 0.07 * size),
@@ -163,12 +162,12 @@ def _random_face(rng: Generator, deck: Deck, previous: Face | None) -> Face:
 
 
 def draw(rng: Generator, materials: Materials) -> Scene:
-    size = log_uniform(rng, *pick(rng, ((9.5, 21),) * 20 + ((21, 32),) * 4 + ((32, 70),)))
+    size = log_uniform(rng, *pick(rng, ((9, 20),) * 34 + ((20, 32),) * 5 + ((32, 60),)))
     # Cards are drawn larger than they are shown, so that their print does not sit on whole pixels.
     zoom = max(1 / rng.uniform(1.1, 1.45), size / 40)
     deck = Deck(rng, materials, size / zoom)
-    stage = _Stage(rng, SIDE, SIDE, size)
-    view = camera.viewpoint(rng, SIDE, SIDE, 40 if rng.random() < 0.84 else 62)
+    stage = _Stage(rng, table_top(rng, materials, SIDE), size)
+    view = camera.viewpoint(rng, SIDE, SIDE, 42 if rng.random() < 0.8 else 64)
 
     def anywhere(reach: float, scale: float = 1) -> np.ndarray:
         return view @ placement(*rng.uniform(-reach, reach, 2) * SIDE, rng.uniform(0, 2 * math.pi), scale)
@@ -179,7 +178,7 @@ def draw(rng: Generator, materials: Materials) -> Scene:
             stage.put(picture, mask, anywhere(0.5) @ placement(-mask.shape[1] / 2, -mask.shape[0] / 2))
 
     groups = pick(rng, (1, 2, 2, 3)) + (deck.length * zoom < 130) if rng.random() < 0.92 else 0
-    scatter(pick(rng, (0, 1, 2, 3, 4, 6)) + 4 * (groups == 0))
+    scatter(pick(rng, (0, 0, 1, 2, 3, 5)) + 4 * (groups == 0))
     for group in range(groups):
         layout = (
             _apart if group == 0 and rng.random() < 0.3 else pick(rng, (_spread, _spread, _spread, _heap))
@@ -193,7 +192,7 @@ def draw(rng: Generator, materials: Materials) -> Scene:
                 stage.put_card(face, deck.mask, origin @ place)
         if layout is _apart and rng.random() < 0.6:
             break
-    if rng.random() < 0.15:
+    if rng.random() < 0.2:
         size_of_hand = min(round(1.5 * deck.length * zoom), 400)
         scatter(1, pick(rng, (clutter.hand(rng, size_of_hand), clutter.cable(rng, 400), None)))
 

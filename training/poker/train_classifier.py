@@ -28,7 +28,7 @@ from vision.poker.detector import Detector
 BATCH = 128
 SCENES_MIXED = 200
 
-_FAINT = -2.2
+_FAINT = -2.5
 """Lower than the reader's threshold, since the detector makes few mistakes on its own scenes."""
 _JITTER = np.array([0.1, 0.11, 0.13, 0.11])
 _SUIT_TARGETS = np.vstack([np.eye(4), np.full(4, 0.25)])
@@ -53,7 +53,7 @@ def _changes(poses: np.ndarray, wanted: np.ndarray) -> np.ndarray:
 def _proposals(rng: Generator, detector: Detector, picture: np.ndarray) -> np.ndarray:
     """What the detector finds, mostly at half size, and otherwise in a quarter of the picture."""
     half = scenes.SIDE // 2
-    if rng.random() < 0.8:
+    if rng.random() < 0.65:
         return detector.find(resized(picture, half, half), _FAINT).poses * 2 + (0.5, 0.5, 0, 0)
     x, y = rng.integers(0, half, 2)
     return detector.find(picture[y : y + half, x : x + half], _FAINT).poses + np.array([x, y, 0, 0])
@@ -108,15 +108,12 @@ def _targets(indices: np.ndarray, poses: np.ndarray, numbers: np.ndarray) -> np.
 
 def _samples(rng: Generator, all_scenes: list[Scene], detector: Detector) -> Iterator[tuple[np.ndarray, ...]]:
     """The close crops, wide crops and targets of one scene after another, for ever."""
-    proposals: dict[int, np.ndarray] = {}
     while True:
         for number in rng.permutation(len(all_scenes)):
             scene = all_scenes[number]
-            picture = scene.picture()
-            if number not in proposals:
-                proposals[number] = _proposals(rng, detector, picture)
-            poses, numbers = _poses(rng, scene.indices, proposals[number])
-            pyramid = Pyramid(cv2.transform(picture, runs.recolouring(rng)))
+            picture = cv2.transform(scene.picture(), runs.recolouring(rng))
+            poses, numbers = _poses(rng, scene.indices, _proposals(rng, detector, picture))
+            pyramid = Pyramid(picture)
             wide = pyramid.crops(poses, WIDE)
             # Real surroundings differ most from drawn ones, so the close crop must be able to do alone.
             wide[rng.random(len(poses)) < 0.1] = 0

@@ -20,7 +20,7 @@ from training.poker.nets import Detector
 from training.poker.scenes import Scene
 from vision.poker.classifier import UNREADABLE
 from vision.poker.crops import sizes
-from vision.poker.detector import CELL, FIELDS, SIZES, TYPICAL_SIZE, prepared
+from vision.poker.detector import CELL, FIELDS, PLANES, SIZES, TYPICAL_SIZE, prepared
 
 SIDE = 224
 BATCH = 12
@@ -62,7 +62,7 @@ def _targets(scene: Scene, matrix: np.ndarray) -> np.ndarray:
         return targets
     indices, poses = indices[inside], poses[inside].astype(np.float32)
     size = sizes(poses)
-    wanted = (indices["visible"] > 0.5) & (size > SIZES[0]) & (size < SIZES[1])
+    wanted = (indices["visible"] > 0.42) & (size > SIZES[0]) & (size < SIZES[1])
     across, down = poses[:, 0, None] - _CENTRES, poses[:, 1, None] - _CENTRES
     radius = np.maximum(2.9, 0.28 * size)
     distance = (across[:, None, :] ** 2 + down[:, :, None] ** 2) / radius[:, None, None] ** 2
@@ -118,7 +118,9 @@ def main() -> None:
     net = run.resumed(Detector())
     batches = _batches(np.random.default_rng(run.seed), scenes.load(run.work))
     fit(net, batches, _losses, run.steps, run.work / "detector.pt", run.rate)
-    export(net, {"picture": torch.randn(1, 3, SIDE, SIDE)}, run.work / "detector.onnx", free_axes=(2, 3))
+    export(
+        net, {"picture": torch.randn(1, PLANES, CELLS, CELLS)}, run.work / "detector.onnx", free_axes=(2, 3)
+    )
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from vision.observations import Frame
 from vision.poker.crops import Floats
 
 CELL = 4
+PLANES = 3 * CELL * CELL
 FIELDS = 9
 CHANNELS = 4 * FIELDS
 """The net's own grid is half as fine, so each field has a channel per quarter of one of its cells."""
@@ -36,14 +37,19 @@ class Detections:
 
 
 def prepared(picture: Frame) -> Floats:
-    """The picture as the net takes it: levelled by its brightest parts, and padded to a multiple of 32."""
+    """The picture as the net takes it: levelled by its brightest parts, and padded to a multiple of 32.
+
+    Each of the 48 numbers of a cell gets a plane of its own, since OpenCV convolves 3 planes very slowly.
+    """
     height, width = picture.shape[:2]
-    white = float(picture[::8, ::8, 1].max()) + 16
-    blob = np.zeros((1, 3, -(-height // 32) * 32, -(-width // 32) * 32), np.float32)
-    for plane, channel in zip(blob[0, :, :height, :width], cv2.split(picture), strict=True):
-        np.multiply(channel, np.float32(4 / white), out=plane)
-        plane -= 2
-    return blob
+    gain = 4 / (float(picture[::8, ::8, 1].max()) + 16)
+    padded = cv2.copyMakeBorder(picture, 0, -height % 32, 0, -width % 32, cv2.BORDER_REPLICATE)
+    rows, columns = padded.shape[0] // CELL, padded.shape[1] // CELL
+    planes = padded.reshape(rows, CELL, columns, -1).transpose(1, 3, 0, 2).reshape(PLANES, -1)
+    levelled: Floats = cv2.addWeighted(planes, gain, planes, 0, -2, dtype=cv2.CV_32F).astype(
+        np.float32, copy=False
+    )
+    return levelled.reshape(1, PLANES, rows, columns)
 
 
 class Detector:
