@@ -21,6 +21,7 @@ from companion.textfiles import folded
 log = logging.getLogger(__name__)
 
 _MOST_GUESTS = 500
+_FREE_CODES, _FREE_PINS = 10, 5
 _LONGEST_WAIT = 30.0
 _FORGIVEN_AFTER = 600.0
 _EVERYONE = "*"
@@ -28,7 +29,7 @@ _EVERYONE = "*"
 
 @dataclass
 class _Misses:
-    guesses: set[str] = field(default_factory=set)
+    guesses: set[bytes] = field(default_factory=set)
     last: float = 0.0
 
 
@@ -54,10 +55,11 @@ class Throttle:
             if is_right(guess):
                 self._trusted.add(address)
                 return True
+            mark = hashlib.sha256(guess.encode(errors="replace")).digest()
             for who in (address, _EVERYONE):
                 misses = self._misses.setdefault(who, _Misses())
-                if guess[:32] not in misses.guesses:
-                    misses.guesses.add(guess[:32])
+                if mark not in misses.guesses:
+                    misses.guesses.add(mark)
                     misses.last = now
             return False
 
@@ -74,8 +76,9 @@ class Access:
     ) -> None:
         self._path = data / "access.json"
         self._fixed_code = fixed_code
-        self._codes, self._pins = Throttle(10, clock), Throttle(5, clock)
-        self._lock = threading.Lock()
+        self._clock = clock
+        self._codes, self._pins = Throttle(_FREE_CODES, clock), Throttle(_FREE_PINS, clock)
+        self._lock = threading.RLock()
         self._kept: dict[str, Any] = {}
         try:
             self._kept = dict(json.loads(self._path.read_bytes()))
@@ -83,7 +86,13 @@ class Access:
             pass
         except (OSError, ValueError, TypeError) as error:
             log.warning("Making a new table code, because %s cannot be read: %s", self._path, error)
-        if "code" not in self._kept:
+        match self._kept.get("pin"):
+            case None | [str(), str()]:
+                pass
+            case _:
+                log.warning("There is no owner's PIN now, because the one in %s is damaged", self._path)
+                del self._kept["pin"]
+        if not isinstance(self._kept.get("code"), str) or not isinstance(self._kept.get("guests"), list):
             self.renew()
 
     @property
@@ -97,6 +106,8 @@ class Access:
     def renew(self) -> None:
         """New guests: a new code, and every phone has to give it."""
         self._keep(code=f"{secrets.randbelow(10**6):06}", guests=[])
+        if not self._fixed_code:
+            self._codes = Throttle(_FREE_CODES, self._clock)  # old guesses say nothing about the new code
 
     def check_code(self, guess: str, address: str) -> None:
         if not self._codes.attempt(address, guess, lambda text: _equal(folded(text), folded(self.code))):
@@ -104,10 +115,15 @@ class Access:
 
     def admit(self, guess: str, address: str) -> str:
         """Returns the token for a phone's cookie."""
-        self.check_code(guess, address)
+        with self._lock:
+            self.check_code(guess, address)
+            return self.new_token()
+
+    def new_token(self) -> str:
+        """For a phone that has already shown its right to be at the table."""
         token = secrets.token_urlsafe(24)
         with self._lock:
-            self._keep(guests=[*self._kept["guests"][-_MOST_GUESTS:], self._digest(token)])
+            self._keep(guests=[*self._kept["guests"][1 - _MOST_GUESTS :], self._digest(token)])
         return token
 
     def knows(self, token: str) -> bool:
@@ -133,14 +149,17 @@ class Access:
         return hashlib.sha256(f"{self.code}/{token}".encode(errors="replace")).hexdigest()
 
     def _keep(self, *, must_last: bool = False, **values: Any) -> None:
-        changed = self._kept | values
-        try:
-            write_atomically(self._path, json.dumps(changed).encode(), 0o600)
-        except Refusal:
-            if must_last:
-                raise
-            log.warning("Phones will have to join again after a restart: %s cannot be written", self._path)
-        self._kept = changed
+        with self._lock:
+            changed = self._kept | values
+            try:
+                write_atomically(self._path, json.dumps(changed).encode(), 0o600)
+            except Refusal:
+                if must_last:
+                    raise
+                log.warning(
+                    "Phones will have to join again after a restart: %s cannot be written", self._path
+                )
+            self._kept = changed
 
 
 def _equal(one: str, other: str) -> bool:

@@ -1,24 +1,29 @@
 """The owner's settings file: `name = value` lines, described in `firmware_config/settings.conf`."""
 
 import difflib
+import ipaddress
+import os
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from companion.games.base import Malformed, split_words
 from companion.i18n import LANGUAGES, match_language
 from companion.lineup import header_key
-from companion.textfiles import folded, keyed_lines, read_text
+from companion.textfiles import Line, folded, keyed_lines, read_text
 
 SYSTEM_FILE = Path("/etc/table-companion/settings.conf")
 PANELS = ("auto", "oled", "virtual", "none")
+_NAMED_CAMERA = re.compile("auto|pi|none|usb:[0-9]{1,3}")
 
 
 @dataclass(frozen=True)
 class Settings:
     host: str = "0.0.0.0"
     port: int = 8080
+    hotspot: str = "auto"
     language: str = "en"
     camera: str = "auto"
     mains_hz: int = 50
@@ -52,12 +57,23 @@ def _filled(text: str | None) -> str:
     return text
 
 
-def _camera(text: str) -> str:
+def _host(text: str) -> str:
     word = folded(text)
-    return word if word in ("auto", "pi", "none") or word.startswith("usb:") else _filled(text)
+    return word if word == "localhost" else str(ipaddress.ip_address(word))
 
 
-_pin = _number(range(28))[0]
+def is_camera(source: str) -> bool:
+    return bool(_NAMED_CAMERA.fullmatch(source) or re.match(r"\w+://.", source)) or os.access(source, os.R_OK)
+
+
+def _camera(text: str) -> str:
+    """A path need not exist yet, since it may be on a drive that is plugged in later."""
+    if _NAMED_CAMERA.fullmatch(word := folded(text).replace(" ", "")):
+        return word
+    return _filled(text if is_camera(text) or "/" in text else None)
+
+
+_pin = _number([0, 1, *range(4, 28)])[0]  # 2 and 3 are the display's
 
 
 def _buttons(text: str) -> tuple[int, ...]:
@@ -68,8 +84,9 @@ def _buttons(text: str) -> tuple[int, ...]:
 
 
 _PARSERS: dict[str, _Parser] = {
-    "host": (_filled, "0.0.0.0, 127.0.0.1, …"),
+    "host": (_host, "0.0.0.0, 127.0.0.1, …"),
     "port": _number(range(65536)),
+    "hotspot": _word("auto", "always", "off"),
     "language": (lambda text: _filled(match_language(text)), ", ".join(LANGUAGES)),
     "camera": (_camera, "auto, pi, usb:0, none, …"),
     "mains_hz": _number((50, 60), "50, 60"),
@@ -78,47 +95,50 @@ _PARSERS: dict[str, _Parser] = {
     "i2c_bus": _number(range(32)),
     "i2c_address": _number((0x3C, 0x3D), "0x3C, 0x3D"),
     "dim_after": _number(range(5, 86_401)),
-    "buttons": (_buttons, "5, 6, 13, 16 (4 × 0–27)"),
-    "buzzer": (lambda text: None if folded(text) == "none" else _pin(text), "0–27, none"),
+    "buttons": (_buttons, "5, 6, 13, 16 (4 × 4–27)"),
+    "buzzer": (lambda text: None if folded(text) == "none" else _pin(text), "4–27, none"),
 }
 
 
 def parse_settings(text: str, path: str) -> tuple[Settings, list[Malformed]]:
     """The settings, and a refusal for each line that was left out of them."""
     values: dict[str, Any] = {}
+    lines: dict[str, Line] = {}
     faults = []
+
+    def refuse(code: str, line: Line, **facts: Any) -> None:
+        faults.append(Malformed(code, path=path, line=line.number, **facts))
+
     for index, line in enumerate(keyed_lines(text, "=＝:：")):
         name = header_key(line.key)
-        if line.value is None and index == 0 and name.split("_")[0] not in _PARSERS:
+        if line.value is None and index == 0 and not name.startswith(tuple(_PARSERS)):
             continue  # a title
-        if line.value is None or name in values:
-            faults.append(Malformed("bad_setting_line", path=path, line=line.number))
+        if line.value is None or name in lines:
+            refuse("bad_setting_line", line)
         elif name not in _PARSERS:
             nearest = difflib.get_close_matches(name, _PARSERS, 1, 0)[0]
-            faults.append(
-                Malformed("unknown_setting", path=path, line=line.number, name=line.key, nearest=nearest)
-            )
+            refuse("unknown_setting", line, name=line.key, nearest=nearest)
         else:
-            parse, allowed = _PARSERS[name]
+            lines[name], (parse, allowed) = line, _PARSERS[name]
             try:
                 values[name] = parse(line.value.strip("\"'"))
             except ValueError:
-                faults.append(
-                    Malformed(
-                        "bad_setting",
-                        path=path,
-                        line=line.number,
-                        name=name,
-                        value=line.value,
-                        allowed=allowed,
-                    )
-                )
-    return Settings(**values), faults
+                refuse("bad_setting", line, name=name, value=line.value, allowed=allowed)
+    settings = Settings(**values)
+    if settings.buzzer in settings.buttons:
+        # Driving a pin that a button shorts to ground would harm it, so the buzzer gives way.
+        if "buzzer" in values:
+            free = ", ".join(str(pin) for pin in range(4, 28) if pin not in settings.buttons)
+            refuse(
+                "bad_setting", lines["buzzer"], name="buzzer", value=settings.buzzer, allowed=f"{free}, none"
+            )
+        settings = replace(settings, buzzer=None)
+    return settings, faults
 
 
 def load_settings(path: Path | None) -> tuple[Settings, list[Malformed]]:
     """Reads this file, or else the system's if there is one."""
-    if path is None and not SYSTEM_FILE.exists():
+    if path is None and not os.path.lexists(SYSTEM_FILE):
         return Settings(), []
     path = path or SYSTEM_FILE
     try:

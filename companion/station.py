@@ -75,6 +75,15 @@ def open_station(
     )
 
 
+def is_running(data: Path) -> bool:
+    try:
+        if claim := _claim(data):
+            claim.close()
+    except Refusal:
+        return True
+    return False
+
+
 def _claim(data: Path) -> sqlite3.Connection | None:
     """Keeps a second instance out. SQLite's lock works on every system, and ends with the process."""
     try:

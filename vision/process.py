@@ -101,7 +101,10 @@ class CameraProcess:
 
     def _supervise(self) -> None:
         while not self._stopped.is_set():
-            fault = self._run_child()
+            try:
+                fault = self._run_child()
+            except OSError as error:  # no memory for a process
+                fault = CameraFault("reader", str(error))
             with self._lock:
                 self._outbox.put(None)
                 self._outbox = queue.SimpleQueue()
@@ -109,7 +112,7 @@ class CameraProcess:
             for answer in list(lost.values()):
                 answer.set_exception(fault)
             if not self._stopped.is_set():
-                self._tell(Health(fault))
+                self._deliver(Health(fault))
             self._stopped.wait(_PAUSE)
 
     def _run_child(self) -> CameraFault:
@@ -137,6 +140,9 @@ class CameraProcess:
                 fault = message.fault if isinstance(message, Health) else fault
                 self._deliver(message)
                 heard = time.monotonic()
+        else:
+            # A slow Pi may only have been starting or reading, so the next child gets longer.
+            self._silence, fault = min(2 * self._silence, _JOB_TIME), None
         child.kill()
         child.wait()
         return fault or CameraFault("hung")
@@ -146,6 +152,8 @@ class CameraProcess:
             if answer := self._waiting.pop(message.id, None):
                 answer.set_exception(message.error) if message.error else answer.set_result(message.value)
             return
+        if self._setup.source == "none":
+            return  # the child is only there to read uploads, and its health is no camera's
         if isinstance(message, Sighting) and message.photo:
             self._setup = replace(self._setup, already_read=self._setup.already_read | {message.photo})
         try:

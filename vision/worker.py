@@ -24,6 +24,8 @@ from vision.process import Call, Reply
 _RETRY = 3.0
 _BEAT = 1.0
 _REST = 0.1
+_MOST_BUSY = 100
+"""picamera2 leaks a pipe each time that it cannot open the camera, so a process tries only so often."""
 
 
 def _listen(inbox: queue.SimpleQueue[Any]) -> None:
@@ -43,11 +45,23 @@ def _answer(eye: Eye, call: Call) -> Reply:
         return Reply(call.id, error=CameraFault("reader", str(error)))
 
 
+def _step(eye: Eye, setup: CameraSetup) -> bool:
+    try:
+        if eye.camera is None and setup.source != "none":
+            eye.attach(open_camera(setup))
+        return eye.step()
+    except (CameraFault, BrokenPipeError):
+        raise
+    except Exception as error:  # a new process would meet the same picture, and fail again
+        traceback.print_exc()
+        raise CameraFault("reader", str(error)) from error
+
+
 def watch(setup: CameraSetup, inbox: queue.SimpleQueue[Any], send: Callable[[object], None]) -> None:
     eye = Eye(send)
     fault: CameraFault | None = None
     next_try = next_beat = 0.0
-    worked = False
+    worked, busy = False, 0
     while True:
         with suppress(queue.Empty):
             message = inbox.get(block=not worked, timeout=_REST)
@@ -58,14 +72,14 @@ def watch(setup: CameraSetup, inbox: queue.SimpleQueue[Any], send: Callable[[obj
         before, worked = fault, False
         try:
             if time.monotonic() >= next_try:
-                if eye.camera is None and setup.source != "none":
-                    eye.attach(open_camera(setup))
-                    fault = None
-                worked = eye.step()
-                fault = None if worked else fault
+                closed = eye.camera is None
+                worked = _step(eye, setup)
+                # A bad picture stays reported until a good one has been read.
+                fault = None if worked or closed or (fault and fault.code == "missing") else fault
         except CameraFault as error:
             fault, next_try = error, time.monotonic() + _RETRY
-            if error.code in ("hung", "unplugged"):
+            busy += error.code == "busy"
+            if error.code in ("hung", "unplugged") or busy >= _MOST_BUSY:
                 send(Health(fault))
                 return  # only a new process is sure to get the camera back
         if fault is not before or time.monotonic() >= next_beat:

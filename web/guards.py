@@ -39,7 +39,10 @@ def has_joined() -> bool:
 
 
 def join(code: str, response: Response) -> Response:
-    token = station().access.admit(code, _address())
+    return with_token(station().access.admit(code, _address()), response)
+
+
+def with_token(token: str, response: Response) -> Response:
     response.set_cookie(COOKIE, token, _COOKIE_LIFE, httponly=True, samesite="Strict")
     return response
 

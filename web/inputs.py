@@ -45,7 +45,11 @@ def field(name: str, kind: type[_Value], default: _Value | None = None) -> _Valu
 def upload(name: str, most: int) -> Iterator[bytes]:
     """One upload is in memory at a time. The others wait on disk, and too many are turned away."""
     request.max_content_length = most
-    if name not in request.files:
+    try:
+        files = request.files
+    except OSError as error:
+        raise Refusal("storage_failed", cause=error.strerror) from error
+    if name not in files:
         raise Malformed("bad_request", field=name, expected="multipart/form-data")
     if not _upload_queue.acquire(blocking=False):
         raise Refusal("too_busy")
@@ -53,7 +57,7 @@ def upload(name: str, most: int) -> Iterator[bytes]:
         if not _upload_turn.acquire(timeout=_UPLOAD_WAIT):
             raise Refusal("too_busy")
         try:
-            yield request.files[name].read()
+            yield files[name].read()
         finally:
             _upload_turn.release()
     finally:

@@ -3,7 +3,9 @@
 import json
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 
 from companion.games.base import Refusal
 from companion.i18n import speaking
@@ -11,10 +13,21 @@ from companion.station import Station
 from companion.table import Snapshot
 from web.table_json import table_json
 
-MOST_STREAMS = 64
+MOST_STREAMS = 72
+KEPT_FOR_GUESTS = 8
+_REMEMBERED = 32
+"""A phone that falls behind by no more changes than this is sent each of them."""
 _LIFE = 600.0
 _HEARTBEAT = 10.0
 _CHECK = 1.0
+
+
+@dataclass
+class _Change:
+    number: int
+    snapshot: Snapshot
+    events: dict[str, bytes] = field(default_factory=dict)
+    """Worded once for all the phones of a language."""
 
 
 class Streams:
@@ -22,15 +35,16 @@ class Streams:
         self._station = station
         self._changed = threading.Condition()
         self._encoding = threading.Lock()
-        self._encoded: dict[str, tuple[Snapshot, bytes]] = {}
         self._closed = False
         self.open = 0
-        station.table.listen(lambda now: self._wake())
+        with station.table.lock:
+            self._recent = deque([_Change(0, station.table.now)], _REMEMBERED)
+            station.table.listen(self._note)
 
-    def claim(self) -> None:
-        """Takes a place, which `release` must give back."""
+    def claim(self, *, joined: bool = False) -> None:
+        """Takes a place, which `release` must give back. The last few are kept for phones that have joined."""
         with self._changed:
-            if self.open >= MOST_STREAMS:
+            if self.open >= MOST_STREAMS - (0 if joined else KEPT_FOR_GUESTS):
                 raise Refusal("too_busy")
             self.open += 1
 
@@ -39,34 +53,39 @@ class Streams:
             self.open -= 1
 
     def close(self) -> None:
-        self._closed = True
-        self._wake()
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
 
     def events(self, language: str, gone: Callable[[], bool]) -> Iterator[bytes]:
-        table, started = self._station.table, time.monotonic()
-        seen, sent, sent_at = None, b"", started
+        started = sent_at = time.monotonic()
+        with self._changed:
+            seen, sent = self._recent[-1].number - 1, b""
         while not self._closed and not gone() and time.monotonic() - started < _LIFE:
-            if table.now is not seen:
-                seen = table.now
-                if (event := self._event(seen, language)) != sent:
+            for change in self._after(seen):
+                seen = change.number
+                if (event := self._event(change, language)) != sent:
                     sent, sent_at = event, time.monotonic()
                     yield event
-            elif time.monotonic() - sent_at > _HEARTBEAT:
+            if time.monotonic() - sent_at > _HEARTBEAT:
                 sent_at = time.monotonic()
                 yield b":\n\n"
-            with self._changed:
-                if table.now is seen and not self._closed:
-                    self._changed.wait(_CHECK)
 
-    def _event(self, now: Snapshot, language: str) -> bytes:
-        """Worded once for all the phones of a language."""
-        with self._encoding:
-            if language not in self._encoded or self._encoded[language][0] is not now:
-                with speaking(language):
-                    text = json.dumps(table_json(self._station, now), separators=(",", ":"))
-                self._encoded[language] = now, f"data: {text}\n\n".encode()
-            return self._encoded[language][1]
-
-    def _wake(self) -> None:
+    def _after(self, seen: int) -> list[_Change]:
+        """Waits a moment if there is nothing new."""
         with self._changed:
+            self._changed.wait_for(lambda: self._closed or self._recent[-1].number > seen, _CHECK)
+            return [change for change in self._recent if change.number > seen]
+
+    def _event(self, change: _Change, language: str) -> bytes:
+        with self._encoding:
+            if language not in change.events:
+                with speaking(language):
+                    text = json.dumps(table_json(self._station, change.snapshot), separators=(",", ":"))
+                change.events[language] = f"data: {text}\n\n".encode()
+            return change.events[language]
+
+    def _note(self, now: Snapshot) -> None:
+        with self._changed:
+            self._recent.append(_Change(self._recent[-1].number + 1, now))
             self._changed.notify_all()

@@ -2,11 +2,15 @@
 
 import signal
 import threading
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 import click
 import segno
 
+from companion.device.notify import notify
+from companion.device.upkeep import StorageKeeper, log_problems
 from companion.games.base import Refusal
 from companion.i18n import _
 from companion.network import reachable_address
@@ -14,52 +18,96 @@ from companion.panel import Panel
 from companion.station import Station
 from companion.wording import explain
 
-_TICK = 1.0
+if TYPE_CHECKING:
+    from flask import Flask
 
-
-def run_table(station: Station, panel: Panel | None, hint: str, *, headless_ok: bool = False) -> None:
-    """`headless_ok`: there is a real panel, so a port that is taken is waited for rather than fatal."""
-    from web import create_app  # after the panel is up, because Flask is slow to import on a Pi
     from web.server import Server
 
+_TICK = 1.0
+
+Chore = Callable[[threading.Event], None]
+"""Runs on a thread of its own until the event is set."""
+
+
+def run_table(
+    station: Station,
+    panel: Panel | None,
+    hint: str,
+    *,
+    panel_answers: Callable[[], bool] | None = None,
+    chores: Callable[[Callable[[], bool]], Sequence[Chore]] = lambda watched: (),
+) -> None:
+    """With `panel_answers` there is a real panel, so a port that is taken is waited for rather than fatal.
+
+    `chores` is given a function that says whether any phone has the page open.
+    """
     stopped = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_args: stopped.set())
-    app, settings, table = create_app(station, panel), station.settings, station.table
+    # After the panel is up, because Flask is slow to import on a Pi.
+    from web import create_app
+    from web.context import EXTENSION
+
+    app = create_app(station, panel)
+    streams = app.extensions[EXTENSION].streams
+    log_problems(station.table)
+    for chore in (StorageKeeper(station.table).run, *chores(lambda: streams.open > 0)):
+        threading.Thread(target=chore, args=(stopped,), daemon=True).start()
     server: Server | None = None
-    threading.Thread(target=_check_storage, args=(station,), name="storage", daemon=True).start()
+    greeter = _Greeter(station, panel if panel_answers else None)
     try:
-        while not stopped.is_set():
-            if server is None:
-                try:
-                    server = Server(app, settings.host, settings.port)
-                except Refusal as refusal:
-                    if not headless_ok:
-                        raise
-                    if "web" not in table.now.problems:
-                        click.echo(explain(refusal), err=True)
-                        table.report("web", partial(explain, refusal))
-                else:
-                    station.address = partial(reachable_address, settings.host, server.port)
-                    table.report("web", None)
-                    _announce(station, server.port, hint)
-            station.watch.tick()
-            stopped.wait(_TICK)
+        server = _serve(app, station, hint, patient=panel_answers is not None)
+        notify("READY=1")
+        while not stopped.wait(_TICK):
+            server = server or _serve(app, station, hint, patient=True)
+            greeter.tick()
+            station.watch.tick()  # takes the table's lock, so a table that is stuck stops this loop
+            if (server is None or server.answers()) and (panel_answers is None or panel_answers()):
+                notify("WATCHDOG=1")
     finally:
+        notify("STOPPING=1")
         if server:
             server.stop()
 
 
-def _check_storage(station: Station) -> None:
+def _serve(app: "Flask", station: Station, hint: str, *, patient: bool) -> "Server | None":
+    from web.server import Server
+
+    settings, table = station.settings, station.table
     try:
-        station.table.check_storage()
+        server = Server(app, settings.host, settings.port)
     except Refusal as refusal:
-        station.table.report("storage", partial(explain, refusal))
-
-
-def _announce(station: Station, port: int, hint: str) -> None:
-    url = station.join_url or f"http://localhost:{port}/?code={station.access.code}"
+        if not patient:
+            raise
+        station.address = lambda: None
+        if "web" not in table.now.problems:
+            table.report("web", partial(explain, refusal))
+        return None
+    station.address = partial(reachable_address, settings.host, server.port)
+    table.report("web", None)
+    url = station.join_url or f"http://localhost:{server.port}/?code={station.access.code}"
     segno.make(url, error="l", micro=False).terminal(compact=True)
     click.echo(_("Open {url} or scan the code above.").format(url=url))
     click.echo(_("Table code: {code}").format(code=station.access.code))
     click.echo(hint)
+    return server
+
+
+class _Greeter:
+    """Wi-Fi comes up later than the table does, so the address is shown when it comes, unless play has begun."""
+
+    def __init__(self, station: Station, panel: Panel | None) -> None:
+        self._station = station
+        self._panel = panel
+        self._seq = station.table.now.seq
+        self._address = station.address()
+
+    def tick(self) -> None:
+        station, panel = self._station, self._panel
+        if panel is None or panel.pressed_at or station.table.now.seq != self._seq:
+            return
+        before, self._address = self._address, station.address()
+        if self._address not in (None, before):
+            with station.table.lock:
+                panel.greet()
+                panel.on_change()

@@ -1,7 +1,6 @@
 """`companion serve`."""
 
-import os
-import re
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
@@ -10,21 +9,22 @@ from pathlib import Path
 import click
 
 from companion.cli.common import data_option
-from companion.cli.running import run_table
+from companion.cli.running import Chore, run_table
+from companion.device.hotspot import Hotspot, read_login
+from companion.device.system import has_panel, power_off
 from companion.games.base import Malformed
 from companion.i18n import _, speaking
-from companion.panel import Panel
+from companion.network import reachable_address
+from companion.panel import Panel, widgets
 from companion.panel.display import open_display
 from companion.panel.driver import Driver
 from companion.panel.pins import header_factory
-from companion.settings import PANELS, SYSTEM_FILE, Settings, load_settings
+from companion.settings import PANELS, SYSTEM_FILE, is_camera, load_settings
 from companion.station import Station, open_station
 from companion.watch.folder_memory import FolderMemory
 from companion.wording import explain
 from vision.messages import CameraSetup
 from vision.process import CameraProcess
-
-_MODEL = Path("/proc/device-tree/model")
 
 
 @click.command()
@@ -39,9 +39,20 @@ _MODEL = Path("/proc/device-tree/model")
     help="auto, pi, usb:N, a video file, a folder of pictures, a stream URL, or none.",
 )
 @click.option("--panel", type=click.Choice(PANELS), help="virtual is the mirror on the phone page alone.")
+@click.option(
+    "--appliance",
+    is_flag=True,
+    help="This computer is only the table: offer Shut down, and open the hotspot.",
+)
 @data_option
 def serve(
-    host: str | None, port: int | None, config: Path | None, camera: str | None, panel: str | None, data: Path
+    host: str | None,
+    port: int | None,
+    config: Path | None,
+    camera: str | None,
+    panel: str | None,
+    appliance: bool,
+    data: Path,
 ) -> None:
     """Run the table."""
     settings, faults = load_settings(config)
@@ -49,7 +60,7 @@ def serve(
         raise click.ClickException("\n".join(map(explain, faults)))
     flags = {"host": host, "port": port, "camera": camera, "panel": panel}
     settings = replace(settings, **{name: value for name, value in flags.items() if value is not None})  # type: ignore[arg-type]
-    if camera and not _is_source(camera):
+    if camera and not is_camera(camera):
         raise Malformed("bad_source", source=camera)
 
     with ExitStack() as stack:
@@ -60,34 +71,39 @@ def serve(
         stack.enter_context(speaking(station.preferences.language))
         # A device with nobody at its terminal must still start, so the system file's faults are shown instead.
         for number, fault in enumerate(faults):
-            click.echo(explain(fault), err=True)
             station.table.report(f"setting {number}", partial(explain, fault))
-        shown = _start_panel(station, settings, stack)
+        if settings.port:
+            station.address = partial(reachable_address, settings.host, settings.port)
+        shown = None if settings.panel == "none" else Panel(station)
+        if shown and appliance:
+            station.shut_down = partial(_shut_down, shown)
+        driver = None
+        if shown and has_panel(settings):
+            driver = Driver(shown, partial(open_display, settings), header_factory)
+            driver.start()
+            stack.callback(driver.stop)
         assert isinstance(station.vision, CameraProcess)
         stack.callback(station.vision.stop)
         if settings.camera != "none":
             station.vision.start()
-        hint = _("To watch a simulated game, run `make demo`, or `companion demo`.")
-        run_table(station, shown, hint, headless_ok=_has_hardware(settings))
+        run_table(
+            station,
+            shown,
+            _("To watch a simulated game, run `make demo`, or `companion demo`."),
+            panel_answers=driver.answers if driver else None,
+            chores=lambda watched: _hotspot(station, watched) if appliance else [],
+        )
 
 
-def _is_source(source: str) -> bool:
-    return bool(re.fullmatch(r"auto|pi|none|usb:[0-9]{1,3}|\w+://.+", source)) or os.access(source, os.R_OK)
+def _shut_down(panel: Panel) -> None:
+    power_off()
+    widgets.notice(panel, _("Shutting down. Switch off once the green light stays off"))
 
 
-def _has_hardware(settings: Settings) -> bool:
-    return settings.panel == "oled" or (
-        settings.panel == "auto" and _MODEL.exists() and b"Raspberry" in _MODEL.read_bytes()
-    )
-
-
-def _start_panel(station: Station, settings: Settings, stack: ExitStack) -> Panel | None:
-    if settings.panel == "none":
-        return None
-    with station.table.lock:
-        panel = Panel(station)
-    if _has_hardware(settings):
-        driver = Driver(panel, partial(open_display, settings), header_factory)
-        driver.start()
-        stack.callback(driver.stop)
-    return panel
+def _hotspot(station: Station, watched: Callable[[], bool]) -> list[Chore]:
+    login = read_login()
+    if login is None or station.settings.hotspot == "off":
+        return []
+    hotspot = Hotspot(station, login, watched)
+    station.wifi = hotspot.login
+    return [hotspot.run]

@@ -5,10 +5,11 @@ import queue
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from companion.i18n import N_, _, speaking
-from companion.panel.display import Display
+from companion.panel.display import Display, Oled
 from companion.panel.drawing import draw
 from companion.panel.keys import STUCK, KeyReader
 from companion.panel.panel import MENU_KEY, UNDO_KEY, Panel
@@ -17,24 +18,26 @@ from companion.panel.screen import Screen
 
 log = logging.getLogger(__name__)
 
-_FRAME, _IDLE, _RETRY = 0.08, 1.0, 5.0
+_FRAME, _IDLE, _RETRY, _SILENT = 0.08, 1.0, 5.0, 10.0
 _HINTS = {UNDO_KEY: N_("Let go to undo or go back"), MENU_KEY: N_("Let go for the menu")}
 
 
 class Driver:
-    def __init__(self, panel: Panel, open_display: Callable[[], Any], pin_factory: Callable[[], Any]) -> None:
+    def __init__(
+        self, panel: Panel, open_display: Callable[[], Oled], pin_factory: Callable[[], Any]
+    ) -> None:
         self._panel = panel
         self._table = panel.station.table
         self._settings = panel.station.settings
         self._inbox: queue.SimpleQueue[tuple[int, bool, float] | str | None] = queue.SimpleQueue()
         self._keys = KeyReader(lambda key, held, at: panel.press(key, hold=held, at=at))
-        self._pin_factory = pin_factory
+        self._pin_factory = cache(pin_factory)  # each factory keeps the GPIO chip open
         self._pins: Pins | None = None
         self._stuck: list[int] = []
-        self._active_at = self._next_try = panel.clock()
+        self._active_at = self._next_try = self._turned_at = panel.clock()
         self._stopped = threading.Event()
         self._threads: list[threading.Thread] = []
-        self.display = Display(open_display, self._report_display)
+        self.display = Display(open_display, self._report_display, panel.clock)
         panel.on_change = lambda: self._inbox.put(None)
         panel.on_sound = self._inbox.put
 
@@ -50,11 +53,16 @@ class Driver:
     def stop(self) -> None:
         self._stopped.set()
         self._inbox.put(None)
+        self.display.wake()
         for thread in self._threads:
             thread.join(0.3)
         self.display.close()
         if self._pins:
             self._pins.close()
+
+    def answers(self) -> bool:
+        """Whether a key would be heard. Pins and a display that are merely missing do not count against it."""
+        return self._panel.clock() - self._turned_at < _SILENT
 
     def pump(self, wait: float = 0.0) -> float:
         """Handles all that has happened, and draws. Returns how long it can be until the next call."""
@@ -70,17 +78,20 @@ class Driver:
         for key in set(self._keys.held(now)) & set(_HINTS):
             with speaking(self._panel.station.preferences.language):
                 picture = draw(Screen(lines=["", _(_HINTS[key])]))
-        self.display.show(picture, dim=now - self._active_at > self._settings.dim_after)
-        return _FRAME if moving or (self._keys.any_down and not self._stuck) else _IDLE
+        dim = now - self._active_at > self._settings.dim_after
+        self.display.show(picture, dim=dim)
+        return _FRAME if (moving and not dim) or self._keys.busy(now) else _IDLE
 
     def _run(self) -> None:
         wait = 0.0
         while not self._stopped.is_set():
+            self._turned_at = self._panel.clock()
             try:
                 wait = self.pump(wait)
             except Exception:  # a fault in one screen must not take the keys with it
                 log.exception("The panel failed to draw or to act")
-                self._panel.close_all()
+                with self._table.lock:
+                    self._panel.close_all()
                 self._stopped.wait(_IDLE)
 
     def _handle(self, event: tuple[int, bool, float] | str | None) -> None:

@@ -7,6 +7,8 @@ STUCK = 5.0
 _SHORTEST = 0.015
 _QUIET = 0.05
 """After a release, a new press must wait this long to be more than a bounce."""
+_HEALED = 1.0
+"""A key that was stuck counts again once it has been up this long."""
 
 
 class KeyReader:
@@ -16,7 +18,8 @@ class KeyReader:
         """`act` gets the key, whether it was held, and when it went down."""
         self._act = act
         self._down: dict[int, float] = {}
-        self._released: dict[int, float] = {}
+        self._deaf_until: dict[int, float] = {}
+        self._suspect: set[int] = set()
 
     def edge(self, key: int, pressed: bool, at: float) -> None:
         if pressed:
@@ -25,17 +28,28 @@ class KeyReader:
         since = self._down.pop(key, None)
         if since is None or at - since < _SHORTEST:
             return
-        bounce = since - self._released.get(key, -STUCK) < _QUIET
-        self._released[key] = at
-        if not bounce and at - since < STUCK:
+        heard = self._heard(key, since)
+        if at - since >= STUCK:
+            self._suspect.add(key)
+        elif heard:
+            self._suspect.discard(key)
+        self._deaf_until[key] = at + (_HEALED if key in self._suspect else _QUIET)
+        if heard and key not in self._suspect:
             self._act(key, at - since >= HOLD, since)
 
-    @property
-    def any_down(self) -> bool:
-        return bool(self._down)
+    def _heard(self, key: int, since: float) -> bool:
+        return since >= self._deaf_until.get(key, since)
+
+    def busy(self, now: float) -> bool:
+        """Whether a key is down that may yet become a hold."""
+        return any(now - since < STUCK for since in self._down.values())
 
     def held(self, now: float) -> list[int]:
-        return [key for key, since in self._down.items() if HOLD <= now - since < STUCK]
+        return [
+            key
+            for key, since in self._down.items()
+            if HOLD <= now - since < STUCK and self._heard(key, since)
+        ]
 
     def stuck(self, now: float) -> list[int]:
         return sorted(key for key, since in self._down.items() if now - since >= STUCK)

@@ -30,6 +30,13 @@ class Entry:
     """Made in one step with the move before it, and undone with it."""
     at: str = field(default_factory=now)
 
+    def fits(self, players: int) -> bool:
+        status = self.status
+        seats = [*status.winners, *(seat for seat, _, _ in status.attempts)]
+        seats += [self.move.seat] if self.move else []
+        seats += [] if status.turn is None else [status.turn]
+        return len(status.scores) == players and all(type(s) is int and 0 <= s < players for s in seats)
+
     def as_json(self) -> dict[str, Any]:
         value = {"kind": self.kind, "at": self.at, "status": asdict(self.status)}
         if self.move is None:
@@ -90,12 +97,8 @@ class StoredGame:
     def from_json(cls, value: dict[str, Any]) -> "StoredGame":
         """Raises `KeyError`, `TypeError`, `ValueError` or `AttributeError` if it is not a stored game."""
         stored = cls(Header.from_json(value), tuple(map(Entry.from_json, value["entries"])))
-        seats = range(len(stored.header.lineup.names))
-        for entry in stored.entries:
-            named = [*entry.status.winners, *(seat for seat, _, _ in entry.status.attempts)]
-            named += [entry.move.seat] if entry.move else []
-            if len(entry.status.scores) != len(seats) or any(seat not in seats for seat in named):
-                raise ValueError("an entry names a seat that the game does not have")
+        if not all(entry.fits(len(stored.header.lineup.names)) for entry in stored.entries):
+            raise ValueError("an entry names a seat that the game does not have")
         if not stored.entries or stored.entries[0].kind != "open":
             raise ValueError("a game begins with an `open` entry")
         return stored

@@ -1,15 +1,17 @@
 """The SQLite file that every game lives in. Each write is one transaction, synced before it returns."""
 
 import json
+import os
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from companion.games.base import Refusal, Status
+from companion.table.carving import PAGE, log_of
 from companion.table.entries import FORMAT, Entry, Header, StoredGame, status_from_json
 
 FILE_NAME = "games.sqlite3"
@@ -31,7 +33,7 @@ PRAGMA user_version = {FORMAT};
 COMMIT;
 """
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
-UNREADABLE = (KeyError, TypeError, ValueError, AttributeError)
+UNREADABLE = (KeyError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
 """What parsing raises when stored JSON is not what was written."""
 
 
@@ -56,6 +58,8 @@ def _dump(value: Any) -> str:
 class Journal:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.damaged = False
+        """Set when a read or a write has met damage, until the file is rebuilt."""
         self._lock = threading.RLock()
         self._open: sqlite3.Connection | None = None
 
@@ -67,31 +71,30 @@ class Journal:
                     self._open.close()
             self._open = None
 
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Keeps the file closed, and every other thread waiting."""
+        with self._lock:
+            self.close()
+            yield
+
     def create(self, header: Header, entries: Sequence[Entry]) -> tuple[int, int]:
         """Returns the game's id and the new sequence number."""
-        lineup = header.lineup
         with self._writing() as db:
-            game_id = db.execute(
-                "INSERT INTO games (secret, game, players, started, header) VALUES (?, ?, ?, ?, ?) RETURNING id",
-                (
-                    header.secret.hex(),
-                    lineup.game,
-                    _dump(lineup.names),
-                    header.started,
-                    _dump(header.as_json()),
-                ),
-            ).fetchall()[0][0]
-            return game_id, self._add(db, game_id, entries)
+            game_id = _insert(db, header)
+            return game_id, _add(db, game_id, entries)
 
     def append(self, game_id: int, entries: Sequence[Entry]) -> int:
         """Returns the new sequence number."""
         with self._writing() as db:
-            return self._add(db, game_id, entries)
+            return _add(db, game_id, entries)
 
-    def skip_to(self, seq: int) -> None:
-        """Makes later sequence numbers greater than `seq`."""
+    def fill(self, games: Iterable[tuple[int, StoredGame]], after_seq: int) -> None:
+        """Writes games under the ids given into an empty journal, numbering their entries from `after_seq`."""
         with self._writing() as db:
-            db.execute("UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = 'entries'", (seq,))
+            db.execute("INSERT INTO sqlite_sequence VALUES ('entries', ?)", (after_seq,))
+            for game_id, game in games:
+                _add(db, _insert(db, game.header, game_id), game.entries)
 
     def latest(self) -> tuple[int, int] | None:
         """The id of the game on the table, and the last sequence number."""
@@ -129,78 +132,122 @@ class Journal:
                 for game_id, game, names, started, status in rows
             ]
 
-    def _add(self, db: sqlite3.Connection, game_id: int, entries: Sequence[Entry]) -> int:
-        (last,) = db.execute(
-            "SELECT coalesce(max(place), 0) FROM entries WHERE game_id = ?", (game_id,)
-        ).fetchone()
-        db.executemany(
-            "INSERT INTO entries (game_id, place, body) VALUES (?, ?, ?)",
-            [(game_id, place, _dump(entry.as_json())) for place, entry in enumerate(entries, last + 1)],
-        )
-        seq: int = db.execute("SELECT max(seq) FROM entries").fetchone()[0]
-        status = entries[-1].status
-        db.execute(
-            "UPDATE games SET status = ?, over = ?, last_seq = ? WHERE id = ?",
-            (_dump(asdict(status)), status.over, seq, game_id),
-        )
-        return seq
-
     @contextmanager
     def _writing(self) -> Iterator[sqlite3.Connection]:
-        with self._using() as db, db:
+        with self._using(writing=True) as db, db:
             db.execute("BEGIN IMMEDIATE")
             yield db
 
     @contextmanager
-    def _using(self) -> Iterator[sqlite3.Connection]:
+    def _using(self, *, writing: bool = False) -> Iterator[sqlite3.Connection]:
         with self._lock:
             try:
-                self._open = self._open or self._connect()
-                yield self._open
-            except (sqlite3.Error, *UNREADABLE) as error:
-                # A fresh connection is what notices that the disk has come back.
-                self.close()
-                if _is_damage(error):
+                try:
+                    self._open = self._open or _open_for_writing(self.path)
+                except (OSError, sqlite3.Error) as error:
+                    if writing or is_damage(error):
+                        raise
+                if self._open:
+                    yield self._open
+                else:  # on a full or read-only disk the games can still be looked at
+                    with closing(open_read_only(self.path)) as db:
+                        yield db
+            except (OSError, sqlite3.Error, *UNREADABLE) as error:
+                self.close()  # a fresh connection is what notices that the disk has come back
+                if is_damage(error) and not (writing and isinstance(error, UNREADABLE)):
+                    self.damaged = True
                     raise Damaged(error) from error
-                raise Refusal("storage_failed", cause=str(error)) from error
-
-    def _connect(self) -> sqlite3.Connection:
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            return _prepared(sqlite3.connect(self.path, 2, isolation_level=None, check_same_thread=False))
-        except (OSError, sqlite3.Error) as error:
-            if _is_damage(error):
-                raise
-        return self._connect_read_only()
-
-    def _connect_read_only(self) -> sqlite3.Connection:
-        """On a full or read-only disk the games can still be looked at, and each write says why it failed."""
-        if not self.path.is_file() or not self.path.stat().st_size:
-            db = _prepared(sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False))
-            db.execute("PRAGMA query_only = ON")
-            return db
-        log = self.path.with_name(self.path.name + "-wal")
-        # `immutable` needs no shared-memory file but ignores the log, so it is only for when there is none.
-        flags = "mode=ro" if log.is_file() and log.stat().st_size else "immutable=1"
-        uri = f"{self.path.resolve().as_uri()}?{flags}"
-        return sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
+                raise Refusal("storage_failed", cause=getattr(error, "strerror", "") or str(error)) from error
 
 
-def _is_damage(error: Exception) -> bool:
+def _insert(db: sqlite3.Connection, header: Header, game_id: int | None = None) -> int:
+    lineup = header.lineup
+    (made,) = db.execute(
+        "INSERT INTO games (id, secret, game, players, started, header) VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
+        (
+            game_id,
+            header.secret.hex(),
+            lineup.game,
+            _dump(lineup.names),
+            header.started,
+            _dump(header.as_json()),
+        ),
+    ).fetchall()
+    return int(made[0])
+
+
+def _add(db: sqlite3.Connection, game_id: int, entries: Sequence[Entry]) -> int:
+    (last,) = db.execute(
+        "SELECT coalesce(max(place), 0) FROM entries WHERE game_id = ?", (game_id,)
+    ).fetchone()
+    db.executemany(
+        "INSERT INTO entries (game_id, place, body) VALUES (?, ?, ?)",
+        [(game_id, place, _dump(entry.as_json())) for place, entry in enumerate(entries, last + 1)],
+    )
+    seq: int = db.execute("SELECT max(seq) FROM entries").fetchone()[0]
+    status = entries[-1].status
+    db.execute(
+        "UPDATE games SET status = ?, over = ?, last_seq = ? WHERE id = ?",
+        (_dump(asdict(status)), status.over, seq, game_id),
+    )
+    return seq
+
+
+def is_damage(error: Exception) -> bool:
     if isinstance(error, sqlite3.Error):
         return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _DAMAGE
     return isinstance(error, UNREADABLE)
 
 
-def _prepared(db: sqlite3.Connection) -> sqlite3.Connection:
+def open_read_only(path: Path) -> sqlite3.Connection:
+    """Needs no room on the disk and no right to write. A missing or empty file reads as having no games."""
+    if path.is_file() and path.stat().st_size:
+        for flags in _ways_to_read(path):
+            db = sqlite3.connect(f"{path.resolve().as_uri()}?{flags}", uri=True, isolation_level=None)
+            try:
+                if "vfs" in flags:
+                    db.execute("PRAGMA locking_mode = EXCLUSIVE")
+                if _version(db):
+                    return db
+                failure = None
+            except (sqlite3.Error, Refusal) as error:
+                failure = error
+            db.close()
+            if not isinstance(failure, sqlite3.OperationalError):
+                break
+        if failure:
+            raise failure
+    db = sqlite3.connect(":memory:", isolation_level=None)
+    db.executescript(_SCHEMA)
+    return db
+
+
+def _ways_to_read(path: Path) -> list[str]:
+    """The usual way needs a shared-memory file. Without it, the log's index is kept in this process."""
+    if not log_of(path).is_file():
+        return ["mode=ro", "immutable=1"]
+    return ["mode=ro", f"mode=ro&vfs={'win32' if os.name == 'nt' else 'unix'}-none"]
+
+
+def _version(db: sqlite3.Connection) -> int:
+    (version,) = db.execute("PRAGMA user_version").fetchone()
+    if version > FORMAT:
+        raise Refusal("newer_format")
+    return int(version)
+
+
+def _open_for_writing(path: Path) -> sqlite3.Connection:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    db = sqlite3.connect(path, 2, isolation_level=None, check_same_thread=False)
     try:
-        (version,) = db.execute("PRAGMA user_version").fetchone()
-        if version > FORMAT:
-            raise Refusal("newer_format")
+        version = _version(db)
+        db.execute(f"PRAGMA page_size = {PAGE}")
         db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA synchronous = FULL")  # with NORMAL, a power cut can take back a committed move
         if version == 0:
             db.executescript(_SCHEMA)
+        # SQLite opens a read-only file without a word, and would stay so after the disk came back.
+        db.executescript("BEGIN IMMEDIATE; UPDATE games SET id = id WHERE 0; ROLLBACK")
     except BaseException:
         with closing(db):
             raise

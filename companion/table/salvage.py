@@ -1,112 +1,187 @@
 """Keeps a spare copy of the journal, and rebuilds the journal when it is damaged."""
 
 import json
-import shutil
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
-from typing import Any
 
+from companion.disk import sync
 from companion.games.base import Refusal
-from companion.table.entries import Entry, StoredGame
-from companion.table.journal import UNREADABLE, Journal
+from companion.table.carving import carve_rows, log_of
+from companion.table.entries import Entry, Header, StoredGame, standing
+from companion.table.game import Game
+from companion.table.journal import UNREADABLE, Journal, is_damage, open_read_only
 
-_PARTS = ("", "-wal", "-shm")
-_LOST_RUN = 2000
-"""How many unreadable rows in a row are taken for the end of a table."""
+_SEQ_GAP = 10_000
+"""Entries may be lost, but their sequence numbers must never come round again."""
+_GARBLED = """
+SELECT 1 FROM games WHERE NOT (json_valid(header) AND json_valid(players) AND json_valid(status))
+UNION ALL SELECT 1 FROM entries WHERE NOT json_valid(body) LIMIT 1
+"""
 
 
-def _spare(journal: Journal) -> Path:
-    return journal.path.with_suffix(".spare")
+def _spare(path: Path) -> Path:
+    return path.with_suffix(".spare")
+
+
+def _last_seq(path: Path) -> int:
+    """0 for a file that is missing, empty or unreadable."""
+    with suppress(sqlite3.Error, OSError), closing(open_read_only(path)) as db:
+        return int(db.execute("SELECT coalesce(max(seq), 0) FROM entries").fetchone()[0])
+    return 0
+
+
+def is_sound(path: Path) -> bool:
+    """A journal that has fewer entries than its spare was emptied or lost its log, which is damage too."""
+    try:
+        with closing(open_read_only(path)) as db:
+            if (
+                db.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok"
+                or db.execute(_GARBLED).fetchone()
+            ):
+                return False
+    except (sqlite3.Error, OSError, UnicodeError) as error:
+        return not is_damage(error)
+    return _last_seq(path) >= _last_seq(_spare(path))
 
 
 def check_and_copy(journal: Journal) -> bool:
     """False if the file is damaged. A sound one becomes the spare. Slow, so not for the table's thread."""
-    partial = _spare(journal).with_suffix(".part")
-    try:
-        with closing(sqlite3.connect(f"{journal.path.resolve().as_uri()}?mode=ro", uri=True)) as db:
-            if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-                return False
-            partial.unlink(missing_ok=True)
-            db.execute("VACUUM INTO ?", (str(partial),))
-        partial.replace(_spare(journal))
-    except (sqlite3.OperationalError, OSError):
-        with suppress(OSError):
-            partial.unlink()
-    except sqlite3.DatabaseError:
+    if journal.damaged or not is_sound(journal.path):
         return False
+    _copy(journal.path)
     return True
 
 
-def rebuild(journal: Journal) -> Path:
-    """Moves the damaged file into a new folder, which it returns, and saves what can be read."""
-    journal.close()
-    folder = next(path for n in count(1) if not (path := journal.path.with_name(f"damaged-{n}")).exists())
-    # SQLite may write to a file that it opens, so the games are read from a copy.
-    scratch = folder / "scratch"
+def _copy(path: Path) -> None:
+    """Without room for a new spare, the old one stays."""
+    spare = _spare(path)
+    if _last_seq(path) <= _last_seq(spare):
+        return
+    partial = spare.with_suffix(".part")
     try:
-        scratch.mkdir(parents=True)
-        parts = [path for part in _PARTS if (path := Path(f"{journal.path}{part}")).exists()]
-        for path in parts:
-            shutil.copy(path, scratch)
-        games, last_seq = _readable_games([_spare(journal), scratch / journal.path.name])
-        for path in reversed(parts):
-            path.rename(folder / path.name)
-    except OSError as error:
-        raise Refusal("storage_failed", cause=error.strerror) from error
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
-    for game in games:
-        game_id, _ = journal.create(game.header, game.entries)
-    if games:
-        journal.skip_to(last_seq + _LOST_RUN)
-        journal.append(game_id, [Entry("open", games[-1].entries[-1].status)])
+        partial.unlink(missing_ok=True)
+        with closing(open_read_only(path)) as db:
+            db.execute("VACUUM INTO ?", (str(partial),))
+        sync(partial)
+        partial.replace(spare)
+    except (sqlite3.Error, OSError):
+        with suppress(OSError):
+            partial.unlink()
+
+
+def rebuild(journal: Journal, playing: Game | None = None) -> Path:
+    """Saves what can be read, and moves the damaged file into a new folder, which it returns.
+
+    `playing` is the game in memory, which loses no move. Nothing is moved until the new file is whole.
+    """
+    path = journal.path
+    folder = next(free for n in count(1) if not (free := path.with_name(f"damaged-{n}")).exists())
+    fresh = Journal(path.with_suffix(".new"))
+    with journal.held():
+        journal.damaged = False
+        try:
+            found = _Remains()
+            found.read(_spare(path))
+            found.read(path)
+            _remove(fresh.path)
+            with closing(fresh):
+                fresh.fill(found.games(playing), found.last_seq + _SEQ_GAP)
+            folder.mkdir()
+            for part in (*_parts(path), _spare(path)):
+                with suppress(FileNotFoundError):
+                    part.rename(folder / part.name)
+            fresh.path.rename(path)
+            sync(path.parent)
+        except OSError as error:
+            raise Refusal("storage_failed", cause=error.strerror) from error
+        finally:
+            with suppress(OSError):
+                _remove(fresh.path)
     return folder
 
 
-def _readable_games(paths: list[Path]) -> tuple[list[StoredGame], int]:
-    """Each game up to its first lost entry, the last played last, and the highest sequence number."""
-    headers: dict[str, dict[str, Any]] = {}
-    bodies: dict[str, dict[int, dict[str, Any]]] = defaultdict(dict)
-    latest: dict[str, int] = defaultdict(int)
-    secrets: dict[int, str] = {}
-    for path in filter(Path.is_file, paths):
-        with closing(sqlite3.connect(path)) as db:
-            for game_id, text in _rows(db, "games", "header"):
-                with suppress(*UNREADABLE):
-                    header = json.loads(text)
-                    secrets[game_id] = header["secret"]
-                    headers[header["secret"]] = header
-            for seq, game_id, place, text in _rows(db, "entries", "game_id, place, body"):
-                with suppress(*UNREADABLE):
-                    body = json.loads(text)
-                    Entry.from_json(body)
-                    bodies[secrets[game_id]][place] = body
-                    latest[secrets[game_id]] = max(latest[secrets[game_id]], seq)
-    games = []
-    for secret in sorted(headers, key=lambda secret: latest[secret]):
-        whole = next(place for place in count(1) if place not in bodies[secret])
+def _parts(path: Path) -> tuple[Path, ...]:
+    return path.with_name(f"{path.name}-shm"), log_of(path), path
+
+
+def _remove(path: Path) -> None:
+    for part in _parts(path):
+        part.unlink(missing_ok=True)
+
+
+@dataclass
+class _Found:
+    number: int
+    header: Header
+    bodies: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
+    """Every copy of the entry at each place."""
+    last_seq: int = 0
+
+    def entries(self) -> Iterator[Entry]:
+        """Up to the first one that is lost, since no later move can be trusted to follow."""
+        for place in count(1):
+            entry = next(filter(None, map(self._entry, self.bodies.get(place, ()))), None)
+            if entry is None:
+                return
+            yield entry
+
+    def _entry(self, body: str) -> Entry | None:
         with suppress(*UNREADABLE):
-            entries = [bodies[secret][place] for place in range(1, whole)]
-            games.append(StoredGame.from_json(headers[secret] | {"entries": entries}))
-    return games, max(latest.values(), default=0)
+            entry = Entry.from_json(json.loads(body))
+            return entry if entry.fits(len(self.header.lineup.names)) else None
+        return None
 
 
-def _rows(db: sqlite3.Connection, table: str, columns: str) -> Iterator[Any]:
-    """Every row that can be read, stepping over damaged pages."""
-    after = failures = 0
-    while failures < _LOST_RUN:
-        try:
-            row = db.execute(
-                f"SELECT rowid, {columns} FROM {table} WHERE rowid > ? LIMIT 1", (after,)
-            ).fetchone()
-        except sqlite3.DatabaseError:
-            after, failures = after + 1, failures + 1
-            continue
-        if row is None:
-            return
-        after, failures = max(row[0], after + 1), 0
-        yield row
+class _Remains:
+    def __init__(self) -> None:
+        self._games: dict[bytes, _Found] = {}
+        self._numbered: dict[int, _Found] = {}
+        self.last_seq = 0
+
+    def read(self, path: Path) -> None:
+        """Games keep their numbers, so a game whose own row is lost is known from a file read before."""
+        entries = []
+        for row in carve_rows(path):
+            match row:
+                case (int(number), None, str(secret), _, _, _, _, _, _, str(text)):
+                    with suppress(*UNREADABLE):
+                        header = Header.from_json(json.loads(text))
+                        if header.secret.hex() == secret:
+                            self._numbered[number] = self._games.setdefault(
+                                header.secret, _Found(number, header)
+                            )
+                case (int(seq), None, int(number), int(place), str(body)):
+                    entries.append((seq, number, place, body))
+        for seq, number, place, body in entries:
+            if game := self._numbered.get(number):
+                game.bodies[place].append(body)
+                game.last_seq = max(game.last_seq, seq)
+                self.last_seq = max(self.last_seq, seq)
+
+    def games(self, playing: Game | None) -> Iterator[tuple[int, StoredGame]]:
+        """Each with its number, the last played last."""
+        if playing:
+            self._games.setdefault(playing.header.secret, _Found(playing.id, playing.header))
+        taken: set[int] = set()
+        spare_numbers = count(max((game.number for game in self._games.values()), default=0) + 1)
+
+        def is_playing(game: _Found) -> bool:
+            return playing is not None and game.header.secret == playing.header.secret
+
+        for game in sorted(self._games.values(), key=lambda game: (is_playing(game), game.last_seq)):
+            entries = tuple(game.entries())
+            if playing and is_playing(game) and not (entries and _same_moves(entries, playing)):
+                entries = (Entry("open", playing.opening, at=playing.header.started), *playing.moves)
+            if entries and entries[0].kind == "open":
+                number = next(spare_numbers) if game.number in taken else game.number
+                taken.add(number)
+                yield number, StoredGame(game.header, entries)
+
+
+def _same_moves(entries: tuple[Entry, ...], game: Game) -> bool:
+    return [(e.move, e.status) for e in standing(entries)] == [(e.move, e.status) for e in game.moves]

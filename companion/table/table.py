@@ -174,7 +174,13 @@ class Table:
             self._changed(seq, Game.replayed(game_id, self.journal.load(game_id)))
 
     def _rebuild(self) -> None:
-        folder = salvage.rebuild(self.journal)
+        try:
+            folder = salvage.rebuild(self.journal, self.now.game)
+        except Refusal as refusal:
+            stuck = N_("The stored games are damaged, and cannot be repaired yet. The disk reports: {cause}")
+            facts = refusal.facts
+            self.report("storage", lambda: _(stuck).format_map(facts))
+            return
         self._changed(self.now.seq, None)
         self._load_latest()
         message = N_(

@@ -10,6 +10,8 @@ from vision.messages import CameraFault, CameraSetup
 
 __all__ = ["Camera", "Folder", "open_camera"]
 
+_FIRST_VIDEO = Path("/sys/class/video4linux/video0/name")
+
 
 def open_camera(setup: CameraSetup) -> Camera | Folder:
     source = setup.source
@@ -19,7 +21,8 @@ def open_camera(setup: CameraSetup) -> Camera | Folder:
         try:
             return PiCamera(setup.mains_hz)
         except CameraFault as fault:
-            if fault.code not in ("missing", "no_library"):
+            # A ribbon camera also makes a /dev/video0, from which OpenCV gets no picture.
+            if fault.code not in ("missing", "no_library") or (fault.code == "no_library" and _has_ribbon()):
                 raise
         return Webcam(0)
     if source.startswith("usb:"):
@@ -28,4 +31,10 @@ def open_camera(setup: CameraSetup) -> Camera | Folder:
         return Stream(source)
     if Path(source).is_dir():
         return Folder(Path(source), setup.already_read)
+    if not Path(source).exists():
+        raise CameraFault("missing")
     return VideoFile(Path(source))
+
+
+def _has_ribbon() -> bool:
+    return _FIRST_VIDEO.exists() and _FIRST_VIDEO.read_text().startswith(("unicam", "rp1-cfe"))

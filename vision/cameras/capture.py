@@ -48,6 +48,9 @@ class Webcam(_Live):
         capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
         capture.set(cv2.CAP_PROP_FRAME_WIDTH, 1920)
         capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 1080)
+        if not capture.grab():  # Linux lets a second program open a webcam, but not stream from it
+            capture.release()
+            raise CameraFault("busy")
         super().__init__(capture)
 
 

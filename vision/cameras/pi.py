@@ -14,6 +14,8 @@ _ENOUGH_WIDTH = 2000
 _LARGEST_WIDTH = 2304
 _LORES_WIDTH = 384
 _FRAME_RATE = 15
+_STAND_HEIGHT = 0.65
+"""Metres, as in the manual. A bare table gives the lens nothing to focus on, and then this is used."""
 
 
 class PiCamera:
@@ -29,13 +31,16 @@ class PiCamera:
             raise CameraFault("missing")
         try:
             self._camera = Picamera2()
-        except (RuntimeError, IndexError) as error:
+        except (RuntimeError, IndexError, OSError) as error:
             raise CameraFault("busy", str(error.__cause__ or error)) from error
         try:
             self._start(controls, mains_hz)
-        except (RuntimeError, TimeoutError) as error:
+        except TimeoutError as error:
             self.close()
-            raise CameraFault("hung" if isinstance(error, TimeoutError) else "busy", str(error)) from error
+            raise CameraFault("hung") from error
+        except (RuntimeError, OSError) as error:  # OSError: no memory for its buffers
+            self.close()
+            raise CameraFault("reader", str(error)) from error
 
     def _start(self, controls: Any, mains_hz: int) -> None:
         camera = self._camera
@@ -62,9 +67,16 @@ class PiCamera:
         camera.start()
         if "AfMode" in camera.camera_controls:
             # Focus once, or the lens would follow every hand.
-            camera.autofocus_cycle(wait=3 * _WAIT)
-            position = camera.capture_metadata(wait=_WAIT)["LensPosition"]
-            camera.set_controls({"AfMode": controls.AfModeEnum.Manual, "LensPosition": position})
+            camera.set_controls({"AfMode": controls.AfModeEnum.Manual, "LensPosition": self._focus()})
+
+    def _focus(self) -> float:
+        """In dioptres."""
+        try:
+            if self._camera.autofocus_cycle(wait=3 * _WAIT):
+                return float(self._camera.capture_metadata(wait=_WAIT)["LensPosition"])
+        except TimeoutError:
+            self._camera.cancel_all_and_flush()  # a camera that has really stalled fails its next capture
+        return 1 / _STAND_HEIGHT
 
     def glance(self, after: float) -> Frame:
         time.sleep(after)

@@ -16,7 +16,7 @@ from companion.table.table import LONGEST_MOVE
 from companion.wording.devices import vision_errors
 from vision import jobs
 from web.context import parts, station
-from web.guards import guests_only
+from web.guards import guests_only, has_joined
 from web.inputs import LARGEST_PHOTO, download, field, upload
 from web.table_json import table_json
 
@@ -33,7 +33,7 @@ def table() -> dict[str, Any]:
 @routes.get("/api/events")
 def events() -> Response:
     streams = parts().streams
-    streams.claim()
+    streams.claim(joined=has_joined())
     gone = request.environ.get("waitress.client_disconnected", lambda: False)
     response = Response(streams.events(language(), gone), mimetype="text/event-stream")
     response.call_on_close(streams.release)

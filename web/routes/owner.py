@@ -8,7 +8,7 @@ from companion.backup import LARGEST_BACKUP, make_backup, restore_backup
 from companion.games.base import Malformed
 from companion.i18n import LANGUAGES
 from web.context import station
-from web.guards import guests_only, join, owner_only
+from web.guards import guests_only, owner_only, with_token
 from web.inputs import download, field, upload
 
 routes = Blueprint("owner", __name__, url_prefix="/page/owner")
@@ -45,7 +45,7 @@ def new_guests() -> Response:
     access = station().access
     access.renew()
     station().table.refresh()
-    return join(access.code, jsonify(state()))
+    return with_token(access.new_token(), jsonify(state()))
 
 
 @routes.get("/backup.zip")

@@ -1,0 +1,92 @@
+"""Tries the camera, and times recognition, in the same child process that a game uses."""
+
+import os
+from functools import partial
+from pathlib import Path
+
+from companion.device.check_panel import join_group
+from companion.device.findings import Finding
+from companion.device.system import is_pi
+from companion.i18n import _
+from companion.settings import Settings
+from companion.wording import explain
+from companion.wording.devices import camera_refusal
+from vision import jobs
+from vision.assignments import Cards
+from vision.cameras.trial import try_camera
+from vision.messages import CameraFault, CameraSetup
+from vision.process import Vision
+
+DEVICES = Path("/dev")
+SLOW_MS = 2000
+_CARDS = 20
+_NARROWEST = 1280
+
+
+def check_camera(settings: Settings, vision: Vision) -> Finding:
+    finding = partial(Finding, "camera")
+    if settings.camera == "none":
+        return finding(None, _("The settings turn the camera off"))
+    pi_camera = settings.camera == "pi" or (settings.camera == "auto" and is_pi())
+    try:
+        size, advice = vision.call(try_camera, CameraSetup(settings.camera, settings.mains_hz))
+    except CameraFault as fault:
+        optional = settings.camera == "auto" and not pi_camera and fault.code == "missing"
+        return finding(None if optional else False, explain(camera_refusal(fault)), _fix(fault, pi_camera))
+    if size is None:
+        return finding(True, _("The folder can be read, and has no picture yet"))
+    message = _("The camera gives {width}×{height} pixels").format(width=size[0], height=size[1])
+    if "dark" in advice:
+        return finding(False, message, _("Its picture is dark: take off the lens cover, or add a lamp"))
+    if "blurred" in advice:
+        return finding(False, message, _("Its picture is blurred: focus it, and make its stand steady"))
+    if max(size) < _NARROWEST:
+        return finding(True, message, _("That is few for a whole table: use a camera of 1920×1080 or more"))
+    return finding(True, message)
+
+
+def _fix(fault: CameraFault, pi_camera: bool) -> str:
+    devices = [path for pattern in ("video*", "media*", "dma_heap/*cma*") for path in DEVICES.glob(pattern)]
+    if not all(os.access(path, os.R_OK | os.W_OK) for path in devices):
+        return join_group("video")
+    if fault.code == "busy":
+        return _("Close that program. sudo fuser -v /dev/video* /dev/media* names it")
+    if fault.code == "no_library":
+        return _("If it is installed, run the installer again. Python said: {cause}").format(
+            cause=fault.detail
+        )
+    if pi_camera:
+        return _("Switch off, seat both ends of the ribbon cable again, and try rpicam-hello --list-cameras")
+    return _("Plug a webcam in, or name another camera in the settings")
+
+
+def check_speed(vision: Vision) -> Finding:
+    finding = partial(Finding, "recognition")
+    photo = _rendered_table()
+    try:
+        looks = [vision.call(jobs.read_photo, Cards(), photo) for _attempt in range(3)]
+    except CameraFault as fault:
+        return finding(False, explain(camera_refusal(fault)), _("Install Table Companion again"))
+    ms, read = min(look.ms for look in looks), len(looks[0].scene.cards)
+    message = _("Read {read} of {count} cards in a test picture in {ms} ms").format(
+        read=read, count=_CARDS, ms=round(ms)
+    )
+    if read < _CARDS * 3 // 4:
+        return finding(False, message, _("Install Table Companion again"))
+    slow = _("Each play will take that long to show. A smaller play area or a faster Pi shortens it")
+    return finding(True, message, slow if ms > SLOW_MS else "")
+
+
+def _rendered_table() -> bytes:
+    """A 1080p picture of four fans of poker cards."""
+    from companion.simulator.chimera.art import poker_card
+    from companion.simulator.chimera.layout import fan
+    from companion.simulator.stage import Stage, Thing
+    from vision.pictures import to_jpeg
+
+    stage = Stage(1)
+    for suit, centre in enumerate([(600, 330), (1300, 330), (600, 750), (1300, 750)]):
+        cards = [Thing(poker_card(2 * suit + rank + 1, suit), centre) for rank in range(_CARDS // 4)]
+        fan(cards, centre, 20 * suit - 30, 42, 4)
+        stage.put(*cards)
+    return to_jpeg(stage.grab(), quality=92)

@@ -1,0 +1,20 @@
+"""A job for the camera's process: opens a camera just to see whether it works."""
+
+from contextlib import closing
+
+from vision.cameras import Folder, open_camera
+from vision.messages import CameraSetup
+from vision.quality import advice
+
+_SETTLING = 1.0
+
+
+def try_camera(_eye: object, setup: CameraSetup) -> tuple[tuple[int, int] | None, tuple[str, ...]]:
+    """The frame's size, or None for an empty folder, and what `vision.quality` finds wrong with it."""
+    with closing(open_camera(setup)) as camera:
+        if not isinstance(camera, Folder):
+            camera.glance(_SETTLING * camera.live)
+        elif not camera.advance():
+            return None, ()
+        frame = camera.grab()
+    return (frame.shape[1], frame.shape[0]), advice(frame, (0.0, 0.0, 1.0, 1.0), ())
