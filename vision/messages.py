@@ -55,6 +55,8 @@ class Visit:
     """Where it came from, in degrees clockwise from the top of the picture."""
     began: float
     ended: float
+    tip: tuple[float, float] | None = None
+    """How far in it got, as shares of the frame's width and height."""
 
 
 def apart(one: float, other: float) -> float:

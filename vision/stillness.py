@@ -39,7 +39,7 @@ class Stillness:
         self._moved = 0.0
         self._moving_frames = 0
         self._furthest = 0.0
-        self._visits: list[Visit] = []
+        self._tracks: list[_Track] = []
 
     @property
     def busy(self) -> bool:
@@ -62,7 +62,7 @@ class Stillness:
             self._began = now if self._began is None else self._began
             self._moved = now
             self._moving_frames += 1
-            self._note_arms(light, now)
+            self._note_arms(light, last, now)
             return None
         if now - self._moved < STILL_FOR:
             return None
@@ -70,16 +70,16 @@ class Stillness:
         obscured = self._moving_frames > 2 and self._arm_rests(light)
         if obscured and now - self._moved < ARM_PATIENCE:
             return None
-        visits = tuple(visit for visit in self._visits if visit.ended > visit.began)
+        visits = tuple(track.visit for track in self._tracks if track.visit.ended > track.visit.began)
         settled = Settled(self._began, self._moved, visits, obscured)
         self._empty_of_arms = [self._empty_of_arms[0], light] if obscured else [light]
-        self._began, self._moving_frames, self._visits, self._furthest = None, 0, [], 0.0
+        self._began, self._moving_frames, self._tracks, self._furthest = None, 0, [], 0.0
         return settled
 
     def _arm_rests(self, light: Frame) -> bool:
         """Cards that touch a won pile at the edge look like an arm too, but cover less than the arm did."""
         arms = [self._arms(light, clear) for clear in self._empty_of_arms]
-        return bool(arms) and all(arms) and sum(arms[-1].values()) > self._furthest - _WITHDRAWN_SHARE
+        return bool(arms) and all(arms) and _share(arms[-1]) > self._furthest - _WITHDRAWN_SHARE
 
     def _inside(self, image: Frame, inset: float = 0.0) -> Frame:
         height, width = image.shape
@@ -92,8 +92,8 @@ class Stillness:
         changed = self._inside(_changed(light, other))
         return int(np.count_nonzero(changed)) > max(3, _MOVING_SHARE * changed.size)
 
-    def _arms(self, light: Frame, clear: Frame) -> dict[float, float]:
-        """The bearing, and share of the frame, of each new thing that runs from its edge well into the area."""
+    def _arms(self, light: Frame, clear: Frame) -> dict[float, Frame]:
+        """The bearing and the mask of each new thing that runs from the frame's edge well into the area."""
         _, labels = cv2.connectedComponents(_new_things(light, clear))
         height, width = labels.shape
         left, top, right, bottom = self._area
@@ -105,19 +105,39 @@ class Stillness:
             east, south = columns - (left + right) / 2 * width, rows - (top + bottom) / 2 * height
             direction = (1j * east - south) / np.maximum(1, np.hypot(east, south))
             if abs(direction.mean()) > 0.9:  # otherwise it is two arms that touch, or the whole table
-                arms[math.degrees(np.angle(direction.mean())) % 360] = float(np.mean(labels == label))
+                arms[math.degrees(np.angle(direction.mean())) % 360] = labels == label
         return arms
 
-    def _note_arms(self, light: Frame, now: float) -> None:
+    def _note_arms(self, light: Frame, last: Frame, now: float) -> None:
         arms = self._arms(light, self._empty_of_arms[-1]) if self._empty_of_arms else {}
-        self._furthest = max(self._furthest, sum(arms.values()))
-        for bearing in arms:
-            for index, visit in enumerate(self._visits):
-                if apart(visit.bearing, bearing) < _SAME_ARM:
-                    self._visits[index] = replace(visit, ended=now)
-                    break
-            else:
-                self._visits = [*self._visits[-7:], Visit(bearing, now, now)]
+        self._furthest = max(self._furthest, _share(arms))
+        for bearing, mask in arms.items():
+            known = (track for track in self._tracks if apart(track.visit.bearing, bearing) < _SAME_ARM)
+            track = next(known, None) or _Track(Visit(bearing, now, now))
+            track.follow(mask, _changed(light, last), now)
+            if track not in self._tracks:
+                self._tracks = [*self._tracks[-7:], track]
+
+
+@dataclass(eq=False)
+class _Track:
+    visit: Visit
+    depth: float = 0.0
+
+    def follow(self, arm: Frame, moving: Frame, now: float) -> None:
+        """The tip is the arm's moving part that is furthest from where it crosses the frame's edge."""
+        self.visit = replace(self.visit, ended=now)
+        points = np.argwhere(arm)
+        shoulder = points[((points == 0) | (points == np.array(arm.shape) - 1)).any(axis=1)].mean(axis=0)
+        points = np.argwhere(arm & moving)
+        depths = np.linalg.norm(points - shoulder, axis=1)
+        if depths.max(initial=0) > self.depth:
+            self.depth, (y, x) = depths.max(), points[depths.argmax()] / arm.shape
+            self.visit = replace(self.visit, tip=(float(x), float(y)))
+
+
+def _share(arms: dict[float, Frame]) -> float:
+    return float(sum(mask.mean() for mask in arms.values()))
 
 
 def _light(grey: Frame) -> Frame:

@@ -17,6 +17,7 @@ from companion.table import Choice, Prompt
 from companion.watch.base import CAMERA
 from companion.watch.chimera.lying import Change, Piece
 from companion.watch.chimera.questions import close_up, seat_choices
+from companion.watch.chimera.seating import heaps_by_arm
 from companion.wording import explain
 from companion.wording.chimera import card_sign, card_signs
 from vision.boxes import heaps
@@ -157,6 +158,8 @@ class Arrival:
                     Choice(partial(_, N_("Two")), self._find_player),
                 ]
                 self._ask(one_or_two, choices, cards=(*card_words(top.cards), "+", *_words(self._pieces)))
+        elif halves := self._one_heap_each():
+            self._enter_two(halves)
         elif halves := self._two_plays():
             two = partial(self._enter_two, halves)
             choices = [Choice(partial(_, N_("One")), self._find_player), Choice(partial(_, N_("Two")), two)]
@@ -175,6 +178,15 @@ class Arrival:
             return None
         words = ("edit", str(landed.number), *card_words(hand.top.cards), *_words(self._pieces))
         return words if self._legal([(hand.top.seat, words)]) else None
+
+    def _one_heap_each(self) -> list[tuple[int, list[Piece]]]:
+        """Two known arms came in turn, each to a heap of its own, and the cards cannot be one play."""
+        seats = [seat for seat in self._visitors if seat is not None]
+        if len(seats) != 2 or self._legal([(seats[0], self._play())]):
+            return []
+        laid = heaps_by_arm(self._sighting, self._pieces)
+        halves = list(zip(seats, laid, strict=True)) if laid else []
+        return halves if self._legal([(seat, self._play(pieces)) for seat, pieces in halves]) else []
 
     def _two_plays(self) -> list[tuple[int, list[Piece]]]:
         """Two players and their cards, if two arms came, or if the cards lie as two plays and make one too."""

@@ -1,13 +1,35 @@
-"""Learns which way each player sits, from where their arm comes into the picture."""
+"""Whose arm it was: learns which way each player sits, and which cards an arm went to."""
 
+import math
 from collections import deque
+from collections.abc import Sequence
 
-from vision.messages import apart
+from companion.watch.chimera.lying import Piece
+from vision.boxes import centre, heaps
+from vision.messages import Sighting, apart
 
 _NEAR = 35.0
 _CLEAR = 20.0
 _NEIGHBOUR = 150.0
 """Further round than this, someone could be on either side: three people may use three sides of a square."""
+_CLEARLY_NEARER = 0.6
+
+
+def heaps_by_arm(sighting: Sighting, pieces: Sequence[Piece]) -> list[list[Piece]]:
+    """The first arm's cards and the second's, if there were two of each and it is clear which laid which."""
+    piles, (width, height) = heaps(pieces, lambda piece: piece.box), sighting.size
+    tips = [(visit.tip[0] * width, visit.tip[1] * height) for visit in sighting.visits if visit.tip]
+    if not len(piles) == len(tips) == len(sighting.visits) == 2:
+        return []
+
+    def distance(tip: tuple[float, float], pile: list[Piece]) -> float:
+        return min(math.dist(tip, centre(piece.box)) for piece in pile)
+
+    for order in (piles, piles[::-1]):
+        reaches = zip(tips, order, order[::-1], strict=True)
+        if all(distance(tip, own) < _CLEARLY_NEARER * distance(tip, other) for tip, own, other in reaches):
+            return order
+    return []
 
 
 class Seating:

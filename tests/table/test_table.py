@@ -1,0 +1,83 @@
+import json
+import sqlite3
+
+import pytest
+
+from companion.games.base import Refusal
+from companion.table import Choice, Prompt, Table
+from companion.table.journal import Journal
+from tests.support import NAMES, make
+
+
+def reopened(table):
+    return Table(Journal(table.journal.path), table.shelves)
+
+
+def test_a_move_is_on_disk_before_anyone_hears_of_it(chimera):
+    stored = []
+    chimera.listen(lambda now: stored.append(reopened(chimera).game.status))
+    make(chimera, "0 bid 20")
+    assert stored == [chimera.game.status]
+
+
+def test_undo_goes_back_across_hands_and_from_a_finished_game(chimera):
+    views = [chimera.game.view]
+    for move in ("0 bid 40", "0 play 3 3", "1 score 80 0 0", "2 bid 40", "0 score 400 0 0"):
+        make(chimera, move)
+        views.append(chimera.game.view)
+    assert chimera.game.status.over
+    for view in reversed(views[:-1]):
+        seq = chimera.now.seq
+        assert chimera.undo().seq > seq
+        assert chimera.game.view == reopened(chimera).game.view == view
+    with pytest.raises(Refusal, match="nothing_to_undo"):
+        chimera.undo()
+
+
+def test_moves_made_together_stand_or_fall_together(chimera):
+    make(chimera, "0 bid 40", "0 play 9")
+    with pytest.raises(Refusal):
+        chimera.moves([(1, ("pass",)), (2, ("play", "3"))], "camera")
+    assert chimera.game.status.turn == 1
+    chimera.moves([(1, ("pass",)), (2, ("play", "10"))], "camera")
+    assert reopened(chimera).undo().game.status.turn == 1
+
+
+def test_a_stale_sequence_number_changes_nothing(chimera):
+    seq = chimera.now.seq
+    chimera.move(0, ("pass",), "phone", seq)
+    with pytest.raises(Refusal, match="stale"):
+        chimera.move(1, ("pass",), "phone", seq)
+    assert len(chimera.game.moves) == 1
+
+
+def test_a_paused_game_resumes_and_is_the_one_after_a_restart(chimera):
+    make(chimera, "1 bid 30")
+    first = chimera.game.id
+    chimera.start("chimera", ("X", "Y", "Z"), {})
+    chimera.resume(first)
+    again = reopened(chimera)
+    assert (again.game.lineup.names, again.game.status.turn, again.now.seq) == (NAMES, 2, chimera.now.seq)
+
+
+def test_a_game_that_no_longer_replays_opens_read_only(chimera):
+    make(chimera, "0 score 80 0 0", "0 bid 40", "0 play 3")
+    with sqlite3.connect(chimera.journal.path) as db:
+        seq, body = db.execute("SELECT seq, body FROM entries ORDER BY seq DESC").fetchone()
+        changed = json.dumps(json.loads(body) | {"move": "play 3 4"})
+        db.execute("UPDATE entries SET body = ? WHERE seq = ?", (changed, seq))
+    again = reopened(chimera)
+    assert (again.game.read_only, again.game.status.scores) == (True, (80, 0, 0))
+    assert "An: play 3 4" in again.game.record()
+    with pytest.raises(Refusal, match="read_only"):
+        make(again, "1 pass")
+
+
+def test_a_prompt_is_answered_once(chimera):
+    answers = []
+    prompt = Prompt("question", lambda: "?", (Choice(lambda: "Yes", lambda: answers.append(1)),))
+    chimera.ask(prompt)
+    chimera.answer(prompt.id, 0)
+    with pytest.raises(Refusal, match="stale"):
+        chimera.answer(prompt.id, 0)
+    assert answers == [1]
