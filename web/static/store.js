@@ -1,7 +1,7 @@
 // Everything that the page knows. Any change draws the page again.
 import { useEffect, useState } from "./vendor/htm-preact.js";
 
-function remembered(name) {
+export function remembered(name) {
   try {
     return JSON.parse(localStorage.getItem(name));
   } catch {
