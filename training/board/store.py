@@ -1,0 +1,36 @@
+"""Keeps generated scenes in a work folder, a file for each seed."""
+
+import argparse
+import pickle
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+
+def generate(description: str, scene: Callable[[Generator], tuple]) -> None:
+    """The command line of a scene generator."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--count", type=int, required=True)
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    cv2.setNumThreads(1)
+    scenes = [scene(np.random.default_rng((options.seed, number))) for number in range(options.count)]
+    options.work.mkdir(parents=True, exist_ok=True)
+    (options.work / f"scenes-{options.seed}.pickle").write_bytes(pickle.dumps(scenes))
+    print(f"{len(scenes)} scenes in {time.process_time():.0f} s of CPU")
+
+
+def load(work: Path) -> list[Any]:
+    return [
+        scene for path in sorted(work.glob("scenes-*.pickle")) for scene in pickle.loads(path.read_bytes())
+    ]
+
+
+def decoded(data: bytes) -> np.ndarray:
+    return cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED)
