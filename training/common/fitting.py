@@ -61,15 +61,14 @@ def fit(
 ) -> None:
     """Minimises the sum of `losses(net, batch)`, saving the weights every 250 steps.
 
-    The net's inputs are cast to `PRECISION`. Weights that need no gradient stay as they are.
+    The net's inputs are cast to `PRECISION`.
     The rate holds for the first third and then falls linearly. Layers whose names begin with `head`,
     and all biases, go to AdamW; the other weights go to Muon.
     """
     net.to(memory_format=torch.channels_last).train()
     hidden, others = [], []
     for name, weight in net.named_parameters():
-        if weight.requires_grad:
-            (hidden if weight.ndim > 1 and not name.startswith("head") else others).append(weight)
+        (hidden if weight.ndim > 1 and not name.startswith("head") else others).append(weight)
     optimisers = (
         Muon(hidden, rate, 0.05),
         torch.optim.AdamW(others, rate, (0.9, 0.98), weight_decay=0, fused=True),

@@ -20,7 +20,6 @@ class Detector(nn.Module):
         self.up8 = nn.Sequential(conv(48, 32), conv(32, 64, kernel=1))
         self.head = nn.Conv2d(64, detector.CHANNELS, 1)
         nn.init.constant_(self.head.bias[:4], -4)
-        self.stems = [self.down8[0]]
 
     def forward(self, picture: Tensor) -> Tensor:
         at8 = self.down8(picture)
@@ -46,7 +45,6 @@ class Classifier(nn.Module):
             nn.BatchNorm1d(224), nn.ReLU(), nn.Linear(224, 192, bias=False), nn.BatchNorm1d(192), nn.ReLU()
         )
         self.head = nn.Linear(192, classifier.OUTPUTS)
-        self.stems = [self.close[0], self.wide[0]]
 
     def forward(self, close: Tensor, wide: Tensor) -> Tensor:
         both = torch.cat([self.mix_close(self.close(close)), self.mix_wide(self.wide(wide))], 1)

@@ -22,14 +22,9 @@ class Run:
     resume: Path | None
 
     def resumed(self, net: nn.Module) -> nn.Module:
-        """A resumed net has no batch norm after its convolutions, and keeps its first filters as they are.
-
-        Together that nearly halves the time of a step.
-        """
+        """A resumed net has no batch norm after its convolutions, which nearly halves the time of a step."""
         if self.resume:
             load_exported(net, self.resume)
-            for stem in net.stems:
-                stem.requires_grad_(False)
         return net
 
 
