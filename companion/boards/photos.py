@@ -1,5 +1,6 @@
 """Prepares a photo of a board for the shelf, and fits a map to it."""
 
+import io
 from dataclasses import replace
 
 from companion.games.base import Refusal
@@ -17,6 +18,16 @@ def prepare_photo(data: bytes) -> tuple[bytes, tuple[int, int]]:
     except PictureError as error:
         raise Refusal(f"picture_{error.code}") from error
     return to_jpeg(frame, quality=92), (frame.shape[1], frame.shape[0])
+
+
+def photo_size(jpeg: bytes) -> tuple[int, int]:
+    """Reads only the header, since the map editor saves after every tap."""
+    from PIL import Image  # slow to import
+
+    try:
+        return Image.open(io.BytesIO(jpeg)).size
+    except OSError as error:
+        raise Refusal("picture_not_a_picture") from error
 
 
 def fit_map(board: Board, size: tuple[int, int]) -> Board:

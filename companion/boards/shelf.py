@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from companion.boards.mapfile import read_map, write_map
-from companion.boards.photos import fit_map, prepare_photo
+from companion.boards.photos import fit_map, photo_size, prepare_photo
 from companion.disk import write_atomically
 from companion.games.base import Malformed, Refusal
 from companion.games.comet_race.board import NO_MAP, OUR_BOARD, Board, unmapped_board
@@ -20,6 +20,7 @@ from companion.textfiles import folded
 
 BUILT_IN = (OUR_BOARD, NO_MAP)
 LONGEST_NAME = 40
+MOST_BOARDS = 30
 
 
 class Boards:
@@ -71,6 +72,14 @@ class Boards:
         board = self.board(name)
         return self.photo(name) or drawn_jpeg(board)
 
+    def pdf(self, name: str, paper: str = "a3", tiles: int | None = None) -> bytes:
+        """One sheet of `paper`, or `tiles` by `tiles` pages of A4."""
+        from companion.boards import art, printing  # Pillow is slow to import
+
+        board, photo = self.board(name), self.photo(name)
+        picture = art.open_photo(photo) if photo else art.draw(board)
+        return printing.tiled(picture, tiles) if tiles else printing.one_sheet(picture, paper)
+
     def add(self, name: str, picture: bytes, document: Mapping[str, Any] | None = None) -> list[Refusal]:
         """Stores a photo, with its map or as a draft with no cells. Returns the board's problems.
 
@@ -80,6 +89,7 @@ class Boards:
         name = _own_name(name)
         if document is None and any(folded(b.name) == folded(name) and b.cells for b in self._stored()):
             raise Refusal("board_exists", name=name)
+        self._check_room(name)
         jpeg, size = prepare_photo(picture)
         board = Board(name, {}, size) if document is None else fit_map(read_draft(document), size)
         write_atomically(self._path(name, ".jpg"), jpeg)
@@ -90,10 +100,9 @@ class Boards:
         name, board = _own_name(name), read_draft(document)
         if not board.mapped:
             raise Refusal("board_empty")
+        self._check_room(name)
         if photo := self.photo(name):
-            from companion.boards.art import open_photo
-
-            board = fit_map(board, open_photo(photo).size)
+            board = fit_map(board, photo_size(photo))
         return self._store(name, board)
 
     def delete(self, name: str) -> None:
@@ -127,6 +136,10 @@ class Boards:
             raise Refusal("picture_not_a_picture") from error
         self.add(name, picture, document)
         return name
+
+    def _check_room(self, name: str) -> None:
+        if not self._path(name, ".json").exists() and len(self._stored()) >= MOST_BOARDS:
+            raise Refusal("board_shelf_full", most=MOST_BOARDS)
 
     def _store(self, name: str, board: Board) -> list[Refusal]:
         write_atomically(self._path(name, ".json"), write_map(write_board(replace(board, name=name))))

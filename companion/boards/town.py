@@ -15,16 +15,23 @@ _BLOCKS = {
 """What stands between the streets, by row and column of the board's grid."""
 
 
+_PLOTS = [
+    (block, 130 + 184 * column, 118 + 178 * row, column + row)
+    for row, blocks in _BLOCKS.items()
+    for column, block in enumerate(blocks.split())
+]
+SHOP_PLOTS = {block: (x, y) for block, x, y, _variant in _PLOTS if block in SHOPS}
+"""Where each shop's crates lie."""
+
+
 def draw_town(canvas: Canvas, board: Board) -> None:
-    for row, blocks in _BLOCKS.items():
-        for column, block in enumerate(blocks.split()):
-            x, y = 130 + 184 * column, 118 + 178 * row
-            if block == "park":
-                _park(canvas.at(x, y), column + row)
-            elif block != ".":
-                for door in (board.cells[name] for name in board.cells_of(block)):
-                    canvas.line((x, y, door.x, door.y), _colour(block), 44)
-                _building(canvas.at(x, y), block)
+    for block, x, y, variant in _PLOTS:
+        if block == "park":
+            _park(canvas.at(x, y), variant)
+        elif block != ".":
+            for door in (board.cells[name] for name in board.cells_of(block)):
+                canvas.line((x, y, door.x, door.y), _colour(block), 44)
+            _building(canvas.at(x, y), block)
     school = board.cells[board.school]
     canvas.at(school.x, school.y + 88).shape((-26, -18, 26, -18, 0, 18), YELLOW)
     _title(canvas.at(1050, 1366))

@@ -36,15 +36,9 @@ def board() -> None:
 @data_option
 def print_board(name: str, file: Path, paper: str | None, tiles: int | None, data: Path) -> None:
     """Write the board NAME to FILE as a PDF."""
-    from companion.boards import art, printing  # Pillow is slow to import
-
     if paper and tiles:
         raise click.UsageError("--tiles always uses A4, so leave out --paper.")
-    boards = Boards(data)
-    plan, photo = boards.board(name), boards.photo(name)
-    picture = art.open_photo(photo) if photo else art.draw(plan)
-    pdf = printing.tiled(picture, tiles) if tiles else printing.one_sheet(picture, paper or "a3")
-    write_atomically(file.absolute(), pdf)
+    write_atomically(file.absolute(), Boards(data).pdf(name, paper or "a3", tiles))
     click.echo(file)
 
 

@@ -40,7 +40,7 @@ def _reach(panel, label):
         screen = panel.screen()
         if screen.selected is not None:
             return choose(panel, label)
-        rows = [n for n, line in enumerate(screen.lines) if label in (line, line[2:])]
+        rows = [n for n, line in enumerate(screen.lines) if label in (line, line[3:])]
         if label in keys(panel) or rows:
             panel.press(keys(panel).index(label) if label in keys(panel) else rows[0])
             return True
@@ -109,7 +109,7 @@ def test_a_game_is_started_from_the_panel(table, panel):
     tap(panel, "New", "Comet Race", "Start")
     assert "Tokens on START" in shown(panel)
     tap(panel, "1–4", "2", "6")
-    assert (panel.screen().title, panel.screen().corner) == ("▶ B", "Draw one")
+    assert (panel.screen().title, panel.screen().corner) == ("▶ B", "Draw a card")
 
 
 @pytest.mark.parametrize("cell", ["start", "21", "19", "1"])
@@ -127,9 +127,9 @@ def test_any_roll_and_its_walk_take_four_presses_at_most(race, panel, cell):
 def test_the_next_roll_ends_a_turn_and_only_a_round_takes_done(race, panel):
     table = race(names=NAMES[:2])
     tap(panel, "1–4", "2", "33")
-    assert shown(panel) == "▶ Bình Draw one An takes a crate from Boardgames"
+    assert shown(panel) == "▶ Bình Draw a card An takes a crate from Boardgames"
     tap(panel, "5", "39")
-    assert panel.screen().corner == "Then a comet"
+    assert panel.screen().corner == "Comet next"
     tap(panel, "Done")
     assert "A comet destroys" in shown(panel)
 
@@ -158,7 +158,7 @@ def test_kick_supermarket_and_bus(race, panel):
 def test_any_player_answers_from_the_menu(race, panel):
     table = race("0 roll 2", "0 go 36")
     tap(panel, "Menu", "Use a card", "Chi", "Equipment")
-    assert panel.screen().lines[0] == "A Hitchhike"
+    assert panel.screen().lines[0] == "A: Hitchhike"
     tap(panel, "Hitchhike")
     assert table.game.status.scores == (1, 0, 1)
     assert "Chi takes a crate from Glass" in shown(panel)
@@ -176,7 +176,7 @@ def test_a_card_with_targets_and_the_news_before_the_walk(race, panel):
 
 def test_the_table_insists_on_a_card_or_a_cell(race, panel):
     table = race("0 set cards @1 0")
-    tap(panel, "Menu", "Use a card", "Bình", "A card not listed", "Equipment", "Halt", "Chi")
+    tap(panel, "Menu", "Use a card", "Bình", "Card not listed", "Equipment", "Halt", "Chi")
     assert last_move(table) == (1, "stand use halt @2")
     make(table, "0 roll 1")
     panel.press(MENU, hold=True)
@@ -194,7 +194,7 @@ def test_every_card_can_be_looked_up(race, panel):
     for deck in (0, 1):
         panel.press(deck)
         for _page in range(11):
-            listed |= {line[2:] for line in panel.screen().lines}
+            listed |= {line[3:] for line in panel.screen().lines}
             panel.press(3)
         panel.back()
     assert len(listed) == len(CARDS)
@@ -210,7 +210,7 @@ def test_lasting_effects_and_a_skipped_turn_are_told(race, panel):
 
 def test_a_stopped_player_is_told_to_draw_and_then_passed(race, panel):
     table = race("0 set stopped @1 1", "0 roll 2", "0 go 33", "0 done")
-    assert (panel.screen().title, panel.screen().corner) == ("▶ Bình", "Draw one")
+    assert (panel.screen().title, panel.screen().corner) == ("▶ Bình", "Draw a card")
     tap(panel, "Done")
     assert table.game.view["turn"] == 2
 

@@ -38,7 +38,7 @@ def read_draft(document: Any) -> Board:
         raise Refusal("board_cells", most=MOST_CELLS)
     cells: dict[str, Cell] = {}
     for number, entry in enumerate(entries, 1):
-        cell_id = _read_id(entry.get("id")) if isinstance(entry, Mapping) else None
+        cell_id = read_id(entry.get("id")) if isinstance(entry, Mapping) else None
         if cell_id is None:
             raise Refusal("board_cell_id", number=number)
         if cell_id in cells:
@@ -84,7 +84,7 @@ def _is_within(value: Any, low: float, high: float) -> bool:
     return type(value) in (int, float) and low <= value <= high
 
 
-def _read_id(value: Any) -> str | None:
+def read_id(value: Any) -> str | None:
     text = str(value).strip().lower() if type(value) in (str, int) else ""
     return text if re.fullmatch(r"[a-z0-9_]{1,20}", text) else None
 
@@ -96,9 +96,9 @@ def _read_cell(cell_id: str, entry: Mapping[str, Any], size: list[float]) -> Cel
     if not (_is_within(entry.get("x"), 0, size[0]) and _is_within(entry.get("y"), 0, size[1])):
         raise Refusal("board_position", cell=cell_id)
     links = entry.get("links", [])
-    if not isinstance(links, list) or not all(map(_read_id, links)):
+    if not isinstance(links, list) or not all(map(read_id, links)):
         raise Refusal("board_links", cell=cell_id)
-    return Cell(kind, tuple(dict.fromkeys(filter(None, map(_read_id, links)))), entry["x"], entry["y"])
+    return Cell(kind, tuple(dict.fromkeys(filter(None, map(read_id, links)))), entry["x"], entry["y"])
 
 
 def _link_problems(board: Board) -> Iterator[Refusal]:

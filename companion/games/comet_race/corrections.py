@@ -7,7 +7,7 @@ from functools import partial
 from companion.games.base import Malformed, Refusal, Words, parse_number, parse_seat
 from companion.games.comet_race import flow
 from companion.games.comet_race.board import KINDS, LANDMARKS, Cell
-from companion.games.comet_race.board_format import landmark_problems
+from companion.games.comet_race.board_format import MOST_CELLS, landmark_problems, read_id
 from companion.games.comet_race.cards import DECK_SIZE, SKILLS
 from companion.games.comet_race.grammar import check_spelling
 from companion.games.comet_race.play import Play
@@ -120,10 +120,34 @@ def _link(play: Play, one: str, other: str, answer: str) -> None:
     _redraw(play, changed)
 
 
-def _redraw(play: Play, changed: dict[str, Cell]) -> None:
+def _spot(play: Play, cell: str, across: str, down: str) -> None:
+    """Moves a cell on the picture. A new id adds a plain cell with no links."""
+    board, x, y = play.world.board, parse_number(across), parse_number(down)
+    if read_id(cell) is None:
+        raise Malformed("unknown_cell", word=cell)
+    if cell not in board.cells and len(board.cells) >= MOST_CELLS:
+        raise Refusal("board_cells", most=MOST_CELLS)
+    if board.size and not (0 <= x <= board.size[0] and 0 <= y <= board.size[1]):
+        raise Refusal("board_position", cell=cell)
+    _redraw(play, {cell: board.cells.get(cell, Cell("plain"))._replace(x=x, y=y)})
+
+
+def _erased(play: Play, cell: str) -> None:
+    check_spelling(play.world, "cell", cell)
+    if any(player.cell == cell for player in play.world.players):
+        raise Refusal("cell_occupied", cell=cell)
+    unlinked = {
+        name: old._replace(links=tuple(link for link in old.links if link != cell))
+        for name, old in play.world.board.cells.items()
+    }
+    _redraw(play, unlinked, without=cell)
+
+
+def _redraw(play: Play, changed: dict[str, Cell], without: str = "") -> None:
     if not play.world.board.mapped:
         raise Refusal("no_map")
-    board = replace(play.world.board, cells={**play.world.board.cells, **changed})
+    cells = {name: cell for name, cell in {**play.world.board.cells, **changed}.items() if name != without}
+    board = replace(play.world.board, cells=cells)
     for problem in landmark_problems(board):
         raise problem
     play.update(board=board)
@@ -164,5 +188,7 @@ CORRECTIONS: dict[str, tuple[str, Callable[..., None]]] = {
     "turn": ("PLAYER", _turn),
     "cell": ("CELL KIND", _cell),
     "link": ("CELL CELL yes|no", _link),
+    "spot": ("CELL X Y", _spot),
+    "erased": ("CELL", _erased),
 }
 """What can be set, with the words that each takes."""

@@ -82,7 +82,7 @@ class Composer:
             for label, choices in ((_("Equipment"), equipment), (_("Skill"), skills))
         ]
         if STAND not in step.words:
-            items.append(Item(_("A card not listed"), partial(self.open, seat, (STAND, USE))))
+            items.append(Item(_("Card not listed"), partial(self.open, seat, (STAND, USE))))
         leaf_through(self._panel, self._table.game.lineup.names[seat], items)
 
     @staticmethod

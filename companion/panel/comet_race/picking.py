@@ -11,6 +11,7 @@ from companion.panel.panel import Panel
 from companion.panel.screen import KEYS, WIDTH, Key, Screen
 
 _ROWS = KEYS - 1
+_GAP = 4
 _LETTERS = "ABCD"
 
 
@@ -66,7 +67,11 @@ def narrowing(panel: Panel, title: str, corner: str, items: Sequence[Item], last
 def _column(group: Sequence[Item]) -> list[str]:
     if len(group) > KEYS:
         return [_sign(group[0]), "…", _sign(group[-1])]
-    return [_sign(item) for item in group] if len(group) > 1 else []
+    signs = [_sign(item) for item in group]
+    pairs = [" ".join(signs[:2]), " ".join(signs[2:])]
+    if len(signs) > _ROWS and all(font.width(pair) <= KEY_ROOM - _GAP for pair in pairs):
+        return pairs
+    return signs if len(signs) > 1 else []
 
 
 def _sign(item: Item) -> str:
@@ -78,7 +83,7 @@ def _rows(title: str, corner: str, items: Sequence[Item], last: Key | None) -> S
     signs, labels = [_sign(item) for item in items], [item.label for item in items]
     if len(set(filter(None, signs))) < len(items):
         signs = list(_LETTERS[: len(items)])
-        labels = [f"{sign} {label}" for sign, label in zip(signs, labels, strict=True)]
+        labels = [f"{sign}: {label}" for sign, label in zip(signs, labels, strict=True)]
     keys: list[Key | None] = [Key(sign, item.act) for sign, item in zip(signs, items, strict=True)]
     lines = [font.fit(label, WIDTH) for label in labels] or [_("Nothing here")]
     if len(items) == KEYS:

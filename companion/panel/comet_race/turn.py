@@ -22,6 +22,7 @@ from companion.wording.comet_race.places import SHORT_PLACES
 from companion.wording.comet_race.sentences import waiting
 from companion.wording.common import listed
 
+_MOST_SCORES = 4
 _ROUTINE = ("rolled", "moved")
 _SELF_EVIDENT = ("roll", "go", "done")
 """Prompts that the keys explain."""
@@ -76,7 +77,10 @@ class Turn:
         if verb == "roll":
             return self._die_keys()
         if verb == "done":
-            return [Key(_("Done"), self._end_turn), *(Key(_(SHORT_PLACES["bus"]), act) for act in self._ride())]
+            return [
+                Key(_("Done"), self._end_turn),
+                *(Key(_(SHORT_PLACES["bus"]), act) for act in self._ride()),
+            ]
         if verb == "kick":
             spare = Key(_("No"), partial(panel.move, seat, ("spare",)))
             return [Key(_("Kick"), partial(self._composer.open, seat, ("kick",))), spare]
@@ -127,16 +131,14 @@ class Turn:
         )
 
     def _lines(self) -> list[str]:
-        lineup = self._game.lineup
         if not self._game.moves and not self._now.undone:
             return [_("Tokens on START. Each takes a skill and 3 cards, and rolls")]
+        plain = self._awaited["for"] in _SELF_EVIDENT and self._seat == self._view["turn"]
         events = [event for event in self._events if event.code not in _ROUTINE or self._worth_telling(event)]
-        told = (
-            news(self._now)
-            if self._now.undone
-            else narrate(lineup.game, events or self._events, lineup.voice)
-        )
-        plain = self._awaited["for"] in _SELF_EVIDENT and self._awaited["seat"] == self._view["turn"]
+        if plain and not events:
+            events = self._events
+        lineup = self._game.lineup
+        told = news(self._now) if self._now.undone else narrate(lineup.game, events, lineup.voice)
         if self._awaited["for"] == "go" and not self._view["board"]["mapped"]:
             return told or [_("Where did the token stop?")]
         return told if plain and told else [*told, self._prompt()]
@@ -153,9 +155,9 @@ class Turn:
 
     def _corner(self) -> str:
         if self._to_draw:
-            text = ngettext("Draw one", "Draw {count}", self._to_draw).format(count=self._to_draw)
+            text = _("Draw a card") if self._to_draw == 1 else _("Draw {count}").format(count=self._to_draw)
         elif self._awaited["for"] == "done" and self._view["ends_round"]:
-            text = _("Then a comet")
+            text = _("Comet next")
         elif self._view["prize"]:
             text = _("Final race")
         else:
@@ -163,15 +165,17 @@ class Turn:
         return f"! {text}" if self._now.problems else text
 
     def _scores(self) -> list[tuple[str, str]]:
+        """In set-up, the rolls. Where not everyone fits, the leaders."""
         names, players = self._game.lineup.names, self._view["players"]
-        if self._view["opening"]:
-            return [(names[seat], str(pips or "?")) for seat, pips in self._view["opening"]]
         sides = self._view["teams"] or [[seat] for seat in range(len(names))]
-        return [
-            ("+".join(names[seat] for seat in side), str(sum(players[seat]["crates"] for seat in side)))
+        scores = [(names[seat], pips) for seat, pips in self._view["opening"]] or [
+            ("+".join(names[seat] for seat in side), sum(players[seat]["crates"] for seat in side))
             for side in sides
             if any(players[seat]["racing"] for seat in side)
         ]
+        if len(scores) > _MOST_SCORES:
+            scores = sorted(scores, key=lambda score: -score[1])[: _MOST_SCORES - 1]
+        return [(name, str(value) if value or not self._view["opening"] else "?") for name, value in scores]
 
 
 def _split(events: Sequence[Event]) -> tuple[list[Event], int]:

@@ -26,6 +26,8 @@ CORRECTIONS = {
     "turn": N_("Whose turn"),
     "cell": N_("Kind of cell"),
     "link": N_("Link between cells"),
+    "spot": N_("Cell's place"),
+    "erased": N_("Cell erased"),
 }
 OPTIONS = {
     "board": N_("Board"),

@@ -43,6 +43,7 @@ _REFUSALS = {
     "count_range": N_("That count runs from 0 to {most}"),
     "yes_or_no": N_("Write yes or no, not “{word}”"),
     "too_many_crates": N_("That would make more than {most} crates. First lower the count that is too high"),
+    "cell_occupied": N_("A token stands on cell {cell}. Set its position first"),
     "no_map": N_("Play without a map has no board to change or draw"),
 } | BOARD_REFUSALS
 

@@ -33,6 +33,7 @@ _QUESTIONS = {
     "yes|no": N_("Yes or no?"),
 }
 _OF_THE_MAP = ("cards", "cell", "link")
+_OF_THE_EDITOR = ("spot", "erased")
 
 
 @dataclass(frozen=True)
@@ -135,8 +136,8 @@ def _usage(what: str) -> list[str]:
 
 def _correction_offers(after: Words, view: View) -> Offers:
     """What the rules do not offer: the words of `set`. A correction made of them may still be refused."""
-    named = labels.CORRECTIONS | labels.CONDITIONS
-    known = [w for w in CORRECTIONS if w in named and (view["board"]["mapped"] or w not in _OF_THE_MAP)]
+    left_out = _OF_THE_EDITOR + (() if view["board"]["mapped"] else _OF_THE_MAP)
+    known = [what for what in CORRECTIONS if what not in left_out]
     if not after:
         return Offers(tuple(known))
     what, *given = after

@@ -1,0 +1,26 @@
+// Changes to a map's cells. Each gives a new list, and keeps every link at both of its ends.
+const LANDMARKS = ["start", "school", "graduation"];
+
+export const changed = (cells, id, changes) => cells.map((cell) => (cell.id === id ? { ...cell, ...changes } : cell));
+export const areLinked = (cells, one, other) => cells.some((cell) => cell.id === one && cell.links.includes(other));
+export const freeId = (cells) => String(Math.max(0, ...cells.map(({ id }) => (/^\d{1,9}$/.test(id) ? Number(id) : 0))) + 1);
+
+export function linked(cells, one, other, joined = true) {
+  return cells.map((cell) => {
+    const far = cell.id === one ? other : cell.id === other ? one : null;
+    return far === null ? cell : { ...cell, links: [...cell.links.filter((id) => id !== far), ...(joined ? [far] : [])] };
+  });
+}
+
+/** A cell taken out of the middle of a road leaves the road whole. */
+export function erased(cells, id) {
+  const { links } = cells.find((cell) => cell.id === id);
+  const rest = cells.filter((cell) => cell.id !== id).map((cell) => ({ ...cell, links: cell.links.filter((link) => link !== id) }));
+  return links.length === 2 && links.every((end) => rest.some((cell) => cell.id === end)) ? linked(rest, ...links) : rest;
+}
+
+/** A board has one of each landmark, so naming another moves it. */
+export function named(cells, id, kind) {
+  const vacated = cells.map((cell) => (LANDMARKS.includes(kind) && cell.kind === kind ? { ...cell, kind: "plain" } : cell));
+  return changed(vacated, id, { kind });
+}
