@@ -60,11 +60,15 @@ def _title(image: Image.Image, screen: Screen, top: int) -> None:
 
 def _cells(image: Image.Image, screen: Screen, top: int) -> None:
     room = WIDTH // len(screen.cells)
-    spare = room - 5 - max(font.width(value) for _, value in screen.cells)
+    values = sum(font.width(value) + 2 for _, value in screen.cells)
+    spare = room - 4 - values // len(screen.cells)
     names = font.short_names([name for name, _ in screen.cells], spare)
-    for index, (name, (_, value)) in enumerate(zip(names, screen.cells, strict=True)):
-        font.write(image, index * room, top, name)
-        font.write(image, index * room + font.width(name) + 2, top, value)
+    gap = (WIDTH + 1 - values - sum(map(font.width, names))) // max(1, len(names) - 1)
+    left = 0
+    for name, (_, value) in zip(names, screen.cells, strict=True):
+        font.write(image, left, top, name)
+        font.write(image, left + font.width(name) + 2, top, value)
+        left += font.width(name + value) + 2 + gap
 
 
 def _body(image: Image.Image, screen: Screen, tops: list[int], turn: int) -> None:

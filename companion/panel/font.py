@@ -12,7 +12,7 @@ _FOLDER = Path(__file__).parent / "fonts"
 _FONTS = (("6x13.pcf.gz", 13), ("fusion-pixel-12px-tc.woff2", 12))
 _BASELINE = 11
 _UNASSIGNED = "\U0010fffd"
-_SPACE = 3
+_SPACE = 4
 _NEVER_FIRST = "，。、：；！？）」"
 
 
@@ -36,8 +36,10 @@ def glyph(letter: str) -> Image.Image | None:
     for index in range(len(_FONTS)):
         image = _drawn(letter, index)
         if (box := image.getbbox()) and image != _drawn(_UNASSIGNED, index):
-            wide = unicodedata.east_asian_width(letter) == "W" and letter.isalpha()
-            return image.crop((1, 0, 13, ROW) if wide else (box[0], 0, box[2] + 1, ROW))
+            wide = unicodedata.east_asian_width(letter) in "WF"
+            if wide and letter.isalpha():
+                return image.crop((1, 0, 13, ROW))
+            return image.crop((box[0] - wide, 0, box[2] + 1 + 2 * wide, ROW))
     return None
 
 
@@ -80,11 +82,17 @@ def wrap(text: str, room: int) -> list[str]:
 
 
 def short_names(names: Sequence[str], room: int) -> list[str]:
-    """Names that fit `room` and can still be told apart: whole, by first or last word, or numbered."""
-    for part in (slice(None), slice(-1, None)):
-        short = [
-            name if width(name) <= room else fit(" ".join(name.split()[part]), room, "") for name in names
-        ]
+    """Names that fit `room` and can still be told apart: whole, by given name or another word, or numbered."""
+    for part in (_given_name, lambda name: name.split()[-1], lambda name: name):
+        short = [name if width(name) <= room else fit(part(name), room, "") for name in names]
         if len(set(short)) == len(names):
             return short
     return [fit(f"{number}{name}", room, "") for number, name in enumerate(names, 1)]
+
+
+def _given_name(name: str) -> str:
+    """It comes last in Chinese and Vietnamese."""
+    words = name.split()
+    if unicodedata.east_asian_width(name[-1]) == "W":
+        return name[-2:]
+    return words[0] if name.isascii() and len(words) < 3 else words[-1]

@@ -10,8 +10,8 @@ from companion.games.options import option_values
 from companion.history import recent_players
 from companion.i18n import _
 from companion.lineup import clean_name
-from companion.panel import widgets
-from companion.panel.screen import Key, Screen
+from companion.panel import font, widgets
+from companion.panel.screen import WIDTH, Key, Screen
 from companion.wording import wording_for
 from companion.wording.common import listed
 
@@ -86,8 +86,9 @@ class _Setup:
     def _label(self, option: Option) -> str:
         value, name = self._options.get(option.name, option.default), self._wording.option(option)
         if isinstance(value, bool):
-            return f"{'☑' if value else '☐'} {name}"
-        return f"{name}: {self._wording.choice(option, value)}"
+            return f"{'●' if value else '○'} {name}"
+        choice = self._wording.choice(option, value)
+        return choice if font.width(f"{name}: {choice}") > WIDTH else f"{name}: {choice}"
 
     def _change(self, option: Option) -> None:
         if isinstance(option.default, bool):

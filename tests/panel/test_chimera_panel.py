@@ -23,7 +23,7 @@ def test_a_whole_game_on_the_panel_alone(panel, table):
     choose(panel, "Rules", "Play to: 400", "300", "Back", "Start")
     assert (table.game.lineup.names, table.game.view["target"]) == (("An", "B", "C"), 300)
     while not table.game.status.over:
-        assert "face-up card" in shown(panel)
+        assert "Face-up card" in shown(panel)
         choose(panel, "An")
         assert labels(panel) == ["Pass", "20", "30", "40"]
         assert choose(panel, "30", "Pass", "Pass") == 3
@@ -40,7 +40,7 @@ def test_a_whole_game_on_the_panel_alone(panel, table):
 def test_the_trick_screen_says_whose_turn_what_to_beat_and_cards_left(panel, chimera):
     make(chimera, "0 bid 40", "0 play 9 9")
     assert shown(panel) == "▶ Bình to beat An: 9 9"
-    assert panel.screen().cells == [("★An", "18"), ("Bình", "17"), ("Chi", "17")]
+    assert panel.screen().cells == [("An", "★18"), ("Bình", "17"), ("Chi", "17")]
 
 
 def test_holding_the_first_key_undoes_and_says_what(panel, chimera):

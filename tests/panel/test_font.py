@@ -18,4 +18,5 @@ def test_wrapping_fits_and_loses_no_letter(text, room):
 
 def test_long_names_that_begin_alike_stay_apart():
     assert font.short_names(["Nguyễn Văn An", "Nguyễn Thị Chi"], 31) == ["An", "Chi"]
+    assert font.short_names(["Nguyễn Bình", "Mary Smithson", "王小明"], 31) == ["Bình", "Mary", "小明"]
     assert len(set(font.short_names(["Alexander", "Alexandra"], 31))) == 2

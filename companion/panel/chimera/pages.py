@@ -61,11 +61,11 @@ class Pages:
             lines = [f"{name} {points:+} = {total}" for name, points, total in rows]
         else:
             lines = news(self._table.now)[-1:] or [_("Deal 17 each and a den of 3")]
-        return Screen(_("Who got the face-up card?"), lines, [*keys, menu_key(self._panel)])
+        return Screen(_("Face-up card: who?"), lines, [*keys, menu_key(self._panel)])
 
     def _bidding(self, seat: int) -> Screen:
         view = self._table.game.view
-        lines = [f"{self._names[call['seat']]}: {call['bid'] or _('Pass')}" for call in view["calls"][-3:]]
+        lines = [f"{self._names[call['seat']]}: {call['bid'] or _('Pass')}" for call in view["calls"][-2:]]
         if not lines and view["second_deal"]:
             lines = [_("If all pass again, {seat} must bid 20").format(seat=self._names[seat])]
         keys: list[Key | None] = [Key(_("Pass"), partial(self._panel.move, seat, ("pass",)))]
@@ -73,7 +73,9 @@ class Pages:
             Key(str(bid), partial(self._panel.move, seat, ("bid", str(bid)))) if bid in view["bids"] else None
             for bid in BIDS
         ]
-        return Screen(self._title(seat), lines, keys, _("bids"))
+        game = self._table.game
+        totals = list(zip(game.lineup.names, map(str, game.status.scores), strict=True))
+        return Screen(self._title(seat), lines, keys, _("bids"), totals)
 
     def _trick(self, view: dict[str, Any], seat: int) -> Screen:
         watch, fixing = self._panel.station.watch, self._fixing
@@ -85,11 +87,10 @@ class Pages:
             Key(_("Who"), partial(fixing.give, last)) if played else None,
             Key(_("Play"), partial(widgets.compose, self._panel, seat, ("play",))),
         ]
-        marked = [
-            ("★" if other == view["chimera"] else "") + name
+        cells = [
+            (name, f"{'★' * (other == view['chimera'])}{view['left'][other]}")
             for other, name in enumerate(self._table.game.lineup.names)
         ]
-        cells = list(zip(marked, map(str, view["left"]), strict=True))
         corner = f"{'! ' if self._table.now.problems else ''}{_('to beat') if view['trick'] else _('leads')}"
         if played:
             lines = self._table_lines(view)
@@ -109,6 +110,6 @@ class Pages:
         top = view["trick"][-1]
         cards = f"{self._names[top['seat']]}: {card_signs(top['cards'], self._table.game.lineup.voice)}"
         if view["other_readings"]:
-            return [cards, _("Has other readings: Card")]
+            return [cards, _("Other readings: Card")]
         passed = news(now)[-1:] if view["passes"] else []
         return [cards, *passed] if font.width(cards) <= WIDTH else [cards]

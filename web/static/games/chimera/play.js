@@ -41,7 +41,11 @@ function Trick({ table }) {
 function Middle({ table, fixable }) {
   if (table.phase === "play") return html`<${Trick} table=${table} />`;
   const hands = table.view.sheet.length;
-  return hands > 0 && table.turn === null && html`<${HandSheet} table=${table} number=${hands} fixable=${fixable} />`;
+  if (hands > 0 && table.turn === null) return html`<${HandSheet} table=${table} number=${hands} fixable=${fixable} />`;
+  return html`<section class="felt den" aria-label=${_("The den")}>
+    <span class="cards">${[1, 2, 3].map(() => html`<span class="card back" />`)}</span>
+    <p>${table.turn === null ? _("Deal 17 each and a den of 3") : _("The highest bidder takes the den")}</p>
+  </section>`;
 }
 
 function Moves({ table }) {

@@ -38,7 +38,7 @@ export function HandSheet({ table, number, fixable = true }) {
     </div>
     ${row.bid && html`<p class="hint">${_("{chimera} bid {bid}, and {out} went out", { chimera: nameOf(row.chimera), bid: row.bid, out: nameOf(row.out) })}</p>`}
     <table>
-      <thead><tr><td></td>${table.players.map(({ name }) => html`<th scope="col">${name}</th>`)}</tr></thead>
+      <thead><tr><td></td>${table.players.map(({ name }) => html`<th scope="col" class="name">${name}</th>`)}</tr></thead>
       <tbody>${labels.map(([code, label]) => html`<tr><th scope="row">${label}</th>${table.players.map((player, seat) => cell(code, seat))}</tr>`)}</tbody>
       <tfoot>
         <tr><th scope="row">${_("This hand")}</th>${row.points.map((points) => html`<td>${signed(points)}</td>`)}</tr>

@@ -1,0 +1,73 @@
+"""Every message of the Python code and of the page's scripts is translated, and can be drawn."""
+
+import ast
+import re
+from functools import cache
+from pathlib import Path
+
+import pytest
+from babel.messages.pofile import read_po
+
+from companion.i18n import LANGUAGES, LOCALE
+from companion.panel import font
+from web.strings import page_messages
+
+ROOT = Path(__file__).parents[1]
+each_language = pytest.mark.parametrize("language", [language for language in LANGUAGES if language != "en"])
+
+
+def last_form(text):
+    return text if isinstance(text, str) else text[-1]
+
+
+def messages_in(path):
+    """Babel's extractor misses calls inside f-strings."""
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("_", "N_", "ngettext"):
+            yield from [argument.value for argument in node.args[:2] if isinstance(argument, ast.Constant)][
+                -1:
+            ]
+
+
+@cache
+def python_messages():
+    paths = (path for package in ("companion", "web") for path in (ROOT / package).rglob("*.py"))
+    return {message for path in paths for message in messages_in(path)}
+
+
+@cache
+def catalogue(language):
+    pairs = []
+    for path in sorted((LOCALE / language).glob("*.po")):
+        with path.open("rb") as file:
+            pairs += [(last_form(entry.id), last_form(entry.string)) for entry in read_po(file) if entry.id]
+    return pairs
+
+
+def blanks(text):
+    return set(re.findall(r"\{(\w+)", text))
+
+
+@each_language
+def test_no_message_is_untranslated(language):
+    translated = {message for message, text in catalogue(language) if text}
+    assert sorted({*python_messages(), *page_messages()} - translated) == []
+
+
+@each_language
+def test_no_translation_is_unused_or_given_twice(language):
+    messages = [message for message, _ in catalogue(language)]
+    assert sorted(set(messages) - python_messages() - set(page_messages())) == []
+    assert sorted(message for message in set(messages) if messages.count(message) > 1) == []
+
+
+@each_language
+def test_translations_have_the_same_blanks(language):
+    assert [message for message, text in catalogue(language) if blanks(message) != blanks(text)] == []
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_oled_has_every_glyph(language):
+    texts = [text for message, text in catalogue(language) if message in python_messages()]
+    letters = set("".join(texts or python_messages()))
+    assert {letter for letter in letters if font.glyph(letter) is None} == set()
