@@ -72,7 +72,7 @@ def clean_name(name: str) -> str:
     name = unicodedata.normalize("NFC", name).strip().strip("\ufeff")
     if (
         _PUNCTUATION & set(folded(name))
-        or name.startswith(("//", "{"))
+        or name.startswith("//")
         or any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in name)
         or any(unicodedata.bidirectional(letter) in _DIRECTION_OVERRIDES for letter in name)
     ):

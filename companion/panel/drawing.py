@@ -59,9 +59,8 @@ def _title(image: Image.Image, screen: Screen, top: int) -> None:
 
 
 def _cells(image: Image.Image, screen: Screen, top: int) -> None:
-    room = WIDTH // len(screen.cells)
     values = sum(font.width(value) + 2 for _, value in screen.cells)
-    spare = room - 4 - values // len(screen.cells)
+    spare = (WIDTH + 4 - values) // len(screen.cells) - 4
     names = font.short_names([name for name, _ in screen.cells], spare)
     gap = (WIDTH + 1 - values - sum(map(font.width, names))) // max(1, len(names) - 1)
     left = 0

@@ -13,6 +13,7 @@ _FONTS = (("6x13.pcf.gz", 13), ("fusion-pixel-12px-tc.woff2", 12))
 _BASELINE = 11
 _UNASSIGNED = "\U0010fffd"
 _SPACE = 4
+THIN_SPACE = "\u2009"
 _NEVER_FIRST = "，。、：；！？）」"
 
 
@@ -32,7 +33,7 @@ def _drawn(letter: str, index: int) -> Image.Image:
 def glyph(letter: str) -> Image.Image | None:
     """None if neither font has it."""
     if letter.isspace():
-        return Image.new("1", (_SPACE, ROW))
+        return Image.new("1", (2 if letter == THIN_SPACE else _SPACE, ROW))
     for index in range(len(_FONTS)):
         image = _drawn(letter, index)
         if (box := image.getbbox()) and image != _drawn(_UNASSIGNED, index):

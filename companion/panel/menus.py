@@ -9,6 +9,7 @@ from companion.games import GAMES
 from companion.i18n import LANGUAGES, _
 from companion.panel import widgets
 from companion.panel.camera import camera_menu
+from companion.panel.font import THIN_SPACE
 from companion.panel.new_game import new_game
 from companion.panel.screen import Key, Screen
 from companion.wording import wording_for
@@ -52,7 +53,10 @@ def _joining(panel: "Panel", third: Key | None, fourth: Key) -> Screen:
     parts = host.split(".")
     where = [".".join(parts[:2]) + ".", ".".join(parts[2:]), f":{port}"] if len(parts) == 4 else [address]
     return Screen(
-        lines=[*where, f"{_('Code')} {station.access.code}"], keys=keys, qr=station.join_url, moving=True
+        lines=[*where, f"{_('Code')}{THIN_SPACE}{station.access.code}"],
+        keys=keys,
+        qr=station.join_url,
+        moving=True,
     )
 
 

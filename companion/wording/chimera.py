@@ -70,7 +70,7 @@ _REFUSALS = {
     "not_that_reading": N_("{cards} cannot count as {reading}"),
     "not_a_combination": N_("{cards} is not a combination"),
     "too_low": N_("{reading} doesn't beat {over}"),
-    "other_kind": N_("{reading} doesn't beat {over}: it takes the same kind and size"),
+    "other_kind": N_("{reading} doesn't beat {over}: wrong kind or size"),
     "too_many_cards": N_("That is {count} cards, but {seat} has only {left}"),
     "no_such_bid": N_("A bid is 20, 30 or 40, not {bid}"),
     "bid_too_low": N_("{bid} is not higher than the bid of {highest}"),

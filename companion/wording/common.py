@@ -37,7 +37,7 @@ _REFUSALS = {
     "empty_name": N_("Every player needs a name"),
     "same_name": N_("Two players are both called {name}"),
     "long_name": N_("A name can have at most {most} characters"),
-    "bad_name": N_("A name cannot hold a line break or any of , ; : #"),
+    "bad_name": N_("A name cannot hold a line break or any of , ; : #, or begin with //"),
     "reserved_name": N_("“{name}” is a word that records use. Choose another name"),
     # records
     "bad_encoding": N_("Line {line} is not Unicode text. Save the file as UTF-8"),
