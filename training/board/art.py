@@ -34,7 +34,7 @@ def any_art(rng: Generator, side: int) -> np.ndarray:
     kind = rng.random()
     if kind < 0.1:
         return table(rng, side, side)
-    if kind < 0.35:
+    if kind < 0.42:
         sheet, scale = _our_board(), rng.uniform(0.55, 1.3)
     else:
         sheet, scale = _sheet(int(rng.integers(500))), rng.uniform(0.75, 1.5)
@@ -43,7 +43,7 @@ def any_art(rng: Generator, side: int) -> np.ndarray:
     angle = pick(rng, (rng.uniform(0, 7), rng.integers(4) * np.pi / 2 + rng.normal(0, 0.05)))
     matrix = placement(side / 2, side / 2) @ squash @ placement(0, 0, angle, scale) @ placement(*-centre)
     art = cv2.warpAffine(sheet, matrix[:2], (side, side), borderMode=cv2.BORDER_REFLECT)
-    return np.ascontiguousarray(art[..., rng.permutation(3)]) if rng.random() < 0.4 else art
+    return np.ascontiguousarray(art[..., rng.permutation(3)]) if rng.random() < 0.3 else art
 
 
 def arm(rng: Generator, size: int) -> clutter.Cutout:

@@ -22,7 +22,7 @@ DYES = {
 
 FLAT = ("disc", "disc", "draught", "dome", "flat meeple")
 STANDING = ("pawn", "pawn", "cone", "peg", "meeple")
-ODD = ("cap", "chit", "printed disc", "block")
+ODD = ("cap", "chit", "printed disc", "rimmed disc", "block")
 
 _MEEPLE = np.array(
     [(0, -0.55), (0.3, -1), (0.95, -1), (0.5, 0), (1, 0.1), (0.9, 0.4), (0.35, 0.5), (0.33, 0.85), (0, 1.05)]
@@ -57,6 +57,8 @@ def piece(rng: Generator, shape: str, width: float, colour: Colour, room: Studio
     colours = np.tile(colour, (len(profile) - 1, 1))
     if shape == "cap":
         colours[-2:] = pick(rng, (any_dye(rng), hsv(0.1, 0.08, rng.uniform(0.4, 1))))
+    if shape == "rimmed disc":
+        colours[:-1] = pick(rng, (np.multiply(colour, 0.5), (25, 25, 25), (240, 240, 240)))
     if shape in ("chit", "printed disc"):
         if shape == "chit" and (_is_brown(colour) or rng.random() < 0.5):
             colours[:] = hsv(0.1, 0.05, rng.uniform(0.8, 1))
@@ -65,6 +67,12 @@ def piece(rng: Generator, shape: str, width: float, colour: Colour, room: Studio
     if shape == "meeple":
         rings = np.stack([rings[..., 0], -rings[..., 2], (rings[..., 1] + 1) * rng.uniform(1, 1.5)], -1)
     return rendered(_turned(rng, rings) * width / 2, colours, rng.random() ** 2, room, decal)
+
+
+def slip(rng: Generator, width: float, colour: Colour, room: Studio) -> Sprite:
+    """A square of paper with a mark on it. On a board of its own colour, only the mark shows."""
+    rings = _rings(_circle(4) * 1.3, np.array([(1, 0), (1, rng.uniform(0.01, 0.06)), (0, 0.06)]))
+    return rendered(_turned(rng, rings) * width / 2, np.tile(colour, (2, 1)), 0, room, _emblem(rng, colour))
 
 
 def crate(rng: Generator, width: float, room: Studio) -> Sprite:
@@ -148,8 +156,8 @@ def _emblem(rng: Generator, ground: Colour) -> np.ndarray:
     """A cross, a ring, a letter or a blot."""
     decal = filled(48, 48, ground)
     ink = pick(rng, ((25, 25, 25) if sum(ground) > 300 else (235, 235, 235), any_colour(rng)))
-    weight, arm = int(rng.integers(2, 5)), int(rng.integers(12, 21))
-    match rng.integers(4):
+    weight, arm = int(rng.integers(1, 5)), int(rng.integers(12, 21))
+    match pick(rng, (0, 0, 1, 2, 3)):
         case 0:
             cv2.drawMarker(decal, (24, 24), ink, cv2.MARKER_CROSS, 2 * arm, weight)
         case 1:

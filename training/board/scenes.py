@@ -33,9 +33,10 @@ def scene(rng: Generator) -> tuple[bytes, bytes, bytes, np.ndarray]:
     empty = _empty(rng, picture, room)
     picture = _printed(rng, picture)
     owners = np.zeros((SIDE, SIDE), np.uint8)
-    if rng.random() < 0.06:
-        beyond = smooth_noise(rng, SIDE, SIDE, 2, 2) > 0.5
-        picture[beyond], owners[beyond] = table(rng, SIDE, SIDE)[beyond], COVER
+    edge = np.tensordot(placement(0, 0, rng.uniform(0, 7))[0, :2], np.mgrid[:SIDE, :SIDE] - SIDE / 2, 1)
+    edge -= rng.uniform(20, 100)
+    if rng.random() < 0.14:
+        picture[edge > 0], owners[edge > 0] = table(rng, SIDE, SIDE)[edge > 0], COVER
     if rng.random() < 0.16:
         _cover(rng, picture, owners, art.card(rng, int(log_uniform(rng, 55, 200))), 0.3)
     tokens = _stand(_things(rng, picture, room), picture, owners, room)
@@ -48,6 +49,10 @@ def scene(rng: Generator) -> tuple[bytes, bytes, bytes, np.ndarray]:
     taken = store.decoded(jpeg(rng, photographed(rng, picture, blur=1.2)))
     picture = cv2.addWeighted(taken, harshness, picture, 1 - harshness, 0)
     pair = matched(picture, empty, cv2.compare(owners, COVER, cv2.CMP_NE))
+    if rng.random() < 0.6 and (owners[edge > 0] == COVER).all():
+        # Beyond the picture's edge the reader expects whatever it sees.
+        beyond = edge > pick(rng, (0, rng.uniform(0, 20)))
+        pair.expected[beyond], owners[beyond] = pair.seen[beyond], 0
     seen, expected = (cv2.imencode(".jpg", image)[1].tobytes() for image in (pair.seen, pair.expected))
     return seen, expected, cv2.imencode(".png", owners)[1].tobytes(), tokens
 
@@ -102,6 +107,9 @@ def _things(rng: Generator, picture: np.ndarray, room: Studio) -> list[Thing]:
     """Many touch one another, and some have the colour of what they stand on."""
     usual, shapes = log_uniform(rng, 13, 56), pieces.FLAT + pieces.STANDING + pieces.ODD
     shape = pick(rng, shapes if usual < 38 else pieces.FLAT + pieces.ODD)
+    paper = np.median(picture[::8, ::8], (0, 1))
+    plain = np.median(np.abs(picture[::8, ::8] - paper)) < 3
+    slips = plain and usual > 24 and rng.random() < 0.6
     things: list[Thing] = []
     taken: list[tuple[np.ndarray, float]] = []
     ground, huddle, colour = room.projection[:, :2], rng.uniform(0.1, 0.9), pieces.any_dye(rng)
@@ -132,6 +140,9 @@ def _things(rng: Generator, picture: np.ndarray, room: Studio) -> list[Thing]:
             )
         elif kind < 0.25:
             things.append((x, y, pieces.crate(rng, width, room), 0))
+        elif slips and kind < 0.7:
+            ink = tuple(np.minimum(paper * rng.uniform(0.96, 1.08), 255))
+            things.append((x, y, pieces.slip(rng, width, ink, room), width))
         else:
             colour = colour if rng.random() < 0.15 else pieces.any_dye(rng)
             ink = tuple(np.clip(picture[y, x] * rng.uniform(0.75, 1.05, 3), 0, 255)) if kind > 0.9 else colour
