@@ -9,6 +9,8 @@ from vision.observations import CardReader, CardReading, Doubt, Frame, SeenCard
 
 _MARGIN = 0.1
 _FRAMES = 3
+_FAN_STEP = 0.33
+"""In card lengths. A won pile that only touches a play is further from it than this."""
 
 
 class CardScene:
@@ -51,7 +53,7 @@ class CardScene:
             )
             touching = (
                 heap
-                for heap in heaps(things, lambda thing: thing.box)
+                for heap in heaps(things, lambda thing: thing.box, _FAN_STEP)
                 if any(contains(inside, centre(thing.box)) for thing in heap)
             )
             things = [thing for heap in touching for thing in heap]
