@@ -1,4 +1,5 @@
 import random
+from types import SimpleNamespace
 
 import pytest
 
@@ -91,7 +92,8 @@ def last_move(table):
         ((*NAMES, "年獸"), {"team_size": 2, "comets": "box", "die": "virtual"}),
     ],
 )
-def test_a_whole_game_on_the_home_keys(table, panel, names, options):
+def test_a_whole_game_on_the_home_keys(table, panel, names, options, monkeypatch):
+    monkeypatch.setattr("companion.table.table.secrets", SimpleNamespace(token_bytes=bytes))
     table.start("comet-race", names, options)
     luck = random.Random(1)
     for _press in range(3000):
@@ -125,7 +127,7 @@ def test_any_roll_and_its_walk_take_four_presses_at_most(race, panel, cell):
 
 
 def test_the_next_roll_ends_a_turn_and_only_a_round_takes_done(race, panel):
-    table = race(names=NAMES[:2])
+    race(names=NAMES[:2])
     tap(panel, "1–4", "2", "33")
     assert shown(panel) == "▶ Bình Draw a card An takes a crate from Boardgames"
     tap(panel, "5", "39")

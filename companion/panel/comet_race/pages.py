@@ -107,5 +107,5 @@ class Pages:
         age, fallen = self._panel.clock() - self._panel.changed_at, self._fallen()
         if not fallen or age >= comet.DURATION:
             return screen
-        name = place_name(fallen[0]) if len(fallen) == 1 else f"☄ ×{len(fallen)}"
+        name = place_name(fallen[0]) if len(fallen) == 1 else f"{_('Comet')} ×{len(fallen)}"
         return replace(screen, art=comet.frame(age, name), moving=True)

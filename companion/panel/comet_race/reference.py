@@ -42,7 +42,7 @@ def show_players(panel: Panel) -> None:
 def show_shops(panel: Panel) -> None:
     view = panel.station.table.game.view
     stocked = [f"▣{crates} {place_name(shop)}" for shop, crates in view["shops"].items() if crates]
-    _read(panel, _("Shops"), [*stocked, *(f"☄ {place_name(shop)}" for shop in view["ruins"])])
+    _read(panel, _("Shops"), [*stocked, *(f"✗ {place_name(shop)}" for shop in view["ruins"])])
 
 
 def _about(player: View, view: View) -> list[str]:

@@ -89,8 +89,10 @@ class _Builder:
         choices = [self._choice(words, word) for word in offered.next]
         if len(choices) == 1 and kind in ("player", "cell") and not (offered.complete or choices[0].last):
             return self.step((*words, choices[0].word))
-        if kind in ("card", "skill"):
-            choices.sort(key=lambda choice: (not _is_answer(choice.word), choice.label))
+        if words[-1:] == (USE,):
+            choices = _likeliest_first(choices)
+        elif kind in ("card", "skill"):
+            choices.sort(key=lambda choice: choice.label)
         said = [
             self._label(words[:at], word) for at, word in enumerate(words) if word not in (STAND, USE, SET)
         ]
@@ -125,9 +127,15 @@ def _kind_after(before: Words) -> str:
     return "verb"
 
 
-def _is_answer(card: str) -> bool:
-    """These are offered only when there is something to answer, so they are the likeliest."""
-    return all(way.answers for way in CARDS[card].ways)
+def _likeliest_first(cards: list[Choice]) -> list[Choice]:
+    """Answers, which are offered only when they fit; the player's own skill; equipment; other skills."""
+    skill_known = sum(card.word in SKILLS for card in cards) == 1
+
+    def rank(card: Choice) -> tuple[bool, bool, str]:
+        is_answer = all(way.answers for way in CARDS[card.word].ways)
+        return not is_answer, (card.word in SKILLS) != skill_known, card.label
+
+    return sorted(cards, key=rank)
 
 
 def _usage(what: str) -> list[str]:

@@ -79,7 +79,7 @@ ONLY_ANSWERS = [
 ]
 OWN_TURN = """bus_ticket expose tripwire master_thief class_monitor tag_along toilet_calls libra_perfume
     birthday_gift childrens_day a_plus_test plane_ticket online_shopping perfect_die roller_skates headbutt
-    give_and_take food_forever perfect_roll silence charity flash old_habits super_a_plus""".split()  # noqa: SIM905
+    give_and_take food_forever perfect_roll silence charity flash old_habits super_a_plus""".split()
 
 
 def fact(race, key):

@@ -69,3 +69,30 @@ def test_correction_after_the_end_changes_the_winner_or_goes_on():
 )
 def test_bad_corrections(correction, code):
     assert Race().refuses(f"0 set {correction}") == code
+
+
+def test_a_cell_is_added_moved_and_erased():
+    race = Race().set("spot 99 40 40; link 99 start yes; cell 99 wood; spot 99 50 60").do("0 roll 1; 0 go 99")
+    assert race.view["board"]["cells"][-1] == {
+        "id": "99",
+        "kind": "wood",
+        "x": 50,
+        "y": 60,
+        "links": ["start"],
+    }
+    assert race.each("crates")[0] == 1
+    assert race.refuses("0 set erased 99") == "cell_occupied"
+    assert race.set("position @0 1; erased 99").view["board"] == Race().view["board"]
+
+
+def test_a_map_cannot_be_broken():
+    assert Race().refuses("0 set spot 99 9000 1") == "board_position"
+    assert Race().refuses("0 set spot <b> 1 1") == "unknown_cell"
+    assert Race().refuses("0 set erased school") == "board_landmark"
+    assert Race(board="no-map").refuses("0 set spot 99 1 1") == "no_map"
+
+
+def test_after_stand_the_offers_include_cards_that_would_be_refused():
+    race = Race().set("cards @1 0")
+    assert "halt" not in race.offers(1, "use") and "stand" not in race.offers(1)
+    assert race.offers(1, "stand use halt") == {"@0", "@1", "@2"}

@@ -32,7 +32,7 @@ export function Standings({ table, detailed = false }) {
   const total = (team) => team.reduce((sum, seat) => sum + players[seat].crates, 0);
   return html`<ul class="racers of-${players.length}">${players.map((player, seat) => html`<${Racer} table=${table} seat=${seat} detailed=${detailed} />`)}</ul>
     ${teams.length > 0 &&
-    html`<ul class="teams">${teams.map((team) => html`<li><span class="name">${listed(team.map(nameOf))}</span><${Icon} kind="crate" /><b>${total(team)}</b></li>`)}</ul>`}`;
+    html`<ul class="teams">${teams.map((team) => html`<li><span role="img" aria-label=${listed(team.map(nameOf))}>${team.map((seat) => html`<${Token} seat=${seat} />`)}</span>=<${Icon} kind="crate" /><b>${total(team)}</b></li>`)}</ul>`}`;
 }
 
 /** The news, with each step that is to be made with the pieces picked out. */

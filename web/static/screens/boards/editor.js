@@ -6,7 +6,7 @@ import { _ } from "../../i18n.js";
 import { toast } from "../../store.js";
 import { html, useState } from "../../vendor/htm-preact.js";
 import { useDraft } from "./draft.js";
-import { areLinked, changed, erased, freeId, linked, named } from "./edits.js";
+import { areLinked, changed, erased, freeId, linked, named, outline } from "./edits.js";
 import { Files } from "./files.js";
 import { Photo } from "./photo.js";
 
@@ -49,8 +49,6 @@ function Palette({ cells, cell, onKind }) {
     })}
   </div>`;
 }
-
-const outline = (cells) => JSON.stringify(cells.map(({ id, kind, x, y, links }) => [id, kind, Math.round(x), Math.round(y), [...links].sort()]).sort());
 
 /** A game keeps the map that it began with, so the two can drift apart. */
 function InPlay({ draft, table }) {

@@ -24,3 +24,6 @@ export function named(cells, id, kind) {
   const vacated = cells.map((cell) => (LANDMARKS.includes(kind) && cell.kind === kind ? { ...cell, kind: "plain" } : cell));
   return changed(vacated, id, { kind });
 }
+
+/** Equal for two maps that mean the same. */
+export const outline = (cells) => JSON.stringify(cells.map(({ id, kind, x, y, links }) => [id, kind, Math.round(x), Math.round(y), [...links].sort()]).sort());
