@@ -1,6 +1,7 @@
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.browser.checks import assert_usable
 from tests.support import NAMES, make
 
 NAME = "Nhà / 家"
@@ -61,8 +62,9 @@ def test_a_board_is_photographed_mapped_and_played_on(phone, table, station, tmp
     track = [*(name for road in roads(town) for name in road), "school"]
     for name in track:
         touch(page, town.cells[name])
-    expect(page.locator(".problems")).to_contain_text("Missing shops: Spices")
+    expect(page.locator(".problems")).to_contain_text("Missing shops: Spices, Vegetables")
     page.locator("[data-tool=kinds]").tap()
+    assert_usable(page)
     for name in dict.fromkeys(track):
         page.locator(f"[data-kind={town.cells[name].kind}]").dispatch_event("click")
     expect(page.get_by_text("Ready to play on")).to_be_visible()

@@ -1,17 +1,12 @@
 from types import SimpleNamespace
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from companion.games.comet_race.shops import SHOPS
 from companion.wording.comet_race.steps import cell_kinds
+from tests.browser.checks import assert_usable, bytes_loaded
 from tests.support import NAMES, make
-
-SMALL_TARGETS = """() => [...document.querySelectorAll("button, a, summary")]
-    .filter((element) => element.checkVisibility())
-    .filter((element) => Math.min(element.offsetWidth, element.offsetHeight) < 44)
-    .map((element) => element.outerHTML)"""
 
 
 def race(table, *moves, names=NAMES, **options):
@@ -40,6 +35,8 @@ def next_tap(view):
     if awaited["verb"] == "go":
         worth = {"shop_blast": 9, **view["shops"], "stop": -1, "to_school": -1}
         return f".actions [data-word='{max(awaited['reach'], key=lambda cell: worth.get(kinds[cell], 0))}']"
+    if awaited["verb"] == "take":
+        return ".lit >> nth=0"
     return ".actions .main" if awaited["verb"] == "done" else ".actions .tile >> nth=0"
 
 
@@ -57,13 +54,8 @@ def test_two_phones_in_two_languages_play_from_the_first_screen_to_the_winner(ph
     expect(second.locator(".asking")).to_contain_text("An 擲骰決定誰先開始")
 
     while not table.game.status.over:
-        view, page = table.game.view, phones[table.game.status.turn]
-        if view["waiting"]["for"] == "take" and sum(map(bool, view["shops"].values())) > 12:
-            page.wait_for_selector(f'.actions[data-seq="{table.now.seq}"]')
-            page.locator(".actions .main").tap()
-            tap(page, table, "dialog .tile >> nth=0")
-        else:
-            tap(page, table, next_tap(view))
+        view = table.game.view
+        tap(phones[table.game.status.turn], table, next_tap(view))
         if table.game.view["ruins"] and not view["ruins"]:
             expect(first.locator(".fell").first).to_contain_text("Sao chổi phá hủy")
             expect(second.locator(".fell").first).to_contain_text("彗星摧毀了")
@@ -150,19 +142,12 @@ def test_screens_fit_a_small_phone_and_pass_axe(phone, table, locale, scheme):
     ):
         page.evaluate("route => (location.hash = route)", route)
         page.wait_for_selector(ready)
-        found = Axe().run(page).response["violations"]
-        assert [each["id"] for each in found if each["impact"] in ("serious", "critical")] == [], route
-        assert page.evaluate("document.documentElement.scrollWidth") == 320
-        assert page.evaluate(SMALL_TARGETS) == []
+        assert_usable(page)
 
 
 def test_the_first_load_is_under_150_kb(phone, table):
     race(table, "0 roll 6")
     page = phone("vi-VN")
     page.wait_for_selector(".lit")
-    sizes = dict(
-        page.evaluate("performance.getEntries().map((entry) => [entry.name, entry.encodedBodySize ?? 0])")
-    )
-    first_table = len(page.request.get(f"{page.url}api/table").body())
-    assert any("comet-race/board.js" in name for name in sizes)
-    assert first_table + sum(size for name, size in sizes.items() if ".svg" not in name) < 150_000
+    streamed = len(page.request.get(f"{page.url}api/table").body())
+    assert streamed < bytes_loaded(page) < 150_000 - streamed

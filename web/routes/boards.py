@@ -141,7 +141,7 @@ def _map_json(name: str) -> dict[str, Any]:
     document = _boards().document(name)
     found = [
         {
-            "text": explain(problem, RULES.id),
+            "text": explain(Refusal(problem.code, **problem.facts, without_ids=True), RULES.id),
             "cells": problem.facts.get("cells", [problem.facts["cell"]] if "cell" in problem.facts else []),
         }
         for problem in problems(read_draft(document))

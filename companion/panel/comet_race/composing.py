@@ -31,8 +31,10 @@ class Composer:
         """Asks for the next word, or makes the move if it has them all."""
         step = self.step(seat, words)
         title = _title(step)
-        if not step.choices:
+        if not step.choices and step.complete:
             self._panel.move(seat, step.words)
+        elif not step.choices:
+            widgets.notice(self._panel, _("Nothing fits just now"))
         elif step.current is not None:
             done = partial(self._add, seat, step.words)
             widgets.number(self._panel, " ".join(step.said), step.current, _COUNT_STEPS, done)

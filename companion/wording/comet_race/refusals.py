@@ -62,5 +62,6 @@ def explain(refusal: Refusal, voice: Voice) -> str | None:
     if "kind" in facts:
         phrases["kind"] = place_name(facts["kind"])
     if "shops" in facts:
-        phrases["shops"] = listed(f"{place_name(shop)} ({shop})" for shop in facts["shops"])
+        form = "{name}" if facts.get("without_ids") else "{name} ({id})"  # a board file needs the ids
+        phrases["shops"] = listed(form.format(name=place_name(shop), id=shop) for shop in facts["shops"])
     return voice.fill(_REFUSALS[refusal.code], facts, **phrases)

@@ -1,6 +1,6 @@
 """A move or a correction built word by word: what to ask next, and the answers to choose from."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,6 +32,7 @@ _QUESTIONS = {
     "turns": N_("For how many turns?"),
     "yes|no": N_("Yes or no?"),
 }
+_FIXED: dict[str, Iterable[str]] = {"shop": SHOPS, "skill": SKILLS, "kind": KINDS, "yes|no": ("yes", "no")}
 _OF_THE_MAP = ("cards", "cell", "link")
 _OF_THE_EDITOR = ("spot", "erased")
 
@@ -167,7 +168,7 @@ def _values(what: str, kind: str, view: View) -> list[str]:
         case "count" | "turns":
             most = MOST_TURNS if kind == "turns" else DECK_SIZE if what == "cards" else CRATES
             return [str(number) for number in range(most + 1)]
-    return list({"shop": SHOPS, "skill": SKILLS, "kind": KINDS, "yes|no": ("yes", "no")}[kind])
+    return [*_FIXED[kind]]
 
 
 def _count_now(what: str, whose: str, view: View) -> int:

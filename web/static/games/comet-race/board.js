@@ -2,7 +2,7 @@
 import { places, plots } from "/page/comet-race/words.js";
 import { _ } from "../../i18n.js";
 import { store } from "../../store.js";
-import { html, useState } from "../../vendor/htm-preact.js";
+import { html, useLayoutEffect, useRef, useState } from "../../vendor/htm-preact.js";
 import { Tile, Token, lookOf, markOf, picture } from "./pieces.js";
 
 const PITCH = 180; // the distance between cells that the sizes here suit
@@ -63,6 +63,10 @@ function Tokens({ view, zoom }) {
 function Drawing({ view, lit, struck, onCell, children }) {
   const { cells, size, name } = view.board;
   const [large, setLarge] = useState(false);
+  const pan = useRef();
+  useLayoutEffect(() => {
+    if (large) pan.current.querySelector(".on-turn")?.scrollIntoView({ block: "center", inline: "center" });
+  }, [large, view.turn]);
   const lengths = linksOf(cells).map((pair) => distance(...pair)).sort((a, b) => a - b);
   const zoom = (lengths[lengths.length >> 1] || size[0] / 12) / PITCH;
   const shops = plots[name] ?? {};
@@ -83,7 +87,7 @@ function Drawing({ view, lit, struck, onCell, children }) {
     );
   const blasts = struck.flatMap((shop) => (shops[shop] ? [shops[shop]] : cells.filter((cell) => cell.kind === shop).map((cell) => [cell.x, cell.y])));
   return html`<div class="town">
-    <div class="pan" tabindex=${large ? 0 : null}>
+    <div class="pan" ref=${pan} tabindex=${large ? 0 : null}>
       <svg class=${large ? "large" : ""} viewBox=${frame.join(" ")} role="img" aria-label=${_("Board")} onClick=${tap}>
         ${!plots[name] && store.about.joined && html`<image href=${photoOf(name)} width=${size[0]} height=${size[1]} onError=${(event) => (event.target.style.display = "none")} />`}
         <${Roads} cells=${cells} width=${44 * zoom} />

@@ -15,7 +15,10 @@ import { Happenings, Standings } from "./standings.js";
 import { Actions, settle } from "./turn.js";
 
 const useNow = (table) => useFetched("/page/comet-race/now", table.seq)[0];
-const litCells = (now, table) => (now?.seq === table.seq && now.step?.kind === "cell" ? now.step.choices.map(({ word }) => word) : []);
+
+/** The choice, if any, that a tap on a cell makes: the cell itself, or its shop. */
+const choiceAt = (now, table, id, kind) => now?.seq === table.seq && now.step?.choices.find(({ word, place }) => place && word === (now.step.kind === "shop" ? kind : id));
+const litCells = (now, table) => (table.view.board.cells ?? []).filter(({ id, kind }) => choiceAt(now, table, id, kind)).map(({ id }) => id);
 
 function CellSheet({ table, id, kind }) {
   const { view } = table;
@@ -54,9 +57,11 @@ export function Play({ table }) {
   const { view } = table;
   const now = useNow(table);
   const struck = useComets(table);
-  const lit = litCells(now, table);
-  const onCell = (id, kind) =>
-    lit.includes(id) ? settle(now, now.step.choices.find(({ word }) => word === id)) : openSheet(({ table }) => html`<${CellSheet} table=${table} id=${id} kind=${kind} />`);
+  const onCell = (id, kind) => {
+    const choice = choiceAt(now, table, id, kind);
+    if (choice) settle(now, choice);
+    else if (now?.seq === table.seq) openSheet(({ table }) => html`<${CellSheet} table=${table} id=${id} kind=${kind} />`);
+  };
   const guide = stepsNow(table);
   const [trouble] = view.table.problems;
   return html`<${Standings} table=${table} />
@@ -64,7 +69,7 @@ export function Play({ table }) {
     <${Winners} table=${table} />
     <${Happenings} table=${table} />
     ${guide.length > 0 && html`<${Guide}>${guide.map((step) => html`<p>${step}</p>`)}<//>`}
-    <${Board} view=${view} lit=${lit} struck=${struck ?? []} onCell=${onCell}><${Facts} table=${table} /><//>
+    <${Board} view=${view} lit=${litCells(now, table)} struck=${struck ?? []} onCell=${onCell}><${Facts} table=${table} /><//>
     ${trouble && html`<a class="hint trouble" href="#more">! ${trouble}</a>`}
     <${Actions} table=${table} now=${now} /><${Sky} struck=${struck} />`;
 }

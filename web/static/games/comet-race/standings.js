@@ -13,7 +13,7 @@ const CHORES = {
 function Racer({ table, seat, detailed }) {
   const player = table.view.players[seat];
   const effects = [...player.conditions, ...(player.in_school ? ["in_school"] : [])].map((name) => conditions[name]);
-  const mark = table.winners.includes(seat) ? "★ " : seat === table.view.turn && !table.over ? "▶ " : "";
+  const mark = table.winners.includes(seat) ? "★ " : seat === (table.view.turn ?? table.turn) && player.racing && !table.over ? "▶ " : "";
   const skill = `${player.skill ? cardNames[player.skill] : _("Skill")}${player.skill_used ? ` (${_("used")})` : ""}`;
   return html`<li class="seat-${seat} ${player.racing ? "" : "out"}" aria-current=${String(Boolean(mark))}>
     <span class="who"><${Token} seat=${seat} /><span class="name">${mark}${nameOf(seat)}</span></span>

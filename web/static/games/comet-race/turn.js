@@ -26,9 +26,8 @@ function Awaited({ now, view }) {
   if (step.complete) return html`<button class="main" onClick=${maker(now, "roll")}><${Die} pips=${5} />${_("Roll")}</button>`;
   if (isTelling(now, view)) return null; // the tiles of the board are the choices
   if (step.choices.length > MOST_IN_SIGHT) return html`<button class="main" onClick=${() => compose(now.prompt, step.words, { seat: waiting.seat })}>${step.question}</button>`;
-  return html`${waiting.verb === "kick" && html`<p class="hint">${[...step.said, step.question].join(" · ")}</p>`}
-    <${Choices} step=${step} view=${view} onChoice=${(choice) => settle(now, choice)} />
-    ${waiting.verb === "kick" && html`<button onClick=${maker(now, "spare")}>${_("No kick")}</button>`}`;
+  const kicking = html`<div class="spread"><span>${[...step.said, step.question].join(" · ")}</span><button class="spare" onClick=${maker(now, "spare")}>${_("No kick")}</button></div>`;
+  return html`${waiting.verb === "kick" && kicking}<${Choices} step=${step} view=${view} onChoice=${(choice) => settle(now, choice)} />`;
 }
 
 function Occasional({ now, view }) {

@@ -83,7 +83,7 @@ export function Editor({ name, table }) {
     draft.change(named(cells, chosen, kind));
     setChosen(cells[cells.indexOf(cell) + 1]?.id);
   };
-  const takeUp = (next) => (setTool(next), setChosen(next === "kinds" ? (chosen && tool !== "track" ? chosen : cells.find(({ kind }) => kind === "plain")?.id) : null));
+  const takeUp = (next) => (setTool(next), setChosen(next === "kinds" ? cells.find(({ kind }) => kind === "plain")?.id : null));
   const undo = () => (tool !== "links" && setChosen(cells[cells.indexOf(cell) - 1]?.id), draft.undo());
   return html`<div class="spread">
       <a class="button quiet" href="#boards" aria-label=${_("Boards")}>‹</a><h2 class="name">${stored.board.name}</h2>
