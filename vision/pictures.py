@@ -1,13 +1,15 @@
 """Opens picture files and uploads: upright, bounded in size, or with a clear error."""
 
 import io
+import struct
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image
 
 from vision.observations import Frame
 
@@ -19,7 +21,17 @@ LONGEST_SIDE = 2600
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
 _HEIF_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif")
-_SIDEWAYS = (5, 6, 7, 8)
+_DAMAGED = (OSError, ValueError, SyntaxError, TypeError, LookupError, ArithmeticError, struct.error)
+_UPRIGHT = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+"""By EXIF orientation. Pillow's own function also rewrites the tags, and fails on a phone's odd ones."""
 
 
 class PictureError(ValueError):
@@ -43,25 +55,37 @@ def decode_picture(data: bytes, longest: int = LONGEST_SIDE) -> Picture:
         raise PictureError("heic")
     try:
         with warnings.catch_warnings():
-            warnings.simplefilter("ignore", Image.DecompressionBombWarning)
-            image = Image.open(io.BytesIO(data), formats=_FORMATS)
-        width, height = image.size
-        if width * height > (MAX_PIXELS if image.format in ("JPEG", "MPO") else MAX_DECODED_PIXELS):
-            raise PictureError("too_large")
-        shrink = min(1.0, longest / max(width, height))
-        # A quarter of slack lets a 48 MP photo be decoded at a quarter of its width.
-        image.draft("RGB", (max(1, int(width * shrink * 0.75)), max(1, int(height * shrink * 0.75))))
-        upright_width = height if image.getexif().get(ExifTags.Base.Orientation) in _SIDEWAYS else width
-        ImageOps.exif_transpose(image, in_place=True)
-        frame: Frame = cv2.cvtColor(np.asarray(image.convert("RGB")), cv2.COLOR_RGB2BGR)
+            warnings.simplefilter("ignore")  # Pillow's remarks on sizes and tags
+            image: Image.Image = Image.open(io.BytesIO(data), formats=_FORMATS)
+            width, height = image.size
+            if width * height > (MAX_PIXELS if image.format in ("JPEG", "MPO") else MAX_DECODED_PIXELS):
+                raise PictureError("too_large")
+            shrink = min(1.0, longest / max(width, height))
+            # A quarter of slack lets a 48 MP photo be decoded at a quarter of its width.
+            image.draft("RGB", (max(1, int(width * shrink * 0.75)), max(1, int(height * shrink * 0.75))))
+            image.load()
+            frame: Frame = cv2.cvtColor(np.asarray(_as_shown(image)), cv2.COLOR_RGB2BGR)
     except PictureError:
         raise
     except Image.DecompressionBombError as error:
         raise PictureError("too_large") from error
-    except (OSError, ValueError, SyntaxError) as error:
+    except _DAMAGED as error:
         raise PictureError("not_a_picture") from error
     frame = shrunk(frame, longest)
-    return Picture(frame, upright_width / frame.shape[1])
+    return Picture(frame, max(width, height) / max(frame.shape[:2]))
+
+
+def _as_shown(image: Image.Image) -> Image.Image:
+    """Upright, in 8-bit RGB, and on white where it is transparent."""
+    turn = None
+    with suppress(*_DAMAGED):
+        turn = _UPRIGHT.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+    if image.mode.startswith("I"):
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    elif image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    image = image if image.mode == "RGB" else image.convert("RGB")
+    return image if turn is None else image.transpose(turn)
 
 
 def load_picture(path: Path, longest: int = LONGEST_SIDE) -> Picture:

@@ -94,7 +94,7 @@ class Server:
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _SILENT_PEER_MS)
         self.port: int = listener.getsockname()[1]
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-        self._server: Any = create_server(
+        server: Any = create_server(
             app,
             sockets=[listener],
             threads=MOST_STREAMS + 16,
@@ -106,7 +106,8 @@ class Server:
             log_socket_errors=False,
             ident="table-companion",
         )
-        self._server.channel_class = _Channel
+        server.channel_class = _Channel
+        self._server = server
         self._thread = threading.Thread(target=self._server.run, name="web", daemon=True)
         self._thread.start()
 

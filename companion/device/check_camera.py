@@ -68,11 +68,10 @@ def check_speed(vision: Vision) -> Finding:
     except CameraFault as fault:
         return finding(False, explain(camera_refusal(fault)), _("Install Table Companion again"))
     ms, read = min(look.ms for look in looks), len(looks[0].scene.cards)
-    message = _("Read {read} of {count} cards in a test picture in {ms} ms").format(
-        read=read, count=_CARDS, ms=round(ms)
-    )
     if read < _CARDS * 3 // 4:
-        return finding(False, message, _("Install Table Companion again"))
+        message = _("Only {read} of the {count} cards in a test picture were read")
+        return finding(False, message.format(read=read, count=_CARDS), _("Install Table Companion again"))
+    message = _("A picture of {count} cards takes {ms} ms to read").format(count=_CARDS, ms=round(ms))
     slow = _("Each play will take that long to show. A smaller play area or a faster Pi shortens it")
     return finding(True, message, slow if ms > SLOW_MS else "")
 
@@ -81,7 +80,8 @@ def _rendered_table() -> bytes:
     """A 1080p picture of four fans of poker cards."""
     from companion.simulator.chimera.art import poker_card
     from companion.simulator.chimera.layout import fan
-    from companion.simulator.stage import Stage, Thing
+    from companion.simulator.stage import Stage
+    from companion.simulator.tabletop import Thing
     from vision.pictures import to_jpeg
 
     stage = Stage(1)

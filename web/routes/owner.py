@@ -17,6 +17,10 @@ routes = Blueprint("owner", __name__, url_prefix="/page/owner")
 @routes.get("")
 @guests_only
 def state() -> dict[str, Any]:
+    return _state()
+
+
+def _state() -> dict[str, Any]:
     return {"pin": station().access.has_pin, "language": station().preferences.language}
 
 
@@ -24,7 +28,7 @@ def state() -> dict[str, Any]:
 @owner_only
 def set_pin() -> dict[str, Any]:
     station().access.set_pin(field("pin", str))
-    return state()
+    return _state()
 
 
 @routes.post("/language")
@@ -35,7 +39,7 @@ def set_language() -> dict[str, Any]:
         raise Malformed("bad_request", field="language", expected=" | ".join(LANGUAGES))
     station().preferences.change(language=language)
     station().table.refresh()
-    return state()
+    return _state()
 
 
 @routes.post("/guests")
@@ -45,7 +49,7 @@ def new_guests() -> Response:
     access = station().access
     access.renew()
     station().table.refresh()
-    return with_token(access.new_token(), jsonify(state()))
+    return with_token(access.new_token(), jsonify(_state()))
 
 
 @routes.get("/backup.zip")
