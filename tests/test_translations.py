@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from babel.messages.pofile import read_po
 
+from companion.cli import cli
+from companion.cli.help import help_message, helped_parts
 from companion.i18n import LANGUAGES, LOCALE
 from companion.panel import font
 from web.strings import page_messages
@@ -32,7 +34,10 @@ def messages_in(path):
 @cache
 def python_messages():
     paths = (path for package in ("companion", "web") for path in (ROOT / package).rglob("*.py"))
-    return {message for path in paths for message in messages_in(path)}
+    commands = [cli, *(cli.get_command(None, name) for name in cli.list_commands(None))]
+    commands += [inner for command in commands for inner in getattr(command, "commands", {}).values()]
+    helps = (help_message(part) for command in commands for part in helped_parts(command))
+    return {*helps, *(message for path in paths for message in messages_in(path))}
 
 
 @cache
@@ -70,4 +75,4 @@ def test_translations_have_the_same_blanks(language):
 def test_the_oled_has_every_glyph(language):
     texts = [text for message, text in catalogue(language) if message in python_messages()]
     letters = set("".join(texts or python_messages()))
-    assert {letter for letter in letters if font.glyph(letter) is None} == set()
+    assert {letter for letter in letters - {"\n"} if font.glyph(letter) is None} == set()

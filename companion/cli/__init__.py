@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from companion.cli.help import translated
 from companion.games.base import Refusal
 from companion.wording import explain
 
@@ -22,7 +23,12 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, context: click.Context, name: str) -> click.Command | None:
-        return getattr(import_module(f"{__name__}.{name}"), name) if name in _COMMANDS else None
+        if name not in _COMMANDS:
+            return None
+        return translated(getattr(import_module(f"{__name__}.{name}"), name))
+
+    def format_help_text(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        click.Group.format_help_text(translated(self), context, formatter)
 
     def invoke(self, context: click.Context) -> Any:
         with context:  # keeps the table's language until the error is worded

@@ -9,7 +9,10 @@ import click
 
 from companion.i18n import speaking
 from companion.preferences import Preferences
+from companion.settings import load_settings
 from companion.shelves import default_data
+
+DATA_VARIABLE = "COMPANION_DATA"
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -20,7 +23,7 @@ def data_option(command: _Command) -> _Command:
         "--data",
         type=click.Path(file_okay=False, path_type=Path),
         default=default_data,
-        envvar="COMPANION_DATA",
+        envvar=DATA_VARIABLE,
         callback=_speak_tables_language,
         help="Folder of games, taught decks and boards. Default: your data folder.",
     )(command)
@@ -34,7 +37,10 @@ def echo_json(value: object) -> None:
     click.echo(json.dumps(value, ensure_ascii=False))
 
 
-def _speak_tables_language(context: click.Context, option: click.Parameter, data: Path) -> Path:
+def tables_language(data: Path) -> str:
+    return Preferences(data, load_settings(None)[0].language).language
 
-    context.find_root().with_resource(speaking(Preferences(data).language))
+
+def _speak_tables_language(context: click.Context, option: click.Parameter, data: Path) -> Path:
+    context.find_root().with_resource(speaking(tables_language(data)))
     return data

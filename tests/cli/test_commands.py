@@ -51,6 +51,7 @@ def test_check_answers_every_line(encoding):
 def test_commands_speak_the_tables_language(tmp_path):
     Preferences(tmp_path).change(language="zh_Hant")
     assert "順子" in run("check", "3 4 5 6 7", "--data", tmp_path).stdout
+    assert "牌型" in run("check", "--help", env={"COMPANION_DATA": str(tmp_path)}).stdout
 
 
 def test_replay_goes_on_after_a_bad_file(tmp_path):
