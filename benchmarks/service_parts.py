@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import math
 import os
 import random
 import re
@@ -32,6 +33,23 @@ def wait_until(condition: Callable[[], Any], what: str = "") -> Any:
     return value
 
 
+def spread(seconds: list[float]) -> str:
+    ordered = sorted(1000 * value for value in seconds)
+    return f"median {ordered[len(ordered) // 2]:.0f} ms, p95 {ordered[math.ceil(0.95 * len(ordered)) - 1]:.0f} ms"
+
+
+def process_status(pid: int | str) -> dict[str, str]:
+    """Linux's account of a process. Empty once it has gone."""
+    try:
+        return dict(re.findall(r"(\w+):\s*(\S+)", Path(f"/proc/{pid}/status").read_text()))
+    except OSError:
+        return {}
+
+
+def resident_mb(pid: int) -> float:
+    return int(process_status(pid)["VmRSS"]) / 1024
+
+
 def random_move(game: Game, luck: random.Random) -> tuple[int, Words]:
     """A legal move, made of the game's own offers."""
     seat = game.status.turn
@@ -56,6 +74,8 @@ class Service:
 
     def __init__(self, data: Path, *options: str, program: tuple[str, ...] = ("-m", "companion"), **env: str):
         self.port = 0
+        self.printed = ""
+        self._child = 0
         self._output = tempfile.TemporaryFile()  # noqa: SIM115 (closed with the process)
         settings = ("--host", "127.0.0.1", "--port", "0", "--camera", "none", "--panel", "virtual")
         self.process = subprocess.Popen(
@@ -77,13 +97,24 @@ class Service:
     def log(self) -> str:
         return os.pread(self._output.fileno(), 1_000_000, 0).decode()
 
-    def ready(self) -> "Service":
+    def read_line(self) -> None:
         assert self.process.stdout
-        for line in self.process.stdout:
-            if found := re.search(rb"http://127.0.0.1:([0-9]+)", line):
-                self.port = int(found[1])
-                return self
-        raise ConnectionError(self.log)
+        if not (line := self.process.stdout.readline()):
+            raise ConnectionError(self.log)
+        self.printed += line.decode()
+
+    def ready(self) -> "Service":
+        while not (found := re.search(r"http://127.0.0.1:([0-9]+)", self.printed)):
+            self.read_line()
+        self.port = int(found[1])
+        return self
+
+    def child(self) -> int:
+        """The camera's process."""
+        if not process_status(self._child):
+            pids = (int(path.name) for path in Path("/proc").glob("[0-9]*"))
+            (self._child,) = (pid for pid in pids if process_status(pid).get("PPid") == str(self.process.pid))
+        return self._child
 
     def ask(self, path: str, body: Any = None, **headers: str) -> tuple[int, Any]:
         return ask(self.port, path, body, **headers)

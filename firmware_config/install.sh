@@ -220,7 +220,8 @@ TEXT
     fi
     system chgrp "$APP" "$login"
     sed "s/@NAME@/$ssid/; s/@PASSWORD@/$password/" "$HERE/hotspot.nmconnection" | put 600 "$PROFILE"
-    if [[ $country ]]; then system raspi-config nonint do_wifi_country "$country"; fi
+    [[ $country ]] || return 0
+    system raspi-config nonint do_wifi_country "$country" || echo "The Wi-Fi country could not be set." >&2
 }
 
 host_name() { cat "$ROOT/etc/hostname" 2>/dev/null || echo raspberrypi; }

@@ -62,7 +62,7 @@ def _fix(fault: CameraFault, pi_camera: bool) -> str:
 
 def check_speed(vision: Vision) -> Finding:
     finding = partial(Finding, "recognition")
-    photo = _rendered_table()
+    photo = rendered_table()
     try:
         looks = [vision.call(jobs.read_photo, Cards(), photo) for _attempt in range(3)]
     except CameraFault as fault:
@@ -76,7 +76,7 @@ def check_speed(vision: Vision) -> Finding:
     return finding(True, message, slow if ms > SLOW_MS else "")
 
 
-def _rendered_table() -> bytes:
+def rendered_table() -> bytes:
     """A 1080p picture of four fans of poker cards."""
     from companion.simulator.chimera.art import poker_card
     from companion.simulator.chimera.layout import fan

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.service_parts import NAMES, PATIENCE, Service, wait_until
+from benchmarks.service_parts import NAMES, PATIENCE, Service, process_status, wait_until
 from vision import cameras, worker
 from vision.assignments import Cards
 from vision.cameras import capture, open_camera
@@ -208,11 +208,6 @@ def test_reading_an_upload_does_not_pass_for_a_working_camera():
     assert reports == []
 
 
-def _is_alive(pid):
-    stat = Path(f"/proc/{pid}/stat")
-    return stat.exists() and stat.read_text().rpartition(")")[2].split()[0] != "Z"
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_the_game_goes_on_through_each_fault_and_the_camera_rejoins_by_itself(pi_camera, tmp_path):
     pi_camera("missing")
@@ -239,14 +234,6 @@ def test_the_game_goes_on_through_each_fault_and_the_camera_rejoins_by_itself(pi
         assert "No camera" in service.log and "Traceback" not in service.log
 
         pi_camera("frozen")
-        stats = (path.parent for path in Path("/proc").glob("[0-9]*/stat"))
-        (child,) = [path.name for path in stats if _parent(path) == service.process.pid]
+        child = service.child()
         service.process.kill()
-        wait_until(lambda: not _is_alive(child), "the camera's process outlived the table's")
-
-
-def _parent(process):
-    try:
-        return int((process / "stat").read_text().rpartition(")")[2].split()[1])
-    except OSError:
-        return None
+        wait_until(lambda: process_status(child).get("State", "Z") == "Z", "the child outlived the table")
