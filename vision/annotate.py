@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import cv2
+import numpy as np
 
 from vision.pictures import Picture, to_jpeg
 
@@ -17,10 +18,16 @@ def save_annotated(picture: Picture, seen: dict[str, Any], folder: Path, stem: s
     weight = max(1, round(max(frame.shape) / 600))
     marks = [(card["box"], card["face"], _READ) for card in seen["cards"]]
     marks += [(doubt["box"], "?", _DOUBT) for doubt in seen.get("doubts", ())]
-    marks += [([token["x"] - 8, token["y"] - 8, 16, 16], token["colour"], _READ) for token in seen["tokens"]]
+    for token in seen["tokens"]:
+        label = f"{token['colour']} {token['cell'] or ''}"
+        marks.append(([token["x"] - 8, token["y"] - 8, 16, 16], label, _READ))
     marks += [
         (box, str(pips), _READ) for box, pips in zip(seen.get("dice_boxes", ()), seen["dice"], strict=False)
     ]
+    if outline := seen.get("board"):
+        cv2.polylines(
+            frame, [np.rint(np.divide(outline, picture.scale)).astype(np.int32)], True, _READ, weight
+        )
     for box, label, colour in marks:
         x, y, width, height = (round(value / picture.scale) for value in box)
         cv2.rectangle(frame, (x, y), (x + width, y + height), colour, weight)

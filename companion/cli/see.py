@@ -8,23 +8,28 @@ from typing import Any
 
 import click
 
+from companion.boards import Boards
 from companion.cli.common import data_option, echo_json, json_option
 from companion.decks import Decks
 from companion.games.base import Refusal
 from companion.i18n import _
 from companion.preferences import POKER, WHOLE_FRAME
-from companion.seeing import cards_json, see_json
+from companion.seeing import cards_json, dice_json, see_json, tokens_json
 from companion.wording import explain
 from companion.wording.devices import vision_errors
 from vision.annotate import save_annotated
-from vision.pictures import Picture, load_picture
+from vision.board import BoardReader
+from vision.dice import DiceReader, DiceReading
+from vision.pictures import Picture, decode_picture, load_picture
 
-Reader = Callable[[Picture], dict[str, Any]]
+Reader = Callable[[Picture], list[dict[str, Any]]]
 
 
 @click.command()
 @click.argument("images", metavar="IMAGE...", nargs=-1, required=True)
 @click.option("--deck", metavar="NAME", help="A taught deck. Default: any poker deck.")
+@click.option("--board", metavar="NAME", help="Find this board, and the tokens on it.")
+@click.option("--dice", is_flag=True, help="Read dice.")
 @click.option(
     "--annotate",
     metavar="DIR",
@@ -33,11 +38,23 @@ Reader = Callable[[Picture], dict[str, Any]]
 )
 @json_option
 @data_option
-def see(images: tuple[str, ...], deck: str | None, annotate: Path | None, as_json: bool, data: Path) -> None:
-    """Read pictures with the code that reads the camera."""
+def see(
+    images: tuple[str, ...],
+    deck: str | None,
+    board: str | None,
+    dice: bool,
+    annotate: Path | None,
+    as_json: bool,
+    data: Path,
+) -> None:
+    """Read pictures with the code that reads the camera.
 
+    With --board or --dice, cards are read only if --deck names a deck, which may be "poker".
+    """
+    pieces = dice or board is not None
     with vision_errors():
-        readers = [_card_reader(data, deck or POKER)]
+        readers = [_piece_reader(data, board, dice)] if pieces else []
+        readers += [_card_reader(data, deck or POKER)] if deck or not pieces else []
     fine = True
     for image in images:
         try:
@@ -52,7 +69,7 @@ def see(images: tuple[str, ...], deck: str | None, annotate: Path | None, as_jso
                 )
             continue
         started = time.perf_counter()
-        parts = [read(picture) for read in readers]
+        parts = [part for read in readers for part in read(picture)]
         seen = see_json(image, 1000 * (time.perf_counter() - started), *parts)
         if annotate:
             save_annotated(picture, seen, annotate, Path(image).stem)
@@ -66,11 +83,33 @@ def see(images: tuple[str, ...], deck: str | None, annotate: Path | None, as_jso
 def _card_reader(data: Path, deck: str) -> Reader:
     reader = Decks(data).assignment(deck).reader()
 
-    def read(picture: Picture) -> dict[str, Any]:
+    def read(picture: Picture) -> list[dict[str, Any]]:
         scene, _frame = reader.look(lambda: picture.frame, WHOLE_FRAME)
-        return cards_json(scene, picture.scale, taught=deck != POKER)
+        return [cards_json(scene, picture.scale, taught=deck != POKER)]
 
     return read
+
+
+def _piece_reader(data: Path, board: str | None, dice: bool) -> Reader:
+    dice_reader = DiceReader() if dice else None
+    board_reader = None if board is None else _board_reader(Boards(data), board)
+
+    def read(picture: Picture) -> list[dict[str, Any]]:
+        rolled = dice_reader.read(picture.frame) if dice_reader else DiceReading()
+        if board_reader is None:
+            return [dice_json(rolled, picture.scale)]
+        standing, rolled = board_reader.read_with_dice(picture.frame, rolled)
+        return [tokens_json(standing, picture.scale), dice_json(rolled, picture.scale)]
+
+    return read
+
+
+def _board_reader(boards: Boards, name: str) -> BoardReader:
+    empty = decode_picture(boards.picture(name))
+    cells = boards.board(name).cells.items()
+    return BoardReader(
+        empty.frame, {key: (cell.x / empty.scale, cell.y / empty.scale) for key, cell in cells}
+    )
 
 
 def _summary(seen: dict[str, Any]) -> str:
@@ -79,6 +118,8 @@ def _summary(seen: dict[str, Any]) -> str:
         *(f"{token['colour']}@{token['cell'] or (token['x'], token['y'])}" for token in seen["tokens"]),
         *(f"[{pips}]" for pips in seen["dice"]),
     ]
+    if "board" in seen and not seen["board"]:
+        things.insert(0, _("The camera does not see the board"))
     return f"{seen['file']}: {' '.join(things) or _('nothing')}" + (
         "" if seen["sure"] else f" ({_('unsure')})"
     )

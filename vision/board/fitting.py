@@ -201,7 +201,7 @@ def _bent(image: Frame, bend: Frame) -> Frame:
     if not bend.any():
         return image
     height, width = image.shape[:2]
-    sources = cv2.resize(bend, (width, height))
+    sources: Frame = cv2.resize(bend, (width, height))
     sources[..., 0] += np.arange(width, dtype=np.float32)
     sources[..., 1] += np.arange(height, dtype=np.float32)[:, None]
     return cv2.remap(

@@ -85,7 +85,9 @@ class Locator:
         for share in shares:
             small, to_small = resized(grey, _SKETCH_SIDE / (share * np.sqrt(grey.size)))
             margin = _SKETCH_SIDE // 2
-            ground = cv2.copyMakeBorder(relief(small, 1, 5), *[margin] * 4, cv2.BORDER_CONSTANT)
+            ground = cv2.copyMakeBorder(
+                relief(small, 1, 5), margin, margin, margin, margin, cv2.BORDER_CONSTANT
+            )
             back = np.linalg.inv(shifting(margin, margin) @ to_small)
             for score, matrix in _turned_matches(sketch, ground):
                 tries.append((score, back @ matrix @ to_thumbnail))
