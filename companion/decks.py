@@ -57,6 +57,10 @@ class Decks:
         except Refusal:
             return Cards()
 
+    def file(self, name: str) -> Path:
+        """Where the deck is, or will be once it is taught."""
+        return self._path(name)
+
     def _existing(self, name: str) -> Path:
         if not (path := self._path(name)).is_file():
             raise Refusal("unknown_deck", name=name, known=[POKER, *self.names()])

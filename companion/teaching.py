@@ -1,4 +1,4 @@
-"""Walks a table through showing its Chimera deck, one kind of card at a time. Panel and phones share it."""
+"""Walks a table through showing its deck, one kind of card at a time. Panel and phones share it."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -11,6 +11,7 @@ from companion.games.chimera.cards import COPIES, TEXT
 from companion.i18n import _
 from companion.table import Text
 from companion.watch import Watch
+from companion.watch.base import Syllabus
 from companion.wording import Voice, explain
 from companion.wording.chimera import card_name
 from companion.wording.common import listed
@@ -26,19 +27,27 @@ class Lesson:
     name: str
     pictures: dict[str, list[bytes]] = field(default_factory=dict)
     step: int = 0
+    syllabus: Syllabus | None = None
+    """Without one, the cards are Chimera's."""
+
+    @property
+    def steps(self) -> list[tuple[str, int]]:
+        return [(label, 1) for label in self.syllabus.labels] if self.syllabus else _STEPS
 
     @property
     def done(self) -> bool:
-        return self.step >= len(_STEPS)
+        return self.step >= len(self.steps)
 
     @property
     def progress(self) -> tuple[int, int]:
-        return min(self.step + 1, len(_STEPS)), len(_STEPS)
+        return min(self.step + 1, len(self.steps)), len(self.steps)
 
     def instruction(self) -> str:
         if self.done:
             return _("That is every card. Save the deck")
-        label, copies = _STEPS[self.step]
+        label, copies = self.steps[self.step]
+        if self.syllabus:
+            return self.syllabus.instruction(label)
         card, missing = card_name(label, Voice()), copies - len(self.pictures.get(label, ()))
         if copies == 1:
             return _("Show the {card} by itself").format(card=card)
@@ -64,29 +73,32 @@ class Teacher:
         return self._working.locked()
 
     def begin(self, name: str) -> None:
-        self._set(Lesson(deck_name(name)), None)
+        """If the game on the table has a deck of its own, that is the one taught, whatever the name."""
+        watcher = self._watch.watcher
+        syllabus = watcher.syllabus() if watcher else None
+        self._set(Lesson(syllabus.deck if syllabus else deck_name(name), syllabus=syllabus), None)
 
     def cancel(self) -> None:
         self._set(None, None)
 
     def skip(self) -> None:
         lesson = self._current()
-        lesson.step = min(lesson.step + 1, len(_STEPS))
+        lesson.step = min(lesson.step + 1, len(lesson.steps))
         self._set(lesson, None)
 
     def back(self) -> None:
         """Forgets the cards of this step or, if there are none, of the step before."""
         lesson = self._current()
-        if lesson.done or not lesson.pictures.get(_STEPS[lesson.step][0]):
+        if lesson.done or not lesson.pictures.get(lesson.steps[lesson.step][0]):
             lesson.step = max(0, lesson.step - 1)
-        lesson.pictures.pop(_STEPS[lesson.step][0], None)
+        lesson.pictures.pop(lesson.steps[lesson.step][0], None)
         self._set(lesson, None)
 
     def capture(self, photo: bytes | None = None) -> None:
         lesson = self._current()
         if lesson.done:
             return
-        label, copies = _STEPS[lesson.step]
+        label, copies = lesson.steps[lesson.step]
         with self._work():
             found = self._vision.call(jobs.cut_for_teaching, photo)
             if not found:
@@ -105,9 +117,12 @@ class Teacher:
         with self._work():
             if not cards:
                 raise Refusal("nothing_taught")
-            deck, confused = self._vision.call(jobs.build_deck, None, cards)
-            self._kit.decks.save(lesson.name, deck)
-            self._kit.preferences.change(deck=lesson.name)
+            decks = self._kit.decks
+            old = decks.read(lesson.name) if lesson.syllabus and decks.file(lesson.name).exists() else None
+            deck, confused = self._vision.call(jobs.build_deck, old, cards)
+            decks.save(lesson.name, deck)
+            if not lesson.syllabus:
+                self._kit.preferences.change(deck=lesson.name)
             self._set(None, lambda: self_check(confused))
 
     def in_background(self, work: Callable[[], None]) -> None:

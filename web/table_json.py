@@ -51,6 +51,7 @@ def _prompt_json(prompt: Prompt) -> dict[str, Any]:
         "text": prompt.text(),
         "choices": [choice.label() for choice in prompt.choices],
         "draft": {"seat": prompt.draft[0], "words": prompt.draft[1]} if prompt.draft else None,
+        "draft_label": prompt.draft_label() if prompt.draft_label else None,
         "picture": prompt.picture is not None,
     }
 

@@ -144,7 +144,8 @@ class Panel:
         keys = keys or [Key(_("OK"), partial(self._table.ask, None))]
         if prompt.draft and self.game_pages:
             keys += [None] * (KEYS - 1 - len(keys))
-            keys.append(Key(_("Fix"), partial(self.game_pages.fix, *prompt.draft)))
+            label = prompt.draft_label() if prompt.draft_label else _("Fix")
+            keys.append(Key(label, partial(self.game_pages.fix, *prompt.draft)))
         return Screen(lines=[("✗ " if prompt.kind == "refusal" else "") + prompt.text()], keys=keys)
 
     def _refused(self, refusal: Refusal, *keys: Key) -> None:

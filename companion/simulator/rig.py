@@ -91,6 +91,7 @@ class Rig:
         while self.stage.now < until:
             if not self.station.vision.call(Eye.step):
                 self.stage.glance(0.1)
+            self.station.watch.tick()
             self._driver.pump()
         self._driver.display.flush()
 

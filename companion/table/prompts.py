@@ -28,4 +28,6 @@ class Prompt:
     """A seat and a move, which a screen offers to open for fixing."""
     picture: bytes | None = None
     """A JPEG of what is in doubt."""
+    draft_label: Text | None = None
+    """The key that opens the draft, where that is not to fix it."""
     id: int = field(default_factory=lambda: secrets.randbits(31))

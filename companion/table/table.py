@@ -60,14 +60,17 @@ class Table:
             raise Refusal("no_game")
         return self.now.game
 
-    def start(self, game: str, names: Sequence[str], options: Mapping[str, Any]) -> Snapshot:
+    def start(
+        self, game: str, names: Sequence[str], options: Mapping[str, Any], secret: bytes = b""
+    ) -> Snapshot:
+        """Only the simulator gives a `secret`, so that a seed always brings the same luck."""
         lineup = line_up(game, names, options, self.shelves)
         with self.lock:
             current = self.now.game
             if current and not current.moves and current.lineup == lineup:
                 return self.resume(current.id)  # a double tap makes one game
             opened = Entry("open", lineup.rules.status(lineup.opening()))
-            stored = StoredGame(Header(lineup, secrets.token_bytes(16)), (opened,))
+            stored = StoredGame(Header(lineup, secret or secrets.token_bytes(16)), (opened,))
             game_id, seq = self.journal.create(stored.header, stored.entries)
             return self._changed(seq, Game.replayed(game_id, stored))
 

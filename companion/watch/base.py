@@ -1,16 +1,28 @@
 """What a game's watcher is given, and what it must do."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
 from companion.decks import Decks
-from companion.preferences import Preferences
-from companion.table import Snapshot, Table
+from companion.preferences import Area, Preferences
+from companion.table import Choice, Snapshot, Table
 from companion.watch.evidence import Evidence
 from vision.messages import Assignment, Sighting
+from vision.process import Vision
 
 CAMERA = "camera"
+
+
+@dataclass(frozen=True)
+class Syllabus:
+    """The cards of a game that has a deck of its own. Teaching adds to that deck."""
+
+    deck: str
+    labels: tuple[str, ...]
+    instruction: Callable[[str], str]
+    """Asks for the card with a label."""
 
 
 @dataclass(frozen=True)
@@ -44,3 +56,23 @@ class GameWatcher(Protocol):
 
     def describe(self, scene: Any, scale: float) -> dict[str, Any]:
         """A scene as part of the object that `see` prints."""
+
+    def area(self, usual: Area, *, teaching: bool) -> Area:
+        """The part of the frame in which movement counts, or in which cards are shown to be taught."""
+        return usual
+
+    def tick(self, vision: Vision) -> None:
+        """Comes at least once a second while the camera works. Unlike `changed`, it may ask and move."""
+        return
+
+    def marks(self, scene: Any) -> dict[str, Any]:
+        """What the set-up page shows of a scene, beyond `describe`."""
+        return {}
+
+    def choices(self) -> list[Choice]:
+        """What any player may have the camera set up anew."""
+        return []
+
+    def syllabus(self) -> Syllabus | None:
+        """None if the game is played with whichever deck the table has chosen."""
+        return None

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from importlib.util import find_spec
 
 from companion.games import game_module
@@ -76,6 +77,9 @@ class Watch:
         with self.kit.table.lock:
             if self._presses and (not self._stirring or self._clock() - self._presses[0] > LONGEST_WAIT):
                 self._hand_over(None)
+            if self.watcher and self.vision and self.working and not self.paused:
+                with suppress(Refusal):  # the disk is full, which the next sighting will say
+                    self.watcher.tick(self.vision)
 
     def _hand_over(self, sighting: Sighting | None) -> None:
         table, watcher = self.kit.table, self.watcher
@@ -112,9 +116,8 @@ class Watch:
         if self.vision:
             assignment = self.watcher.assignment() if self.watcher and not self.paused else None
             self._stirring &= assignment is not None
-            self.vision.order(
-                Orders(assignment, self.area, bool(self.watcher and self.watcher.wants_pictures()))
-            )
+            area = self.watcher.area(self.area, teaching=self.paused) if self.watcher else self.area
+            self.vision.order(Orders(assignment, area, bool(self.watcher and self.watcher.wants_pictures())))
 
     def _watcher_for(self, game: str) -> GameWatcher | None:
         if find_spec(f"{__package__}.{game.replace('-', '_')}") is None:

@@ -83,7 +83,7 @@ export function Prompt({ table, onFix }) {
     ${prompt.picture && store.about.joined && html`<img src="/page/prompt.jpg?${prompt.id}" alt=${_("What the camera saw")} />`}
     <div class="row">
       ${prompt.choices.map((label, index) => html`<button onClick=${() => answer(index)}>${label}</button>`)}
-      ${prompt.draft && onFix && html`<button onClick=${() => onFix(prompt.draft)}>${_("Fix")}</button>`}
+      ${prompt.draft && onFix && html`<button onClick=${() => onFix(prompt.draft)}>${prompt.draft_label ?? _("Fix")}</button>`}
     </div>
   </section>`;
 }

@@ -16,8 +16,9 @@ from companion.i18n import N_, _
 from companion.table import Choice, Prompt
 from companion.watch.base import CAMERA
 from companion.watch.chimera.lying import Change, Piece
-from companion.watch.chimera.questions import close_up, seat_choices
+from companion.watch.chimera.questions import seat_choices
 from companion.watch.chimera.seating import heaps_by_arm
+from companion.watch.close_up import close_up
 from companion.wording import explain
 from companion.wording.chimera import card_sign, card_signs
 from vision.boxes import heaps

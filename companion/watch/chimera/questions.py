@@ -1,44 +1,13 @@
 """Parts of the questions that the camera asks."""
 
-import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
-
-from PIL import Image, ImageDraw
 
 from companion.table import Choice
 from companion.wording import Voice
-from vision.messages import Sighting
-from vision.observations import Box
-
-_PICTURE = 480
 
 
 def seat_choices(voice: Voice, first: int, act: Callable[[int], object]) -> tuple[Choice, ...]:
     """One for each player, clockwise from the likeliest."""
     seats = [(first + step) % len(voice.names) for step in range(len(voice.names))]
     return tuple(Choice(partial(voice.name, seat), partial(act, seat)) for seat in seats)
-
-
-def close_up(sighting: Sighting, boxes: Sequence[Box]) -> bytes | None:
-    """The part of the frame around these boxes, with a line round them."""
-    if not sighting.jpeg or not boxes:
-        return None
-    image = Image.open(io.BytesIO(sighting.jpeg))
-    scale = image.width / sighting.size[0]
-    left, top = (scale * min(box[axis] for box in boxes) for axis in (0, 1))
-    right, bottom = (scale * max(box[axis] + box[axis + 2] for box in boxes) for axis in (0, 1))
-    margin = max(100, 0.3 * max(right - left, bottom - top))
-    ImageDraw.Draw(image).rectangle((left, top, right, bottom), outline="#ff00c8", width=round(margin / 30))
-    part = image.crop(
-        (
-            max(0, left - margin),
-            max(0, top - margin),
-            min(image.width, right + margin),
-            min(image.height, bottom + margin),
-        )
-    )
-    part.thumbnail((_PICTURE, _PICTURE))
-    jpeg = io.BytesIO()
-    part.save(jpeg, "JPEG")
-    return jpeg.getvalue()

@@ -9,7 +9,7 @@ from companion.games.chimera.match import Match
 from companion.i18n import _
 from companion.seeing import cards_json
 from companion.table import Prompt, Snapshot
-from companion.watch.base import CAMERA, Kit
+from companion.watch.base import CAMERA, GameWatcher, Kit
 from companion.watch.chimera.arrival import Arrival, Landed
 from companion.watch.chimera.jokers import Jokers
 from companion.watch.chimera.lying import Lying, Piece
@@ -22,7 +22,7 @@ from vision.observations import CardReading, SeenCard
 _CORRECTIONS = ("edit", "give", "strike")
 
 
-class Watcher:
+class Watcher(GameWatcher):
     def __init__(self, kit: Kit) -> None:
         self.kit = kit
         self.table = kit.table
