@@ -1,9 +1,11 @@
 """Things that the camera's process can be told to look for. Importing this does not load OpenCV."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from vision.messages import SceneReader
+from vision.board.looks import Look
+from vision.messages import Area, SceneReader
 
 
 @dataclass(frozen=True)
@@ -25,3 +27,24 @@ class Cards:
         from vision.taught import Deck, TaughtReader
 
         return CardScene(TaughtReader(Deck.from_bytes(self.deck.read_bytes())))
+
+
+@dataclass(frozen=True)
+class BoardGame:
+    """Tokens on a board, a die, and cards on one spot. Its scenes are `BoardSight`s."""
+
+    picture: Callable[[], bytes] | None
+    """Gives a JPEG of the empty board. None to look for no board."""
+    cells: tuple[tuple[str, tuple[float, float]], ...]
+    """Each cell's name, and its centre in the picture."""
+    tokens: tuple[tuple[str, Look], ...]
+    """A key and a look for each token in play. With none, every token is reported."""
+    dice: bool
+    spot: Area
+    deck: Path
+    """A taught deck's file. It need not exist, and is read again whenever it changes."""
+
+    def reader(self) -> SceneReader:
+        from vision.board_scene import BoardScene
+
+        return BoardScene(self)

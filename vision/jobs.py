@@ -11,6 +11,7 @@ from vision.messages import Area, Assignment
 
 if TYPE_CHECKING:
     from vision.eye import Eye
+    from vision.taught import Deck
 
 _WHOLE: Area = (0.0, 0.0, 1.0, 1.0)
 
@@ -65,10 +66,22 @@ def build_deck(
     eye: "Eye", old: bytes | None, cards: list[tuple[str, bytes]]
 ) -> tuple[bytes, list[tuple[str, str]]]:
     """A deck's file with these cards added, and the labels that it could confuse."""
+    from vision.taught import confusable
+
+    deck = _deck(old, cards)
+    return deck.to_bytes(), confusable(deck)
+
+
+def add_cards(eye: "Eye", old: bytes | None, cards: list[tuple[str, bytes]]) -> bytes:
+    """Like `build_deck` without its check, which would blind the camera for too long during a game."""
+    return _deck(old, cards).to_bytes()
+
+
+def _deck(old: bytes | None, cards: list[tuple[str, bytes]]) -> "Deck":
     from vision.pictures import decode_picture
-    from vision.taught import Deck, confusable
+    from vision.taught import Deck
 
     deck = Deck() if old is None else Deck.from_bytes(old)
     for label, picture in cards:
         deck = deck.with_card(label, decode_picture(picture).frame)
-    return deck.to_bytes(), confusable(deck)
+    return deck

@@ -1,4 +1,4 @@
-"""Setting the camera up: its picture, the play area, and decks."""
+"""Setting the camera up: its picture, the play area, the card spot, and decks."""
 
 import base64
 from typing import Any
@@ -24,6 +24,9 @@ _ADVICE = {
     "blurred": N_("Blurred: focus the camera, and make its stand steady"),
     "small": N_("The cards are too small: lower the camera"),
     "no_cards": N_("Lay a few cards in the play area to try it"),
+    "no_board": N_("The camera does not see the board"),
+    "hidden_cells": N_("Some cells are covered, or outside the picture"),
+    "spot_on_board": N_("The card spot overlaps the board: move one of them"),
 }
 
 
@@ -32,7 +35,12 @@ _ADVICE = {
 def setup() -> dict[str, Any]:
     here = station()
     decks = {"deck": here.preferences.deck, "decks": here.decks.names()}
-    return decks | {"area": here.watch.area, "corrections": here.watch.kit.evidence.count()}
+    with here.table.lock:
+        watcher = here.watch.watcher
+        syllabus = watcher.syllabus() if watcher else None
+        choices = [choice.label() for choice in watcher.choices()] if watcher else []
+    game = {"own_deck": syllabus and syllabus.deck, "choices": choices}
+    return decks | game | {"area": here.watch.area, "corrections": here.watch.kit.evidence.count()}
 
 
 @routes.get("/camera/look")
@@ -40,23 +48,49 @@ def setup() -> dict[str, Any]:
 def look() -> dict[str, Any]:
     here = station()
     cards = here.decks.assignment_or_poker(here.preferences.deck)
+    with here.table.lock:
+        watcher = here.watch.watcher
+        wanted = watcher.assignment() if watcher else None
     with vision_errors():
-        seen = here.vision.call(jobs.preview, cards, here.watch.area)
-    return cards_json(seen.scene, 1.0, taught=cards.deck is not None) | {
+        seen = here.vision.call(jobs.preview, wanted or cards, here.watch.area)
+    with here.table.lock:
+        if watcher is not here.watch.watcher:
+            raise Refusal("stale")
+        if watcher and wanted:
+            found = watcher.describe(seen.scene, 1.0) | watcher.marks(seen.scene)
+        else:
+            found = cards_json(seen.scene, 1.0, taught=cards.deck is not None)
+    advice = [code for code in seen.advice if code != "no_cards" or "spot" not in found]
+    return found | {
         "picture": "data:image/jpeg;base64," + base64.b64encode(seen.jpeg).decode(),
         "size": seen.size,
         "ms": round(seen.ms),
-        "advice": [_(_ADVICE[code]) for code in seen.advice],
+        "advice": [_(_ADVICE[code]) for code in advice + found.get("faults", [])],
     }
 
 
 @routes.post("/camera/area")
 @owner_only
 def set_area() -> dict[str, Any]:
-    area = field("area", list)
-    if not valid_area(area):
-        raise Malformed("bad_request", field="area", expected="[left, top, right, bottom], 0–1")
-    return _prefer(area=area)
+    return _prefer(area=_area())
+
+
+@routes.post("/camera/spot")
+@owner_only
+def set_spot() -> dict[str, Any]:
+    return _prefer(card_spot=_area())
+
+
+@routes.post("/camera/choice")
+@guests_only
+def choose() -> dict[str, Any]:
+    here, index = station(), field("choice", int)
+    with here.table.lock:
+        choices = here.watch.watcher.choices() if here.watch.watcher else []
+        if index not in range(len(choices)):
+            raise Refusal("stale")
+        choices[index].act()
+    return setup()
 
 
 @routes.post("/camera/jokers")
@@ -125,6 +159,13 @@ def teach(step: str) -> dict[str, Any]:
     else:
         raise Refusal("not_found")
     return setup()
+
+
+def _area() -> list[float]:
+    area = field("area", list)
+    if not valid_area(area):
+        raise Malformed("bad_request", field="area", expected="[left, top, right, bottom], 0–1")
+    return area
 
 
 def _prefer(**values: Any) -> dict[str, Any]:

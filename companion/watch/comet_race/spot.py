@@ -1,0 +1,91 @@
+"""Which cards on the card spot are new. They may be left to pile up there, or be taken off."""
+
+from dataclasses import dataclass
+
+from companion.games.base import Words
+from companion.watch.comet_race.describing import card_of
+from companion.watch.comet_race.glimpse import Glimpse
+from vision.board_sight import SpotCard
+from vision.boxes import shift
+
+_UNMOVED, _UNMOVED_IF_COVERED, _STILL_THERE = 0.04, 0.2, 0.5
+"""In card lengths."""
+_MOST_REMEMBERED = 24
+
+
+@dataclass(eq=False)
+class Laid:
+    """A card that was laid on the spot and not yet entered, with what the table has said of it."""
+
+    seen: SpotCard
+    sighting: int
+    card: str | None
+    guess: str | None = None
+    again: bool = False
+    """It may be a card that was entered already."""
+    bearing: float | None = None
+    at: float = 0.0
+    """When the arm that laid it was furthest in."""
+    early: bool | None = None
+    """Whether its arm was the first of several."""
+    seat: int | None = None
+    stand: Words = ()
+    targets: Words = ()
+    page: int = 0
+
+
+class Spot:
+    def __init__(self) -> None:
+        self.waiting: list[Laid] = []
+        self._pile: list[SpotCard] = []
+        """The cards that are on the spot, as far as is known. Some may be hidden under others."""
+        self._gone: list[SpotCard] = []
+
+    def see(self, glimpse: Glimpse) -> None:
+        cards = glimpse.sight.cards
+        if not glimpse.sighting.obscured:
+            self.waiting = [
+                laid
+                for laid in self.waiting
+                if any(shift(laid.seen.box, card.box) < _STILL_THERE for card in cards)
+            ]
+            if not cards and self._pile:
+                self._pile, self._gone = [], self._pile
+        new = [card for card in cards if not self._lay_there(card, cards)]
+        if not glimpse.unwatched:
+            self.waiting += [_laid(card, glimpse, self._may_be_old(card, cards)) for card in new]
+        self._pile = [*self._pile, *new][-_MOST_REMEMBERED:]
+
+    def _lay_there(self, card: SpotCard, cards: tuple[SpotCard, ...]) -> bool:
+        if card.picture:
+            return any(
+                _in_place(old, card) and (old.looks_like(card) or not old.picture) for old in self._pile
+            )
+        if not card.face and any(other.picture for other in cards):
+            return True
+        return any(
+            old.looks_like(card)
+            or (not (card.face and old.face) and shift(old.box, card.box) < _UNMOVED_IF_COVERED)
+            for old in self._pile
+        )
+
+    def _may_be_old(self, card: SpotCard, cards: tuple[SpotCard, ...]) -> bool:
+        """A card that was nudged looks like a second copy that hides the first."""
+        twins = [old for old in self._pile if old.looks_like(card)]
+        showing = sum(other.looks_like(card) for other in cards)
+        put_back = any(old.looks_like(card) and _in_place(old, card) for old in self._gone)
+        return put_back or (bool(twins) and showing < 2)
+
+
+def _in_place(old: SpotCard, card: SpotCard) -> bool:
+    return shift(old.box, card.box) < _UNMOVED
+
+
+def _laid(card: SpotCard, glimpse: Glimpse, again: bool) -> Laid:
+    guess = next(filter(None, map(card_of, card.guesses)), None)
+    laid = Laid(card, glimpse.number, card_of(card.face), guess, again, at=glimpse.sighting.began)
+    if arm := glimpse.arm_at(card.box):
+        visits = glimpse.sighting.visits
+        laid.bearing, laid.at = arm.bearing, (arm.began + arm.ended) / 2
+        laid.early = arm is visits[0] if len(visits) > 1 else None
+    return laid
