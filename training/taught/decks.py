@@ -20,7 +20,9 @@ class InventedDeck:
     def __init__(self, seed: int, material: Material) -> None:
         self.seed, self.material = seed, material
         rng = np.random.default_rng([seed, 0])
-        self.kind = pick(rng, ["classic"] * 8 + ["framed"] * 6 + ["bleed"] * 5 + ["plain"] * 2)
+        self.kind = pick(
+            rng, ["classic"] * 8 + ["framed"] * 6 + ["bleed"] * 5 + ["plain"] * 2 + ["worded"] * 2
+        )
         self.width = round(
             LENGTH * (rng.uniform(0.57, 0.75) if rng.random() < 0.94 else rng.uniform(0.75, 1))
         )
@@ -32,7 +34,7 @@ class InventedDeck:
         self.ranks = [RANKS[n] for n in rng.permutation(len(RANKS))[:13]]
         self.font, self.weight = pick(rng, material.fonts), pick(rng, [0, 0, 0, 1, 2])
         self._choose_suits(rng)
-        self.places = pick(rng, INDEX_PLACES)
+        self.places = () if self.kind == "worded" and seed % 3 else pick(rng, INDEX_PLACES)
         self.glyph = LENGTH * (rng.uniform(0.06, 0.115) if rng.random() < 0.75 else rng.uniform(0.115, 0.18))
         self.squeeze = rng.uniform(0.6, 1.1)
         self.inset = rng.uniform(3, 10, 2) + (self.kind == "framed") * pick(rng, [0, self.margin * 0.7])
@@ -133,6 +135,34 @@ class InventedDeck:
         elif self.two_way:
             canvas[LENGTH // 2 :] = canvas[: LENGTH // 2][::-1, ::-1]
         return canvas
+
+    def _worded(self, rng: np.random.Generator, rank: int, suit: int) -> np.ndarray:
+        """An event card: a title, a picture, and lines of text in which one number changes."""
+        canvas, middle = filled(LENGTH, self.width, self.paper), self.width / 2
+        band, top, line = self.inks[suit * (self.seed % 2)], 30 + self.seed % 15, 8 + self.seed % 7
+        canvas[:top] = band
+        paint.write(rng, canvas, self.font, middle, top / 2 + 2, self.width - 30, 16, self.paper)
+        if not self.plain_field:
+            canvas[top + 6 : 135, 12:-12] = paint.illustration(
+                rng, self.material, 129 - top, self.width - 24, band
+            )
+        elif self.text_box:
+            fit(canvas, self.material.clip(rng), middle, 90, 80)
+        rows = np.arange(150, 225, line * 1.4)[: 2 + self.seed % 4]
+        for y in rows[1:]:
+            paint.write(rng, canvas, self.font, middle, y, self.width - 24, line, (30, 30, 30))
+        words = lettering(self.font, pick(rng, paint.WORDS.split("|"))[:10])
+        stamp(canvas, words, middle - 18, rows[0], self.width * 0.5, line, (30, 30, 30))
+        fit(
+            canvas,
+            lettering(self.font, self.ranks[rank], 1),
+            self.width * 0.8,
+            rows[0],
+            line + 2,
+            (30, 30, 30),
+        )
+        fit(canvas, self.signs[suit], self.width - 18, LENGTH - 16, 16, band)
+        return self._frame(canvas, self.border or band, 5) if self.two_way else canvas
 
     def _framed(self, rng: np.random.Generator, rank: int, suit: int) -> np.ndarray:
         return self._frame(self._bleed(rng, rank, suit), self.border or self.inks[suit], self.margin)

@@ -32,6 +32,10 @@ def busy_table(rng: np.random.Generator, material: Material, side: int, card_len
     for _ in range(pick(rng, [0, 0, 0, 1, 2, 4])):
         if rng.random() < 0.25:
             paint.fit(top, material.clip(rng), *rng.uniform(0, side, 2), rng.uniform(30, 160))
+        elif rng.random() < 0.15:
+            size = int(log_uniform(rng, 20, 130))
+            for _ in range(rng.integers(1, 5)):
+                _drop(rng, top, *clutter.die(rng, size))
         else:
             _drop(rng, top, *clutter.thing(rng, card_length))
     return top
@@ -41,7 +45,10 @@ def deal(rng: np.random.Generator, table: np.ndarray, cards: list[np.ndarray], q
     """Paints B, G, R, alpha cards onto the table, with edges from plain to all but invisible."""
     owners = np.zeros(table.shape[:2], np.uint8)
     darkness = 0 if rng.random() < 0.08 else log_uniform(rng, 0.08, 0.8)
-    offset, rim = rng.normal(0, 0.006, 2), pick(rng, [0, 0, 0, rng.uniform(-0.45, 0.3)])
+    offset, rim = (
+        rng.normal(0, 0.006, 2),
+        pick(rng, [0, 0, 0, 0, rng.uniform(-0.45, 0.3), rng.uniform(-0.9, 0.3)]),
+    )
     for number, (card, quad) in enumerate(zip(cards, quads, strict=True), 1):
         length = np.linalg.norm(quad[3] - quad[0])
         card = resized(card, length * card.shape[1] / len(card) * 1.15, length * 1.15)

@@ -14,9 +14,9 @@ from torch.nn import functional
 from training.common.export import export
 from training.common.fitting import fit
 from training.taught.corner_data import SIDE, STRIDE
-from training.taught.nets import CornerNet
+from training.taught.nets import CornerNet, resume
 
-BATCH = 12
+BATCH = 8
 CELLS = SIDE // STRIDE
 _GRID = np.arange(CELLS, dtype=np.float32)
 _AROUND = np.array([(0, 0), (1, 0), (0, 1), (1, 1)])
@@ -69,8 +69,8 @@ def batches(samples: list, rng: np.random.Generator) -> Iterator[tuple[Tensor, .
             pictures, heat, weight, maps = (
                 torch.from_numpy(np.stack(part)) for part in zip(*parts, strict=True)
             )
-            gain = torch.from_numpy(rng.uniform(0.85, 1.15, (BATCH, 1, 1, 1))).bfloat16()
-            pictures = pictures.permute(0, 3, 1, 2).bfloat16().mul_(gain / 128).sub_(1)
+            gain = torch.from_numpy(rng.uniform(0.85, 1.15, (BATCH, 1, 1, 1))).float()
+            pictures = pictures.permute(0, 3, 1, 2).float().mul_(gain / 128).sub_(1)
             yield pictures, heat, weight, maps.float(), torch.from_numpy(np.float32(rows).reshape(-1, 13))
 
 
@@ -104,16 +104,16 @@ def main() -> None:
     parser.add_argument("scenes", type=Path, nargs="+")
     parser.add_argument("--steps", type=int, default=8000)
     parser.add_argument("--rate", type=float, default=3e-3)
-    parser.add_argument("--start", type=Path, help="weights to go on from")
+    parser.add_argument("--start", type=Path, help="an ONNX file to go on from")
     options = parser.parse_args()
     torch.manual_seed(0)
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
     net = CornerNet()
-    if options.start:
-        net.load_state_dict(torch.load(options.start))
     samples = [sample for path in options.scenes for sample in pickle.loads(path.read_bytes())]
     stream = batches(samples, np.random.default_rng(0))
+    if options.start:
+        resume(net, options.start, (next(stream)[0] for _ in range(8)))
     fit(net, stream, losses, options.steps, options.out.with_suffix(".pt"), options.rate)
     export(net, {"input": torch.rand(1, 3, SIDE, SIDE)}, options.out, (2, 3))
 

@@ -13,7 +13,7 @@ from training.common.paint import pick, resized
 from training.taught import layouts, scenes
 
 HEIGHT, WIDTH = 1080, 1920
-RANKS = "A 2 3 4 5 6 7 8 9 10 J Q K".split()
+RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
 Cards = dict[str, np.ndarray]
 
 

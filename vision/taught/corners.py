@@ -55,7 +55,7 @@ def survey_boxes(pyramid: Pyramid, scale: float, boxes: list[Box]) -> Survey:
     planes = np.zeros((SIZE + 1, rows, columns), np.float32)
     planes[[HEAT, FACE, BACK, EDGE]] = -20
     for box in boxes:
-        found = _planes(pyramid.window(scale, box))
+        found = nets.run(pyramid.window(scale, box))
         part = planes[:, box[1] // STRIDE :, box[0] // STRIDE :][:, : found.shape[1], : found.shape[2]]
         part[:] = found[:, : part.shape[1], : part.shape[2]]
     return _survey_of(planes, scale)
@@ -63,11 +63,7 @@ def survey_boxes(pyramid: Pyramid, scale: float, boxes: list[Box]) -> Survey:
 
 def survey_as_is(picture: Frame) -> Survey:
     """One look at a picture whose sides are multiples of 32."""
-    return _survey_of(_planes(picture), 1)
-
-
-def _planes(picture: Frame) -> Array:
-    return nets.run("corners", cv2.dnn.blobFromImage(picture, 1 / 128, mean=(128, 128, 128))[0])
+    return _survey_of(nets.run(picture), 1)
 
 
 def _survey_of(planes: Array, scale: float) -> Survey:

@@ -8,11 +8,11 @@ import numpy as np
 
 from vision.observations import Frame
 from vision.taught.corners import Survey, survey_as_is
-from vision.taught.looking import survey
 from vision.taught.deck import LONGEST_SIDE, SHORTEST_SIDE, check_picture
 from vision.taught.edges import snapped
 from vision.taught.errors import DeckError
 from vision.taught.geometry import Array, Pyramid, area, depth, norm, rectangle, sides, unit
+from vision.taught.looking import survey
 from vision.taught.outlines import Outline, outlines
 from vision.taught.padding import striped
 
@@ -82,7 +82,11 @@ def _close_looks(frame: Frame, on_stripes: bool) -> Iterator[list[Outline]]:
         small = cv2.resize(frame, (width, height), interpolation=cv2.INTER_AREA)
         left, top = (_CANVAS - width) // 2, (_CANVAS - height) // 2
         margins = top, _CANVAS - top - height, left, _CANVAS - left - width
-        canvas = striped(_CANVAS, _CANVAS) if on_stripes else cv2.copyMakeBorder(small, *margins, cv2.BORDER_REPLICATE)
+        canvas = (
+            striped(_CANVAS, _CANVAS)
+            if on_stripes
+            else cv2.copyMakeBorder(small, *margins, cv2.BORDER_REPLICATE)
+        )
         canvas[top : top + height, left : left + width] = small
         zoom = np.array(frame.shape[1::-1]) / (width, height)
         yield [
@@ -109,7 +113,10 @@ def _apart(found: Survey) -> list[Array]:
             if other is not card and depth(other.quad, card.quad).min() > -slack:
                 return False
             shared = cv2.intersectConvexConvex(card.quad.astype(np.float32), other.quad.astype(np.float32))[0]
-            if 0.04 * area(card.quad) < shared < 0.9 * area(other.quad) and other.seen.sum() > card.seen.sum():
+            if (
+                0.04 * area(card.quad) < shared < 0.9 * area(other.quad)
+                and other.seen.sum() > card.seen.sum()
+            ):
                 return False
         return True
 

@@ -21,11 +21,13 @@ BACK = "(back)"
 FORMAT, VERSION = "table-companion-deck", 1
 MAX_PICTURES = 500
 MAX_LABEL = 80
-MAX_FILE_BYTES = 64_000_000
+MAX_FILE_BYTES, MAX_PICTURE_BYTES = 64_000_000, 63_000_000
+"""The second is for all pictures together, and leaves room for the index."""
 MAX_MEMBER_BYTES = 500_000
 LONGEST_SIDE, SHORTEST_SIDE = 400, 16
 
 _INDEX = "deck.json"
+_ENTRY = b"PK\x01\x02"
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, Image.DecompressionBombError, EOFError, OSError),
     *(LookupError, OverflowError, RuntimeError, SyntaxError, TypeError, ValueError),
@@ -51,9 +53,10 @@ class Deck:
         """Adds a picture that the card fills, as `cut_card` and `cut_cards` give."""
         if not _is_label(label):
             raise DeckError("bad_label")
-        if len(self._cards) >= MAX_PICTURES:
+        cards = (*self._cards, (label, _encoded(picture)))
+        if len(cards) > MAX_PICTURES or sum(len(data) for _, data in cards) > MAX_PICTURE_BYTES:
             raise DeckError("too_large")
-        return Deck((*self._cards, (label, _encoded(picture))))
+        return Deck(cards)
 
     def without(self, label: str) -> "Deck":
         return Deck(tuple(card for card in self._cards if card[0] != label))
@@ -73,7 +76,8 @@ class Deck:
 
     @staticmethod
     def from_bytes(data: bytes) -> "Deck":
-        if len(data) > MAX_FILE_BYTES:
+        # Opening a zip file builds an object for each entry of its directory, so those are counted first.
+        if len(data) > MAX_FILE_BYTES or data.count(_ENTRY) > 4 * MAX_PICTURES:
             raise DeckError("too_large")
         try:
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -97,7 +101,7 @@ def _cards_in(archive: zipfile.ZipFile) -> tuple[tuple[str, bytes], ...]:
         raise DeckError("newer_format")
     if len(index["cards"]) > MAX_PICTURES:
         raise DeckError("too_large")
-    cards, room = [], MAX_FILE_BYTES
+    cards, room = [], MAX_PICTURE_BYTES
     for card in index["cards"]:
         if not _is_label(card["label"]):
             raise DeckError("not_a_deck")

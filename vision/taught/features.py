@@ -4,19 +4,18 @@ import cv2
 import numpy as np
 
 from vision.observations import Frame
-from vision.taught.compare import LENGTH, SIZE, WIDTH
 from vision.taught.geometry import Array
 
 Size = tuple[int, int]
-COARSE, MEDIUM, FINE = (32, 48), (64, 96), SIZE
+COARSE, MEDIUM, FINE = (32, 48), (64, 96), (96, 144)
 RIM = 3
 """Pixels of the finest size that are left out all round, where a cut may have caught the table."""
 
-FACE_MASK = np.pad(np.ones((LENGTH - 2 * RIM, WIDTH - 2 * RIM), np.uint8), RIM)
+FACE_MASK = np.pad(np.ones((FINE[1] - 2 * RIM, FINE[0] - 2 * RIM), np.uint8), RIM)
 for _view in (FACE_MASK, FACE_MASK[::-1], FACE_MASK[:, ::-1], FACE_MASK[::-1, ::-1]):
     _view[RIM, RIM : RIM + 2] = _view[RIM + 1, RIM] = 0
 
-_OPPONENTS = np.array([[0.25, 0.45, 0.3], [0, -0.6, 0.6], [0.5, -0.25, -0.25]], np.float32)
+OPPONENTS = np.array([[0.25, 0.45, 0.3], [0, -0.6, 0.6], [0.5, -0.25, -0.25]], np.float32)
 _SUM = np.ones((3, 3), np.float32)
 
 
@@ -27,7 +26,7 @@ def shrunk_mask(mask: Array, size: Size) -> Array:
 def contrast(picture: Frame, mask: Array, size: Size) -> Array:
     """Three opponent colours between -1 and 1, and 0 outside the mask. Both inputs are of the finest size."""
     weight = cv2.cvtColor(mask, cv2.COLOR_GRAY2BGR).astype(np.float32)
-    colours = cv2.transform(picture.astype(np.float32), _OPPONENTS) * weight
+    colours = cv2.transform(picture.astype(np.float32), OPPONENTS) * weight
     if size != FINE:
         colours, weight = (cv2.resize(part, size, interpolation=cv2.INTER_AREA) for part in (colours, weight))
     near, wide = (

@@ -1,30 +1,27 @@
 """Finds card faces that no outline accounts for, so that a missed card is a doubt and not a silence."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import cv2
 import numpy as np
 
 from vision.observations import Box
-from vision.taught.compare import CELL, SIZE
 from vision.taught.corners import STRIDE, Survey
+from vision.taught.geometry import Array, bounds, rescaled
 from vision.taught.looking import BEST_LENGTH
-from vision.taught.geometry import Array, bounds, homography, mapped, rectangle, rescaled
-from vision.taught.naming import Naming
 from vision.taught.outlines import Outline
 
 LEAST_SHARE = 0.1
 """Of a card's area."""
-LEAST_COVERED_CELLS = 7
+LEAST_COVERED_CELLS = 20
 
 
-def leftovers(found: Survey, named: Sequence[Naming], unread: Sequence[Outline]) -> list[Box]:
-    boxes = _beside(found, [*(card.outline for card in named), *unread])
-    for card in named:
-        points = _covered_by_a_face(found, card)
-        if len(points) >= LEAST_COVERED_CELLS and not unread:
-            boxes.append(bounds(points))
-    return boxes
+def leftovers(found: Survey, outlines: Sequence[Outline], foreign: Iterable[Array]) -> list[Box]:
+    """`foreign` has, per named card, the points where it should show and something else does."""
+    faces = [points[found.at(found.face, points[None])[0] > 0.8] for points in foreign if len(points)]
+    return _beside(found, outlines) + [
+        bounds(points) for points in faces if len(points) >= LEAST_COVERED_CELLS
+    ]
 
 
 def _beside(found: Survey, outlines: Sequence[Outline]) -> list[Box]:
@@ -41,12 +38,3 @@ def _beside(found: Survey, outlines: Sequence[Outline]) -> list[Box]:
         for left, top, width, height, cells in blobs
         if cells > LEAST_SHARE * 0.68 * length**2 * (1 if outlines else 3)
     ]
-
-
-def _covered_by_a_face(found: Survey, card: Naming) -> Array:
-    """Where a named card was thought to show, but something lies on it that is itself a card."""
-    if card.verdict is None or not (card.verdict.foreign > 0.7).any():
-        return np.zeros((0, 2))
-    cells = np.argwhere(card.verdict.foreign > 0.7)[:, ::-1]
-    points = mapped(homography(rectangle(SIZE), card.outline.quad), (cells + 0.5) * CELL)
-    return np.asarray(points[found.at(found.face, points[None])[0] > 0.8])

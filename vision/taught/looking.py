@@ -59,7 +59,11 @@ def _card_length(found: Survey) -> tuple[float, float]:
     quads = [
         (quad, strength * found.at(found.face + 0.3 * found.back, (quad + quad.mean(0))[None] / 2).mean())
         for quad, strength in quads
-        if not any(depth(other, quad).min() > 0 and rival > 0.6 * strength for other, rival in quads if other is not quad)
+        if not any(
+            depth(other, quad).min() > 0 and rival > 0.6 * strength
+            for other, rival in quads
+            if other is not quad
+        )
     ]
     merits = np.array([merit for _, merit in quads])
     if merits.max(initial=0) > 0.3:
@@ -67,7 +71,9 @@ def _card_length(found: Survey) -> tuple[float, float]:
     on_cards = _on_cards(found) > 0
     if not on_cards.any():
         return 0, 0
-    return _median(found.size[on_cards], found.face[on_cards] ** 4 + 0.01), 0.25 * float(corners.strengths.max(initial=0))
+    return _median(found.size[on_cards], found.face[on_cards] ** 4 + 0.01), 0.25 * float(
+        corners.strengths.max(initial=0)
+    )
 
 
 def _median(values: Array, weights: Array) -> float:

@@ -102,7 +102,14 @@ def _stiffness(seen: tuple[bool, ...]) -> Array:
     """How dear each shift of the corners is. Moving, turning and zooming are cheap, and so is little else."""
     x, y = (_UNIT - 0.5).T
     one, nil = np.ones(4), np.zeros(4)
-    ways = [(one, nil, 0.04), (nil, one, 0.03), (x, y, 0.08), (-y / 0.68, x * 0.68, 0.04), (x, -y, 0.03), (y, nil, 0.03)]
+    ways = [
+        (one, nil, 0.04),
+        (nil, one, 0.03),
+        (x, y, 0.08),
+        (-y / 0.68, x * 0.68, 0.04),
+        (x, -y, 0.03),
+        (y, nil, 0.03),
+    ]
     basis = np.array([np.stack([dx, dy], 1).ravel() * spread for dx, dy, spread in ways])
     covariance = basis.T @ basis + np.eye(8) * (0.012 if sum(seen) > 2 else 0.008) ** 2
     return np.asarray(0.003 * (np.linalg.inv(covariance) + np.diag(np.repeat(seen, 2) / 0.03**2)))

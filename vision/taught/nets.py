@@ -1,4 +1,4 @@
-"""Runs the two ONNX nets beside this file."""
+"""Runs the corner net, whose file lies beside this one."""
 
 import threading
 from functools import cache
@@ -8,17 +8,19 @@ from typing import Any
 import cv2
 import numpy as np
 
+from vision.observations import Frame
 from vision.taught.geometry import Array
 
-FOLDER = Path(__file__).parent
+MODEL = Path(__file__).with_name("corners.onnx")
 _lock = threading.Lock()
 
 
-def run(name: str, planes: Array, keep_shape: bool = False) -> Array:
-    """Takes and gives planes, rows, columns. `keep_shape` keeps a net ready for inputs of this shape."""
+def run(picture: Frame) -> Array:
+    """Gives planes, rows, columns."""
+    blob = cv2.dnn.blobFromImage(picture, 1 / 128, mean=(128, 128, 128))
     with _lock:
-        net = _net(name, planes.shape if keep_shape else ())
-        net.setInput(planes[None])
+        net = _net()
+        net.setInput(blob)
         return np.array(net.forward()[0])
 
 
@@ -27,5 +29,5 @@ def chance(logits: Array) -> Array:
 
 
 @cache
-def _net(name: str, _shape: tuple[int, ...]) -> Any:
-    return cv2.dnn.readNetFromONNX(np.frombuffer((FOLDER / f"{name}.onnx").read_bytes(), np.uint8))
+def _net() -> Any:
+    return cv2.dnn.readNetFromONNX(np.frombuffer(MODEL.read_bytes(), np.uint8))

@@ -7,7 +7,19 @@ import numpy as np
 
 from vision.observations import Box, Frame
 from vision.taught.corners import Corners, Survey
-from vision.taught.geometry import NEXT, PREVIOUS, Array, Pyramid, angle, bounds, depth, is_convex, norm, sides, unit
+from vision.taught.geometry import (
+    NEXT,
+    PREVIOUS,
+    Array,
+    Pyramid,
+    angle,
+    bounds,
+    depth,
+    is_convex,
+    norm,
+    sides,
+    unit,
+)
 from vision.taught.linking import USUAL_ASPECT, Group, parts, whole_cards
 from vision.taught.looking import survey
 
@@ -76,11 +88,16 @@ def outlines(found: Survey, aspect: float | None = None) -> list[Outline]:
         return []
     rings = whole_cards(found, aspect)
     members = [_portrait(dict(enumerate(ring)), corners) for ring in rings]
-    result = [Outline(corners.points[ring], corners.strengths[ring]) for ring in ([group[n] for n in range(4)] for group in members)]
+    result = [
+        Outline(corners.points[ring], corners.strengths[ring])
+        for ring in ([group[n] for n in range(4)] for group in members)
+    ]
     models = _models(result)
     sizes = _expected_sizes(corners, models, aspect)
     free = sorted(set(range(len(corners.points))).difference(*rings))
-    groups = [_portrait(group, corners, sizes) for group in parts(found, free, sizes, 0.08 if models else 0.2)]
+    groups = [
+        _portrait(group, corners, sizes) for group in parts(found, free, sizes, 0.08 if models else 0.2)
+    ]
     for group in sorted(groups, key=lambda group: -corners.strengths[list(group.values())].sum()):
         outline = _completed(group, corners, sizes)
         host = next((n for n, other in enumerate(result) if _absorbs(other, outline)), None)
@@ -99,7 +116,11 @@ def _models(wholes: list[Outline]) -> list[Outline]:
     """The whole cards that may lend their size: clearly seen, and not a frame printed on another."""
     best = max((one.seen.sum() for one in wholes), default=0)
     clear = [one for one in wholes if one.seen.sum() > max(1.4, 0.7 * best) and is_convex(one.quad)]
-    return [one for one in clear if not any(depth(other.quad, one.quad).min() > 0 for other in clear if other is not one)]
+    return [
+        one
+        for one in clear
+        if not any(depth(other.quad, one.quad).min() > 0 for other in clear if other is not one)
+    ]
 
 
 def _expected_sizes(corners: Corners, models: list[Outline], aspect: float | None) -> Array:

@@ -23,6 +23,11 @@ class TaughtReader:
 def reading_of(spread: Spread) -> CardReading:
     named, unread = spread.named(), spread.unread()
     cards = [SeenCard(card.label, card.confidence, card.outline.box) for card in named if card.label != BACK]
-    doubts = [Doubt(card.outline.box, tuple(face for face in card.guesses if face != BACK)) for card in unread]
-    doubts += [Doubt(box) for box in leftovers(spread.found, named, [card.outline for card in unread])]
+    doubts = [
+        Doubt(card.outline.box, tuple(face for face in card.guesses if face != BACK)) for card in unread
+    ]
+    known = [card.outline for card in (*named, *unread)]
+    doubts += [
+        Doubt(box) for box in leftovers(spread.found, known, () if unread else spread.foreign.values())
+    ]
     return CardReading(tuple(cards), tuple(doubts))

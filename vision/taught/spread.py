@@ -1,10 +1,12 @@
 """Names the outlines of one frame, each name helping with the cards around it."""
 
+import cv2
 import numpy as np
 
+from vision.taught.compare import CELLS
 from vision.taught.corners import Survey
-from vision.taught.geometry import Array, Pyramid
-from vision.taught.naming import Naming, name, rechecked
+from vision.taught.geometry import Array, Pyramid, depth, homography, mapped, rectangle
+from vision.taught.naming import Naming, foreign_cells, name
 from vision.taught.outlines import FIRM, Outline, outlines
 from vision.taught.references import References
 from vision.taught.stacking import lying_on, visible_mask
@@ -21,14 +23,16 @@ class Spread:
     def __init__(self, pyramid: Pyramid, found: Survey, references: References) -> None:
         self._pyramid, self.found, self._references = pyramid, found, references
         self.cards = [Naming(outline) for outline in outlines(found, references.aspect)[:MOST_OUTLINES]]
+        self.foreign: dict[int, Array] = {}
+        """For named cards that were looked at again, the points where they show something else."""
         if not self.cards:
             return
         self._zones = np.array([card.outline.corner_zones() for card in self.cards])
         points = self._zones.reshape(len(self.cards), -1, 2)
-        self._faces = found.at(found.face, points).reshape(self._zones.shape[:3])
-        self._backs = found.at(found.back, points).reshape(self._zones.shape[:3])
+        self._on_card = found.at(found.face + found.back, points).reshape(self._zones.shape[:3])
         self._seen = np.array([card.outline.seen for card in self.cards])
         self._accounted: dict[int, Array] = {}
+        self._open = self._open_ones()
         self._covers: dict[int, set[int]] = {}
         self._dismissed: set[int] = set()
         self._on = lying_on([card.outline for card in self.cards], found)
@@ -64,11 +68,14 @@ class Spread:
 
     def _try(self, index: int, outline: Outline, wide: bool = False, trusting: bool = True) -> bool:
         covers = self._covers_of(index, trusting)
-        card = name(self._pyramid, outline, self._visible(outline, covers), self._references, wide)
-        if card.label and any(one.label == card.label and card.outline.same_card(one.outline) for one in self.cards):
+        card = name(self._pyramid, outline, self._quads(covers), self._references, wide)
+        if card.label and any(
+            one.label == card.label and card.outline.same_card(one.outline) for one in self.cards
+        ):
             self._dismissed.add(index)
         elif card.label:
-            self._accept(index, card, covers)
+            self.cards[index] = card
+            self._account(index, covers)
         elif card.score >= self.cards[index].score:
             self.cards[index] = Naming(self.cards[index].outline, guesses=card.guesses, score=card.score)
         return bool(card.label)
@@ -78,22 +85,40 @@ class Spread:
         outline = self.cards[index].outline
         if self._try(index, outline, wide=True):
             return
-        if self._covers_of(index, True) != self._covers_of(index, False) and self._try(index, outline, True, False):
+        if self._covers_of(index, True) != self._covers_of(index, False) and self._try(
+            index, outline, True, False
+        ):
             return
         if np.count_nonzero(outline.seen) == 1:
             self._try(index, outline.crosswise())
 
     def _settle(self) -> None:
-        """Looks again at named cards whose covers changed, and under nameless ones to see if they are real."""
+        """Looks under the nameless outlines that lie on named cards, to see if they are real."""
         for index, before in list(self._covers.items()):
             if (covers := self._covers_of(index, trusting=False)) != before:
-                card = self.cards[index]
-                visible = self._visible(card.outline, covers)
-                self._accept(index, rechecked(self._pyramid, card, visible, self._references), covers)
+                card, foreign = self.cards[index], None
+                if not covers >= before:
+                    visible = visible_mask(card.outline.quad, self._quads(covers), self._pyramid)
+                    foreign = foreign_cells(self._pyramid, card, visible, self._references)
+                self._account(index, covers, foreign)
 
-    def _accept(self, index: int, card: Naming, covers: set[int]) -> None:
-        self.cards[index], self._covers[index] = card, covers
-        self._accounted[index] = card.accounts_for(self._zones)
+    def _account(self, index: int, covers: set[int], foreign: Array | None = None) -> None:
+        """Notes in which corner zones of all the outlines a named card shows, looking as it was taught."""
+        outline, points = self.cards[index].outline, self._zones.reshape(-1, 2)
+        shows = depth(outline.quad, points) > 0
+        for quad in self._quads(covers):
+            shows[shows] = depth(quad, points[shows]) < 0
+        if foreign is not None:
+            to_frame = homography(rectangle(CELLS), outline.quad)
+            self.foreign[index] = (
+                mapped(to_frame, np.argwhere(foreign)[:, ::-1]) if foreign.any() else points[:0]
+            )
+            if shows.any():
+                cells = np.rint(mapped(np.linalg.inv(to_frame), points[shows])).astype(int)
+                x, y = np.clip(cells, 0, np.subtract(CELLS, 1)).T
+                shows[shows] = cv2.dilate(foreign.astype(np.uint8), np.ones((3, 3), np.uint8))[y, x] == 0
+        self._covers[index], self._accounted[index] = covers, shows.reshape(self._zones.shape[:3])
+        self._open = self._open_ones()
 
     def _covers_of(self, index: int, trusting: bool) -> set[int]:
         """The named cards that lie on this one and, if `trusting`, the firm outlines too."""
@@ -102,20 +127,22 @@ class Spread:
             other
             for other in above
             if self.cards[other].label
-            or (self._is_firm(other) and (trusting or self.cards[other].outline.back > SURELY_BACK) and self._is_open(other))
+            or (
+                self._is_firm(other)
+                and (trusting or self.cards[other].outline.back > SURELY_BACK)
+                and self._is_open(other)
+            )
         }
 
-    def _visible(self, outline: Outline, covers: set[int]) -> Array:
-        return visible_mask(outline.quad, [self.cards[other].outline.quad for other in covers], self._pyramid)
+    def _quads(self, indices: set[int]) -> list[Array]:
+        return [self.cards[index].outline.quad for index in indices]
 
     def _is_firm(self, index: int) -> bool:
         return self.cards[index].outline.strength >= FIRM
 
     def _is_open(self, index: int) -> bool:
-        if self.cards[index].label or index in self._dismissed:
-            return False
-        left = self._faces[index] + self._backs[index]
-        if self._accounted:
-            left = left * (1 - np.max([shares[index] for shares in self._accounted.values()], axis=0))
-        seen = self._seen[index]
-        return bool((left.mean(1) * seen**2).sum() > OPEN * (seen**2).sum())
+        return bool(self._open[index]) and not self.cards[index].label and index not in self._dismissed
+
+    def _open_ones(self) -> Array:
+        left = self._on_card * ~np.any(list(self._accounted.values()), axis=0)
+        return np.asarray((left.mean(2) * self._seen**2).sum(1) > OPEN * (self._seen**2).sum(1))
