@@ -11,12 +11,12 @@ import queue
 import random
 import re
 import shutil
+import sqlite3
 import statistics
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -118,16 +118,10 @@ def memory(folder: Path) -> Figures:
 def history(folder: Path) -> Figures:
     """The games of `memory`, copied until there are enough. The same Comet Race is on each table."""
     few, many, other = folder / "few", folder / "many", folder / "vietnamese"
-    with closing(Journal(folder / "played" / FILE_NAME)) as journal:
-        games = [journal.load(game.id) for game in reversed(journal.summaries())] * (STORED // GAMES)
-    copies = [
-        (number, replace(game, header=replace(game.header, secret=b"%d" % number)))
-        for number, game in enumerate(games, 1)
-    ]
-    for data, kept in ((few, copies[-1:]), (many, copies)):
-        with closing(Journal(data / FILE_NAME)) as journal:
-            journal.fill(kept, 0)
-            check_and_copy(journal)
+    _multiply(shutil.copytree(folder / "played", many) / FILE_NAME)
+    with closing(Journal(many / FILE_NAME)) as large, closing(Journal(few / FILE_NAME)) as small:
+        small.fill([(1, large.load(STORED))], 0)
+        assert check_and_copy(large) and check_and_copy(small) and len(large.summaries()) == STORED
     Preferences(shutil.copytree(few, other)).change(language="vi")
 
     cases = {"1 stored game": few, f"{STORED:,} stored games": many, "1 stored game, in Vietnamese": other}
@@ -143,6 +137,21 @@ def history(folder: Path) -> Figures:
             "The players' totals": ["/page/players"] * 20,
         }.items():
             yield f"{name}, of {STORED:,}", spread([_timed(service, path) for path in paths])
+
+
+def _multiply(path: Path) -> None:
+    with closing(sqlite3.connect(path)) as db, db:
+        (entries,) = db.execute("SELECT max(seq) FROM entries").fetchone()
+        for copy in range(1, STORED // GAMES):
+            games, seqs = copy * GAMES, copy * entries
+            db.execute(
+                f"INSERT INTO games SELECT id + {games}, secret || '0{copy}', game, players, started, status, over,"
+                f" last_seq + {seqs}, header FROM games WHERE id <= {GAMES}"
+            )
+            db.execute(
+                f"INSERT INTO entries SELECT seq + {seqs}, game_id + {games}, place, body FROM entries"
+                f" WHERE seq <= {entries}"
+            )
 
 
 def _start(data: Path) -> tuple[float, float]:

@@ -14,7 +14,7 @@ from companion.device.upkeep import StorageKeeper, log_problems
 from companion.games.base import Refusal
 from companion.i18n import _
 from companion.network import reachable_address
-from companion.panel import Panel
+from companion.panel import Panel, menus
 from companion.station import Station
 from companion.wording import explain
 
@@ -100,14 +100,17 @@ class _Greeter:
         self._station = station
         self._panel = panel
         self._seq = station.table.now.seq
-        self._address = station.address()
+        self._way_in = station.address(), station.wifi()
 
     def tick(self) -> None:
         station, panel = self._station, self._panel
         if panel is None or panel.pressed_at or station.table.now.seq != self._seq:
             return
-        before, self._address = self._address, station.address()
-        if self._address not in (None, before):
+        before, self._way_in = self._way_in, (station.address(), station.wifi())
+        if self._way_in != before and station.address():
             with station.table.lock:
+                if station.wifi() and station.table.now.game is None:
+                    panel.close_all()
+                    menus.show_address(panel)  # unlike the welcome, it has the key for the hotspot's QR code
                 panel.greet()
                 panel.on_change()

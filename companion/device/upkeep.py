@@ -4,8 +4,11 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 
+from companion.games.base import Refusal
 from companion.table import Snapshot, Table
+from companion.wording import explain
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +32,10 @@ class StorageKeeper:
 
     def tick(self) -> None:
         if self._is_due():
-            self._table.check_storage()
+            try:
+                self._table.check_storage()
+            except Refusal as refusal:
+                self._table.report("storage", partial(explain, refusal))
             self._checked = self._clock(), self._table.now.seq
 
     def _is_due(self) -> bool:

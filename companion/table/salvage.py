@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, suppress
@@ -9,6 +10,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
+from companion.device.notify import with_patience
 from companion.disk import sync
 from companion.games.base import Refusal
 from companion.table.carving import carve_rows, log_of
@@ -30,7 +32,7 @@ def _spare(path: Path) -> Path:
 
 def _last_seq(path: Path) -> int:
     """0 for a file that is missing, empty or unreadable."""
-    with suppress(sqlite3.Error, OSError), closing(open_read_only(path)) as db:
+    with suppress(sqlite3.Error, OSError, Refusal), closing(open_read_only(path)) as db:
         return int(db.execute("SELECT coalesce(max(seq), 0) FROM entries").fetchone()[0])
     return 0
 
@@ -90,7 +92,7 @@ def rebuild(journal: Journal, playing: Game | None = None) -> Path:
             found.read(path)
             _remove(fresh.path)
             with closing(fresh):
-                fresh.fill(found.games(playing), found.last_seq + _SEQ_GAP)
+                fresh.fill(with_patience(found.games(playing)), found.last_seq + _SEQ_GAP)
             folder.mkdir()
             for part in (*_parts(path), _spare(path)):
                 with suppress(FileNotFoundError):
@@ -146,7 +148,7 @@ class _Remains:
     def read(self, path: Path) -> None:
         """Games keep their numbers, so a game whose own row is lost is known from a file read before."""
         entries = []
-        for row in carve_rows(path):
+        for row in with_patience(carve_rows(path)):
             match row:
                 case (int(number), None, str(secret), _, _, _, _, _, _, str(text)):
                     with suppress(*UNREADABLE):
@@ -156,7 +158,7 @@ class _Remains:
                                 header.secret, _Found(number, header)
                             )
                 case (int(seq), None, int(number), int(place), str(body)):
-                    entries.append((seq, number, place, body))
+                    entries.append((seq, number, place, sys.intern(body)))  # the spare has most of them too
         for seq, number, place, body in entries:
             if game := self._numbered.get(number):
                 game.bodies[place].append(body)

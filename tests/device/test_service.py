@@ -18,7 +18,7 @@ from companion.cli import running
 from companion.device.notify import notify
 from companion.settings import Settings
 from companion.table import entries
-from tests.support import make, shown
+from tests.support import choose, make, shown
 
 UNIT = Path(__file__).parents[2] / "systemd" / "table-companion.service"
 
@@ -125,6 +125,25 @@ def test_with_a_panel_the_game_goes_on_without_its_port_and_shows_the_address_wh
         assert not chimera.now.problems
 
     run_while(monkeypatch, station, panel, script)
+
+
+def test_a_new_table_offers_the_hotspots_code_once_that_is_open(monkeypatch, station, panel):
+    listen_on(station, 0)
+
+    def script(told):
+        station.wifi = lambda: ("Table-123", "k7m2p9x4qa")
+        wait_until(lambda: "Wi-Fi" in [key.label for key in panel.screen().keys if key])
+
+    run_while(monkeypatch, station, panel, script)
+    choose(panel, "Wi-Fi")
+    assert "Table-123" in shown(panel)
+
+
+def test_a_long_repair_keeps_systemd_waiting(systemd, chimera, monkeypatch):
+    monkeypatch.setattr("companion.device.notify._ASK_EVERY", -1)
+    chimera.journal.damaged = True
+    chimera.check_storage()
+    assert systemd.recv(99).split() == [b"WATCHDOG=1", b"EXTEND_TIMEOUT_USEC=60000000"]
 
 
 def test_without_a_network_the_panel_says_so(monkeypatch, station, panel):
