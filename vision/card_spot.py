@@ -9,7 +9,7 @@ import numpy as np
 from vision.board_sight import SpotCard
 from vision.boxes import centre, contains, shift
 from vision.messages import Area
-from vision.observations import Frame
+from vision.observations import Box, Frame
 from vision.pictures import to_jpeg
 from vision.taught import Deck, DeckError, TaughtReader, card_outlines, cut_cards
 
@@ -17,7 +17,7 @@ _MARGIN = 0.12
 """In heights of the frame. A card counts if its middle is on the spot, so it may stick out by this."""
 _PRINT = (16, 24)
 _CHANGE, _CHANGED_SHARE = 0.12, 0.004
-_SAME_CARD = 0.1
+_SAME_CARD, _SMALLER = 0.1, 0.68
 
 
 class CardSpot:
@@ -52,6 +52,7 @@ class CardSpot:
         else:
             cards += [SpotCard(None, outline.box) for outline in outlines]
         whole = sorted((outline for outline in outlines if outline.whole), key=lambda one: one.seen.sum())
+        cards = [card for card in cards if not any(_is_printed_on(card.box, one.box) for one in whole)]
         for outline in whole:
             card = min(cards, key=lambda card: shift(card.box, outline.box), default=None)
             if card and shift(card.box, outline.box) < _SAME_CARD:
@@ -67,6 +68,11 @@ class CardSpot:
         if self._taught is None or self._taught[0] != version:
             self._taught = version, TaughtReader(Deck.from_bytes(self._deck.read_bytes()))
         return self._taught[1]
+
+
+def _is_printed_on(inner: Box, card: Box) -> bool:
+    """The frame round a card's picture can pass for a smaller card."""
+    return contains(card, centre(inner)) and inner[2] * inner[3] < _SMALLER * card[2] * card[3]
 
 
 def _portrayed(card: SpotCard, part: Frame) -> SpotCard:

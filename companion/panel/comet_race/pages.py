@@ -1,5 +1,6 @@
 """Comet Race's part of the panel: the home screen, its items of the menu, and its sounds."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -64,6 +65,8 @@ class Pages:
         items += [self._verb_key(verb, able(verb)) for verb in _OCCASIONAL if able(verb)]
         if awaited and "reach" in awaited and game.view["board"]["mapped"]:
             items.append(Key(_("Move somewhere else"), partial(self._move_anywhere, awaited["seat"])))
+        if (watch := panel.station.watch).watcher and watch.working:
+            items += [Key(one.label(), partial(self._close_for, one.act)) for one in watch.watcher.choices()]
         return [
             *items,
             Key(_("Look up a card"), partial(reference.look_up_card, panel)),
@@ -81,6 +84,10 @@ class Pages:
     def sound(self) -> str | None:
         codes = {event.code for entry in self._table.now.made for event in entry.events}
         return next((sound for code, sound in _SOUNDS.items() if code in codes), "entered")
+
+    def _close_for(self, act: Callable[[], object]) -> None:
+        self._panel.close_all()
+        act()
 
     def _verb_key(self, verb: str, seats: list[int]) -> Key:
         label = word_label(verb, self._table.game.lineup.voice)

@@ -17,6 +17,8 @@ from companion.panel.panel import Panel
 from companion.panel.screen import KEYS, Key, Screen
 from companion.table import Game
 from companion.table.news import news
+from companion.watch.base import CAMERA
+from companion.watch.comet_race import Watcher
 from companion.wording import narrate
 from companion.wording.comet_race.places import SHORT_PLACES
 from companion.wording.comet_race.sentences import waiting
@@ -68,9 +70,20 @@ class Turn:
         items = self._composer.places(self._seat, self._composer.step(self._seat, ("go",))).items()
         corner = steps.format(count=self._awaited["steps"])
         walk = narrowing(self._panel, title, corner, items, menu_key(self._panel))
+        move, watch = Key(_("Move"), partial(self._panel.open, lambda: walk)), self._panel.station.watch
+        if (
+            watch.working
+            and isinstance(watch.watcher, Watcher)
+            and watch.watcher.follows(self._awaited["token"])
+        ):
+            # Done is often pressed before the camera has read the move, so its key must not choose a cell.
+            done = Key(_("Done"), self._end_turn) if self._view["ends_round"] else None
+            screen = self._telling([done, move])
+            lines = [*screen.lines, "→ " + " ".join(self._awaited["reach"])]
+            return replace(screen, lines=lines, corner=corner, cells=())
         if self._now.undone or all(event.code in _ROUTINE for event in self._events):
             return walk
-        return self._telling([Key(_("Move"), partial(self._panel.open, lambda: walk))])
+        return self._telling([move])
 
     def _keys(self) -> list[Key | None]:
         seat, panel, verb = self._seat, self._panel, self._awaited["verb"]
@@ -145,6 +158,8 @@ class Turn:
 
     def _worth_telling(self, event: Event) -> bool:
         """Players know the number that they entered and the walk that they made."""
+        if any(entry.source == CAMERA for entry in self._now.made):
+            return True  # but not what the camera made of them
         if event.code == "rolled":
             return bool(self._view["virtual_die"])
         walked = any(entry.move and entry.move.words[0] == "go" for entry in self._now.made)

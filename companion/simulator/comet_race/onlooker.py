@@ -135,17 +135,13 @@ class Onlooker:
             return "Yes" if text in true else "No"
         if text.startswith("Which number"):
             return roll or "None"
-        return "Yes" if text == f"Is that {roll} a new roll?" else self._about_a_guess(text, missing)
-
-    def _about_a_guess(self, text: str, missing: list[Move]) -> str:
-        with speaking("en"):
-            true = [f"Is that card {card_name(move.words[1])}?" for move in missing if _verb(move) == "use"]
-        return "Yes" if text in true else "No"
+        return "Yes" if text == f"Is that {roll} a new roll?" else "No"
 
     def _about_a_card(self, prompt: Prompt, move: Move | None, names: tuple[str, ...]) -> str | None:
         title, question = self.shown.split(" · ", 1)
         with speaking("en"):
-            read = move is not None and title == card_name(move.words[1])
+            name = move and card_name(move.words[1])
+        read = title == name
         self._card_read |= read
         if not read or "again" in question or prompt.kind == "refusal":
             self._note(self.shown)
@@ -155,6 +151,8 @@ class Onlooker:
             return "OK" if prompt.kind == "refusal" else "No play"
         if question == "Who played it?":
             return names[move.seat]
+        if question == f"Is it {name}?":
+            return "Yes"
         with speaking("en"):
             labels = [choice.label() for choice in prompt.choices]
         targets = [names[int(word[1:])] if word[0] == "@" else word for word in move.words[2:]]

@@ -42,13 +42,12 @@ class Playing:
         if laid.again:
             return self._ask_again(laid)
         if laid.card is None:
-            return self._ask_guess(laid, laid.guess) if laid.guess else self._ask_name(laid)
+            return self._ask_name(laid)
         if laid.card.startswith(COMET):
             return self._comet(laid, laid.card.removeprefix(COMET))
         laid.seat = self._player(laid, laid.card) if laid.seat is None else laid.seat
         if laid.seat is None:
-            text = partial(_about, laid.card, N_("Who played it?"))
-            return self._ask_who(laid, text, self._able(laid.card))
+            return self._ask_who(laid, self._able(laid.card))
         return self._use(laid, laid.card, laid.seat)
 
     def _drop(self, laid: Laid) -> bool:
@@ -69,7 +68,7 @@ class Playing:
         return True
 
     def _question(self, laid: Laid, prompt: Prompt) -> Question:
-        said = laid.card, laid.guess, laid.again, laid.seat, laid.stand, laid.targets, laid.page
+        said = laid.card, laid.again, laid.seat, laid.stand, laid.targets, laid.page
         return Question((laid, *said), prompt, laid.seen.box)
 
     def _paged(self, laid: Laid, text: Text, choices: list[Choice]) -> Question:
@@ -85,32 +84,34 @@ class Playing:
             laid.again = False
 
         choices = key(N_("Yes"), anew), key(N_("No"), partial(self._drop, laid))
-        text = partial(_about, laid.card, N_("Was it played again?"))
-        return self._question(laid, Prompt("question", text, choices))
-
-    def _ask_guess(self, laid: Laid, guess: str) -> Question:
-        def settle(card: str | None) -> None:
-            laid.card, laid.guess = card, None
-
-        choices = key(N_("Yes"), partial(settle, guess)), key(N_("No"), partial(settle, None))
-        return self._question(
-            laid,
-            Prompt("question", lambda: _("Is that card {card}?").format(card=card_title(guess)), choices),
-        )
+        prompt = Prompt("question", lambda: _about(laid.card, _("Was it played again?")), choices)
+        return self._question(laid, prompt)
 
     def _ask_name(self, laid: Laid) -> Question:
         """The move that the table then builds names the card, and so teaches it."""
-        awaited = self._desk.game.view["waiting"]
+        awaited, guess = self._desk.game.view["waiting"], laid.guess
         if awaited["verb"] == "comet":
             draft, asked = (awaited["seat"], ("comet",)), N_("Which shop?")
         elif laid.seat is None:
-            return self._ask_who(laid, partial(_about, None, N_("Who played it?")), [])
+            return self._ask_who(laid, [])
         else:
             draft, asked = (laid.seat, (USE,)), N_("Which card?")
-        text = partial(_about, None, asked)
-        return self._question(laid, Prompt("question", text, (self._no(laid),), draft, draft_label=_pick))
 
-    def _ask_who(self, laid: Laid, text: Text, able: list[int]) -> Question:
+        def text() -> str:
+            if guess:
+                return _about(None, _("Is it {card}?").format(card=card_title(guess)))
+            return _about(None, _(asked))
+
+        def agree() -> None:
+            laid.card = guess
+
+        choices = (*[key(N_("Yes"), agree)] * bool(guess), self._no(laid))
+        return self._question(laid, Prompt("question", text, choices, draft, draft_label=_pick))
+
+    def _ask_who(self, laid: Laid, able: list[int]) -> Question:
+        def text() -> str:
+            return _about(laid.card, _("Who played it?"))
+
         def settle(seat: int) -> None:
             laid.seat, laid.page = seat, 0
 
@@ -194,7 +195,7 @@ class Playing:
 
         def text() -> str:
             if kind == "cell" and self._tokens:
-                return _about(laid.card, N_("Move the token, or pick the cell"))
+                return _about(laid.card, _("Move the token, or pick the cell"))
             return _about(laid.card, next_step(partial(game.offers, seat), words, game.view, voice).question)
 
         def add(word: str) -> None:
@@ -220,7 +221,7 @@ class Playing:
 
 
 def _about(card: str | None, sentence: str) -> str:
-    return f"{card_title(card) if card else _('A card that is new to the camera')} · {_(sentence)}"
+    return " · ".join([card_title(card) if card else _("A card that is new to the camera"), sentence])
 
 
 def _pick() -> str:

@@ -8,7 +8,7 @@ from companion.watch.comet_race.glimpse import Glimpse
 from vision.board_sight import SpotCard
 from vision.boxes import shift
 
-_UNMOVED, _UNMOVED_IF_COVERED, _STILL_THERE = 0.04, 0.2, 0.5
+_UNMOVED, _NUDGED, _UNMOVED_IF_COVERED, _STILL_THERE = 0.025, 0.06, 0.2, 0.5
 """In card lengths."""
 _MOST_REMEMBERED = 24
 
@@ -37,8 +37,9 @@ class Laid:
 class Spot:
     def __init__(self) -> None:
         self.waiting: list[Laid] = []
+        self._showing: tuple[SpotCard, ...] = ()
         self._pile: list[SpotCard] = []
-        """The cards that are on the spot, as far as is known. Some may be hidden under others."""
+        """The cards that were laid since the spot was last empty. Some may be hidden under others."""
         self._gone: list[SpotCard] = []
 
     def see(self, glimpse: Glimpse) -> None:
@@ -54,31 +55,31 @@ class Spot:
         new = [card for card in cards if not self._lay_there(card, cards)]
         if not glimpse.unwatched:
             self.waiting += [_laid(card, glimpse, self._may_be_old(card, cards)) for card in new]
-        self._pile = [*self._pile, *new][-_MOST_REMEMBERED:]
+        self._pile, self._showing = [*self._pile, *new][-_MOST_REMEMBERED:], cards
 
     def _lay_there(self, card: SpotCard, cards: tuple[SpotCard, ...]) -> bool:
         if card.picture:
-            return any(
-                _in_place(old, card) and (old.looks_like(card) or not old.picture) for old in self._pile
-            )
+            olds = (old for old in self._pile if _apart(old, card) < _UNMOVED)
+            return any(old.looks_like(card) or not old.picture for old in olds)
         if not card.face and any(other.picture for other in cards):
             return True
         return any(
-            old.looks_like(card)
-            or (not (card.face and old.face) and shift(old.box, card.box) < _UNMOVED_IF_COVERED)
+            old.face == card.face if old.face and card.face else _apart(old, card) < _UNMOVED_IF_COVERED
             for old in self._pile
         )
 
     def _may_be_old(self, card: SpotCard, cards: tuple[SpotCard, ...]) -> bool:
-        """A card that was nudged looks like a second copy that hides the first."""
-        twins = [old for old in self._pile if old.looks_like(card)]
-        showing = sum(other.looks_like(card) for other in cards)
-        put_back = any(old.looks_like(card) and _in_place(old, card) for old in self._gone)
-        return put_back or (bool(twins) and showing < 2)
+        """A card that was nudged, or uncovered, looks like a second copy that hides the first."""
+        if sum(other.looks_like(card) for other in cards) > 1:
+            return False
+        nearly_there = (old for old in (*self._pile, *self._gone) if _apart(old, card) < _NUDGED)
+        return any(old.looks_like(card) for old in (*self._showing, *nearly_there))
 
 
-def _in_place(old: SpotCard, card: SpotCard) -> bool:
-    return shift(old.box, card.box) < _UNMOVED
+def _apart(one: SpotCard, other: SpotCard) -> float:
+    """The furthest that an edge of the box has gone, in card lengths. It grows with a turn as with a slide."""
+    edges = ((x, y, x + width, y + height) for x, y, width, height in (one.box, other.box))
+    return max(abs(old - new) for old, new in zip(*edges, strict=True)) / max(1, *one.box[2:])
 
 
 def _laid(card: SpotCard, glimpse: Glimpse, again: bool) -> Laid:

@@ -49,6 +49,12 @@ class Tokens(dict[int, Token]):
             self._guess(world.task.token, glimpse)
         self.settle(world)
 
+    def sent(self, seat: int, cell: str, *, walked: bool) -> None:
+        """The game has put a token on a cell, perhaps only on its way to another."""
+        if token := self.get(seat):
+            token.moved = 0 if token.cell == cell else token.moved
+            token.excused &= walked  # a walk entered by hand is the table's own word on where it is
+
     def settle(self, world: World) -> None:
         for seat, token in self.items():
             if token.cell == world.cell(seat):

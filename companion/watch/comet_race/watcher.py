@@ -65,9 +65,9 @@ class Watcher(GameWatcher):
         self._behind = False
         self._follow()
 
-    @property
-    def follows_tokens(self) -> bool:
-        return bool(self._tokens) and not self._framing.lost
+    def follows(self, seat: int) -> bool:
+        """Whether a move of this player's token would be seen."""
+        return seat in self._tokens and not self._framing.lost
 
     def assignment(self) -> BoardGame:
         world = self._desk.world
@@ -154,13 +154,13 @@ class Watcher(GameWatcher):
                 self._undone(now.undone, displaced)
             for entry in now.made:
                 self._made_by_hand(entry)
-        events = {event.code for entry in now.made for event in entry.events}
-        if "die_changed" in events or ("rolled" in events and "used" in events):
+        events = [event for entry in now.made for event in entry.events]
+        codes = {event.code for event in events}
+        if "die_changed" in codes or codes >= {"rolled", "used"}:
             self._rolling.expect(self._world.die)
-        for entry in now.made[-1:]:
-            if entry.move and entry.move.words[entry.move.words[0] == STAND] not in ("go", SET):
-                for seat in displaced:
-                    self._tokens[seat].excused = False
+        for event in events:
+            if event.code == "moved":
+                self._tokens.sent(event.facts["seat"], event.facts["cell"], walked=_is_walk(now.made[-1]))
         self._tokens.settle(self._world)
 
     def tick(self, vision: Vision) -> None:
@@ -281,3 +281,7 @@ class Watcher(GameWatcher):
         choice.act()
         self._asked = None
         self._advance()
+
+
+def _is_walk(entry: Entry) -> bool:
+    return entry.move is not None and "go" in entry.move.words[:2]

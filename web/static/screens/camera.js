@@ -60,8 +60,8 @@ function Picture({ area, send }) {
   return html`<svg class="look" viewBox="0 0 ${width} ${height}" role="img" aria-label=${_("What the camera sees")} onClick=${(event) => placing && spot && setSpot(spotAt(spot, event))}>
       <image href=${look.picture} width=${width} height=${height} />
       ${spot
-        ? html`<polygon class="outline" points=${look.outline.join(" ")} />
-            ${look.cells.map(({ at: [x, y], hidden }) => html`<circle class=${hidden ? "hidden" : "cell"} cx=${x} cy=${y} r=${width / 220} />`)}
+        ? html`<polygon points=${look.outline.join(" ")} />
+            ${look.cells.map(({ at: [x, y], hidden }) => html`<circle class=${hidden ? "hidden" : ""} cx=${x} cy=${y} r=${width / 220} />`)}
             ${look.pieces.map(({ at, name }) => piece(at, width / 60, name))}
             ${look.dice.map(({ box: [x, y, w, h], pips }) => piece([x + w / 2, y + h / 2], w, pips))}
             ${region(spot, _("Card spot"))}`
