@@ -3,12 +3,14 @@
 import numpy as np
 
 from vision.poker.classifier import FACES, UNREADABLE, Corner
-from vision.poker.hunches import along_fans
+from vision.poker.faces import FaceMap
+from vision.poker.fans import hunches
 from vision.poker.joining import joined
 from vision.poker.verdicts import judged
 
 SIZE, ACROSS, DOWN = 20, 2.8, 4.0
 FAR_X, FAR_Y = 2 * ACROSS * SIZE, 2 * DOWN * SIZE
+ALL_FACES, NO_FACES = (FaceMap(np.full((50, 50), logit), 8) for logit in (5.0, -5.0))
 
 
 def corner(face, suit, x, y, upright=True, right=False) -> Corner:
@@ -29,8 +31,8 @@ def corner(face, suit, x, y, upright=True, right=False) -> Corner:
     )
 
 
-def outcome(*corners: Corner) -> tuple[list[str], int]:
-    read, unread = judged(joined(list(corners)))
+def outcome(*corners: Corner, faces: FaceMap = ALL_FACES) -> tuple[list[str], int]:
+    read, unread = judged(joined(list(corners)), faces)
     return sorted(FACES[card.face] for card in read), len(unread)
 
 
@@ -74,6 +76,6 @@ def test_two_corners_of_one_card_that_disagree_are_one_doubt():
 
 
 def test_a_fan_is_searched_in_its_gap_and_beyond_its_ends():
-    hunches = along_fans([corner("2", 0, x, 0) for x in (0, 25, 75, 100)])
-    assert {-25, 50, 125} <= set(np.rint(hunches[:, 0]))
-    assert not {0, 25, 75, 100} & set(np.rint(hunches[:, 0]))
+    poses = hunches([corner("2", 0, x, 0) for x in (0, 25, 75, 100)])
+    assert {-25, 50, 125} <= set(np.rint(poses[:, 0]))
+    assert not {0, 25, 75, 100} & set(np.rint(poses[:, 0]))

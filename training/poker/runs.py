@@ -1,4 +1,4 @@
-"""What the two training scripts share."""
+"""What the training scripts share."""
 
 import argparse
 from dataclasses import dataclass

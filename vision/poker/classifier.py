@@ -28,6 +28,12 @@ TYPICAL_REACH = (2.8, 4.0)
 
 _BATCH = 4
 """Fixed, since OpenCV is slow to change the shape of an input, and small, since the last batch is padded."""
+_NUDGES = np.array([(1, 1, 1, -1), (-1, 1, -1, 1), (1, -1, -1, -1), (-1, -1, 1, 1)]) * (
+    0.035,
+    0.035,
+    0.04,
+    0.06,
+)
 
 
 @dataclass(frozen=True)
@@ -51,7 +57,7 @@ class Corner:
     """The probability of its likeliest face."""
 
 
-def _softmax(logits: Floats) -> Floats:
+def softmax(logits: Floats) -> Floats:
     powers = np.exp(logits - logits.max(1, keepdims=True))
     shares: Floats = powers / powers.sum(1, keepdims=True)
     return shares
@@ -61,19 +67,29 @@ class Classifier:
     def __init__(self, model: Path) -> None:
         self._net = cv2.dnn.readNetFromONNX(np.fromfile(model, np.uint8))
 
-    def read(self, pyramid: Pyramid, poses: Floats, heat: Floats) -> list[Corner]:
+    def read(self, pyramid: Pyramid, poses: Floats, heat: Floats, careful: bool = False) -> list[Corner]:
+        """A careful reading is the mean of four from slightly different poses, and takes four times as long."""
         if len(poses) == 0:
             return []
+        views = len(_NUDGES) if careful else 1
+        if careful:
+            poses = moved(poses.repeat(views, 0), np.tile(_NUDGES, (len(poses), 1)))
         outputs = self._outputs(pyramid, poses)
-        poses = moved(poses, np.clip(outputs[:, CORRECTION] * CORRECTION_UNIT, -0.8, 0.8))
-        labels = _softmax(outputs[:, LABEL])
+        answers = (
+            moved(poses, np.clip(outputs[:, CORRECTION] * CORRECTION_UNIT, -0.8, 0.8)),
+            softmax(outputs[:, LABEL]),
+            softmax(outputs[:, SUIT]),
+            np.exp(np.clip(outputs[:, REACH], -1.5, 1.5)) * TYPICAL_REACH,
+            0.5 + 0.5 * np.tanh(outputs[:, RIGHT] / 2),
+        )
+        poses, labels, suits, reach, right = (a.reshape(len(heat), views, -1).sum(1) / views for a in answers)
         columns = (
             poses,
             heat.tolist(),
             labels,
-            _softmax(outputs[:, SUIT]),
-            np.exp(np.clip(outputs[:, REACH], -1.5, 1.5)) * TYPICAL_REACH,
-            (0.5 + 0.5 * np.tanh(outputs[:, RIGHT] / 2)).tolist(),
+            suits,
+            reach,
+            right[:, 0].tolist(),
             sizes(poses).tolist(),
             (1 - labels[:, NOTHING]).tolist(),
             labels[:, :UNREADABLE].max(1).tolist(),
@@ -82,7 +98,7 @@ class Classifier:
 
     def _outputs(self, pyramid: Pyramid, poses: Floats) -> Floats:
         padded = np.resize(poses, (-(-len(poses) // _BATCH) * _BATCH, 4))
-        close, wide = (np.ascontiguousarray(standardised(pyramid.crops(padded, w))) for w in (CLOSE, WIDE))
+        close, wide = (standardised(pyramid.crops(padded, window)) for window in (CLOSE, WIDE))
         outputs = np.empty((len(padded), OUTPUTS))
         for start in range(0, len(padded), _BATCH):
             batch = slice(start, start + _BATCH)

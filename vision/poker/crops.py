@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from vision.observations import Frame
 
 Floats = NDArray[np.floating[Any]]
+Complexes = NDArray[np.complexfloating[Any, Any]]
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ class Pyramid:
 
 def standardised(crops: Frame) -> Floats:
     """Crops as a net takes them: channels first, each crop with no mean and about unit spread."""
-    values = crops.reshape(len(crops), -1).astype(np.float32)
-    values -= values.mean(1, keepdims=True)
-    values /= np.sqrt(np.einsum("ij,ij->i", values, values) / values.shape[1])[:, None] + 4
-    return values.reshape(crops.shape).transpose(0, 3, 1, 2)
+    values = crops.transpose(0, 3, 1, 2).reshape(len(crops), -1).astype(np.float32)
+    values -= np.einsum("ij->i", values)[:, None] / np.float32(values.shape[1])
+    values *= 1 / (np.sqrt(np.einsum("ij,ij->i", values, values) / values.shape[1])[:, None] + 4)
+    return values.reshape(len(crops), -1, *crops.shape[1:3])

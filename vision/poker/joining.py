@@ -8,18 +8,23 @@ evidence that they do not. Evidence is counted as log likelihood ratios, which s
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vision.poker.classifier import FACES, UNREADABLE, Corner
-from vision.poker.crops import Floats, to_frame
+from vision.poker.crops import Complexes, Floats, to_frame
 
 _MISREAD = 0.002
 """The share of even the most confident readings that is taken to be wrong."""
+_IF_FALSE = 0.3
+"""The chance that a corner is no index counts this much against its face, and in full against its card."""
 _SAME_FACE = 0.2
 """How often two cards that lie together have one face. Games are played in pairs and threes."""
 _TWINS = 0.05
 """How likely a second copy of a card is, against any other card of that face."""
 _PERFECT_FIT = 4.5
 """The evidence of two indices that lie exactly as those of one card would."""
+_PARTED = 8.0
+"""The evidence against the two indices of one edge, if a third is between: its card would cover one."""
 _MARGIN = (0.7, 0.95)
 """From the middle of an index to the two nearest edges of its card, in glyph heights."""
 
@@ -43,8 +48,9 @@ def joined(corners: list[Corner]) -> list[Card]:
     corners = sorted(corners, key=lambda corner: -corner.legible)
     labels = np.array([corner.labels for corner in corners])
     # An unreadable corner says that all faces are as likely, and a false one says so of the suits too.
-    unread = labels[:, UNREADABLE:].sum(1, keepdims=True) + _MISREAD
-    faces = (labels[:, :UNREADABLE] + unread / len(FACES)) / (1 + _MISREAD)
+    unread = labels[:, UNREADABLE:] @ (1, _IF_FALSE) + _MISREAD
+    faces = labels[:, :UNREADABLE] + unread[:, None] / len(FACES)
+    faces /= faces.sum(1, keepdims=True)
     trust = (1 - labels[:, -1:]) * (1 - 5 * _MISREAD)
     suits = trust * np.array([corner.suits for corner in corners]) + (1 - trust) / 4
     cards = []
@@ -93,7 +99,17 @@ def _fit(corners: list[Corner]) -> Floats:
             evidence = _PERFECT_FIT + prior - 6 * np.log1p(misfit / 9)
             # Indices that point the same way are the left and the right one of an edge.
             best = np.maximum(best, np.where(opposed | (side != other_side), evidence, -np.inf))
-    return best
+    return best - _PARTED * _parted(places, downs, ~opposed & (best > -3))
+
+
+def _parted(places: Complexes, downs: Complexes, wanted: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """For the wanted pairs, whether an index that points the same way stands between them."""
+    parted = np.zeros_like(wanted)
+    first, second = np.nonzero(wanted)
+    along = (places - places[first, None]) / (places[second] - places[first] + 1e-6)[:, None]
+    between = (np.abs(along.real - 0.5) < 0.38) & (np.abs(along.imag) < 0.15)
+    parted[first, second] = (between & (np.abs(np.angle(downs / downs[first, None])) < 0.5)).any(1)
+    return parted
 
 
 def _groups(evidence: Floats) -> list[list[int]]:

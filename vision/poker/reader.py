@@ -9,7 +9,6 @@ from vision.poker.classifier import FACES, JOKER, SUITS
 from vision.poker.crops import Pyramid
 from vision.poker.joining import Card, joined
 from vision.poker.jokers import look
-from vision.poker.leftovers import leftovers
 from vision.poker.search import Search
 from vision.poker.verdicts import judged
 
@@ -27,17 +26,16 @@ class PokerReader:
     def read(self, frame: Frame) -> CardReading:
         pyramid = Pyramid(frame)
         findings = self._search.run(pyramid)
-        read, unread = judged(joined(findings.corners))
+        read, unread = judged(joined(findings.corners), findings.faces)
         cards = sorted((_seen(card, pyramid) for card in read), key=lambda card: card.box)
         doubts = [Doubt(_box(card, frame), _guesses(card)) for card in unread]
-        doubts += map(
-            Doubt, leftovers(findings.faces, findings.cell, [card.outline for card in read + unread])
-        )
+        doubts += map(Doubt, findings.faces.leftovers([card.outline for card in read + unread]))
         return CardReading(tuple(cards), tuple(doubts))
 
     def card_lengths(self, frame: Frame) -> list[float]:
         """The estimated long side, in pixels, of each card that can be read."""
-        read, _ = judged(joined(self._search.run(Pyramid(frame)).corners))
+        findings = self._search.run(Pyramid(frame))
+        read, _ = judged(joined(findings.corners), findings.faces)
         return [float(np.linalg.norm(card.outline[2] - card.outline[1])) for card in read]
 
 

@@ -1,5 +1,6 @@
 """Finds and reads the corner indices of a frame, at whatever size they are."""
 
+import statistics
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,9 +9,10 @@ import numpy as np
 
 from vision.observations import Frame
 from vision.poker.classifier import Classifier, Corner
-from vision.poker.crops import Floats, Pyramid, sizes
-from vision.poker.detector import CELL, Detector
-from vision.poker.hunches import along_fans, turned
+from vision.poker.crops import Floats, Pyramid, moved, sizes
+from vision.poker.detector import CELL, SIZES, Detector
+from vision.poker.faces import FaceMap
+from vision.poker.fans import hunches
 
 _SEARCHED_PIXELS = 854 * 480
 _LEVELS = 3
@@ -22,18 +24,18 @@ _HALF_PIXEL = np.array([0.5, 0.5, 0, 0])
 
 _MIN_REAL = 0.25
 _SETTLED = 0.95
+_TURNS = np.array([(0, 0, turn, 0) for turn in np.radians([45, -45, 90, -90, 135, -135, 180, 0])])
+"""Other ways up to try. The detector finds a small index more surely than its direction."""
 _WORTH_TURNING = 0.35
-_MOST_TURNED = 8
+_MOST_TURNED = 5
+_MOST_CAREFUL = 12
 _HUNCH_HEAT = 0.3
 
 
 @dataclass(frozen=True)
 class Findings:
     corners: list[Corner]
-    faces: Floats
-    """The detector's map of face-up cards."""
-    cell: float
-    """The width of a cell of that map, in pixels of the frame."""
+    faces: FaceMap
 
 
 class Search:
@@ -48,32 +50,39 @@ class Search:
         maps = []
         for detector in self._detectors:
             found = detector.find(_shrunk(pyramid, scale))
-            maps.append((found.faces, CELL * scale))
+            maps.append(FaceMap(found.faces, CELL * scale))
             poses = (found.poses + _HALF_PIXEL) * scale - _HALF_PIXEL
             corners += self._classifier.read(pyramid, poses, found.heat)
             clear = [corner.size for corner in corners if corner.legible > _SETTLED and corner.heat > 0.7]
-            if len(clear) >= 2 and np.median(clear) < _WELL_WITHIN * scale:
+            if len(clear) >= 2 and statistics.median(clear) < _WELL_WITHIN * scale:
                 break
             scale *= _STEP
-        return Findings(self._second_looks(pyramid, corners), *maps[0])
+        size = statistics.median(clear or [0])
+        faces = next((faces for faces in maps if size < SIZES[1] * faces.cell / CELL), maps[-1])
+        return Findings(self._second_looks(pyramid, corners), faces)
 
     def _second_looks(self, pyramid: Pyramid, corners: list[Corner]) -> list[Corner]:
         corners = _distinct(corners)
-        puzzles = [c for c in corners if c.legible < 0.5 and c.heat > _WORTH_TURNING]
+        puzzles = [c for c in corners if c.legible < 0.6 and c.heat > _WORTH_TURNING]
         for corner in sorted(puzzles, key=lambda corner: -corner.heat)[:_MOST_TURNED]:
-            corners += self._confirmed(pyramid, turned(corner), 0.7 * corner.heat)
+            turned = moved(np.tile(corner.pose, (len(_TURNS), 1)), _TURNS)
+            corners += self._confirmed(pyramid, turned, 0.7 * corner.heat)
         corners = _distinct([corner for corner in corners if corner.real > 0.2 * _MIN_REAL])
-        corners += self._confirmed(pyramid, along_fans([c for c in corners if c.real > 0.8]), _HUNCH_HEAT)
+        corners += self._confirmed(pyramid, hunches([c for c in corners if c.real > 0.8]), _HUNCH_HEAT)
         # An unsettled corner is read again from its corrected pose, which frames it better.
         settled = [corner for corner in corners if corner.legible >= _SETTLED]
-        again = [corner for corner in corners if corner.legible < _SETTLED]
-        poses, heat = np.array([c.pose for c in again]), np.array([c.heat for c in again])
-        second = self._classifier.read(pyramid, poses, heat)
-        return _distinct(settled + [corner for corner in second if corner.real > _MIN_REAL])
+        again = sorted((c for c in corners if c.legible < _SETTLED), key=lambda c: -c.real * c.heat)
+        likely = min(sum(corner.real > _MIN_REAL for corner in again), _MOST_CAREFUL)
+        for some, careful in ((again[:likely], True), (again[likely:], False)):
+            poses, heat = np.array([c.pose for c in some]), np.array([c.heat for c in some])
+            settled += self._classifier.read(pyramid, poses, heat, careful)
+        return _distinct(
+            [corner for corner in settled if corner.real > 0.6 * _MIN_REAL * (1.2 - corner.heat)]
+        )
 
     def _confirmed(self, pyramid: Pyramid, poses: Floats, heat: float) -> list[Corner]:
         corners = self._classifier.read(pyramid, poses, np.full(len(poses), heat))
-        return [corner for corner in corners if corner.real > 0.5]
+        return [corner for corner in corners if corner.real > 0.5 * _MIN_REAL]
 
 
 def _shrunk(pyramid: Pyramid, scale: float) -> Frame:

@@ -1,31 +1,56 @@
-"""Sorts what was joined into cards that are read, cards in doubt, and things that are no card."""
+"""Sorts what was joined into cards that are read, cards in doubt, and things that are no card.
+
+A card's support is the log odds that it exists. Its own corners give some, and a card that does not
+fit the rest of the table loses some.
+"""
 
 import math
 import statistics
 
+import numpy as np
+
+from vision.poker.faces import FaceMap
+from vision.poker.fans import fitting_neighbours
 from vision.poker.joining import Card
 
 _READ = 0.85
 """The least confidence in its face with which a card is reported."""
 _SURELY_A_CARD = 3.0
 _MAYBE_A_CARD = 0.0
-"""The support, in log odds, that a card needs to be reported, and to be doubted."""
+"""The support that a card needs to be reported, and to be doubted."""
+_CERTAIN = 6.5
+"""Cards with this much support are what the others are measured against."""
 _SECOND_CORNER = 2.0
 """What each further corner adds by lying where it should."""
-_ODD_SIZE = 1.9
-_ODD_SIZE_COST = 3.0
-"""One deck lies on the table, so an index that many times larger or smaller than the rest is suspect."""
+_FAN_NEIGHBOUR = 1.5
+"""What a neighbour on either side adds, since a mark in line with a fan is seldom anything but an index."""
+_USUAL_SIZES = 1.35
+_ODD_SIZE_COST = 10.0
+"""One deck lies on the table, so a card pays this for each unit of log size beyond the usual."""
+_OFF_FACES_COST = 5.0
+"""Paid in full by a card whose outline lies on bare table."""
+_TANGLE_COST = 4.0
+_CORE = 0.42
+"""An index is well inside a card if it is within this share of both its sides from the centre."""
 
 
-def judged(cards: list[Card]) -> tuple[list[Card], list[Card]]:
+def judged(cards: list[Card], faces: FaceMap) -> tuple[list[Card], list[Card]]:
     """Those that are read, and those in doubt."""
-    supported = [(card, _support(card)) for card in cards]
-    sizes = [card.corners[0].size for card, support in supported if support > 2 * _SURELY_A_CARD]
-    usual = statistics.median(sizes) if sizes else None
+    supports = [_own_support(card) for card in cards]
+    certain = [card for card, support in zip(cards, supports, strict=True) if support > _CERTAIN]
+    usual = statistics.median(card.corners[0].size for card in certain) if certain else None
     read, unread = [], []
-    for card, support in supported:
-        if usual and not 1 / _ODD_SIZE < card.corners[0].size / usual < _ODD_SIZE:
-            support -= _ODD_SIZE_COST
+    for card, support in zip(cards, supports, strict=True):
+        if support < 2 * _CERTAIN:
+            support -= _OFF_FACES_COST * max(0, 1 - faces.share(card.outline) / 0.8)
+            if usual:
+                oddness = abs(math.log(card.corners[0].size / usual)) - math.log(_USUAL_SIZES)
+                support -= _ODD_SIZE_COST * min(max(oddness, 0), 0.45)
+        if -2 * _FAN_NEIGHBOUR <= support < _CERTAIN:
+            others = [other for other in certain if other is not card]
+            beside = [corner for other in others for corner in other.corners]
+            support += _FAN_NEIGHBOUR * fitting_neighbours(card.corners[0], beside)
+            support -= _TANGLE_COST * any(_tangled(card, other) for other in others)
         if support >= _SURELY_A_CARD and card.confidence >= _READ:
             read.append(card)
         elif support >= _MAYBE_A_CARD:
@@ -33,12 +58,22 @@ def judged(cards: list[Card]) -> tuple[list[Card], list[Card]]:
     return read, unread
 
 
-def _support(card: Card) -> float:
-    """The log odds that there is a card, by both nets at each of its corners."""
-    odds = sum(
-        max(_log_odds(corner.real) + _log_odds(corner.heat), -_SECOND_CORNER) for corner in card.corners
-    )
-    return odds + _SECOND_CORNER * (len(card.corners) - 1)
+def _own_support(card: Card) -> float:
+    """By both nets, at each of its corners."""
+    *others, best = sorted(_log_odds(corner.real) + _log_odds(corner.heat) for corner in card.corners)
+    return best + sum(max(odds + _SECOND_CORNER, 0) for odds in others)
+
+
+def _tangled(one: Card, other: Card) -> bool:
+    """Whether each would have to lie on top of the other, as when a pip or a sleeve passes for an index."""
+    return _shows_on(one, other) and _shows_on(other, one)
+
+
+def _shows_on(card: Card, below: Card) -> bool:
+    first, second, third, _ = below.outline
+    sides = np.array([second - first, third - second])
+    offsets = np.array([corner.pose[:2] for corner in card.corners]) - (first + third) / 2
+    return bool((np.abs(offsets @ sides.T) < _CORE * (sides**2).sum(1)).all(1).any())
 
 
 def _log_odds(probability: float) -> float:
