@@ -1,4 +1,4 @@
-"""Reads a board's tokens, the die and the card spot, from a second frame where the first leaves a doubt."""
+"""Reads a board's tokens, from a second frame if the first leaves a doubt, and the die and the card spot."""
 
 from collections.abc import Callable
 from functools import cache, lru_cache
@@ -13,6 +13,7 @@ from vision.boxes import centre
 from vision.card_spot import CardSpot
 from vision.dice.reader import DiceReader
 from vision.dice.readings import DiceReading
+from vision.die_search import DieSearch
 from vision.messages import Area
 from vision.observations import Frame
 from vision.pictures import decode_picture
@@ -22,35 +23,28 @@ class BoardScene:
     def __init__(self, game: BoardGame) -> None:
         self._board = _board(game.picture, game.cells) if game.picture else None
         self._known = dict(game.tokens)
-        self._dice = _dice() if game.dice else None
+        self._dice = DieSearch(_dice()) if game.dice else None
         self._spot = CardSpot(game.spot, game.deck)
 
     def look(self, grab: Callable[[], Frame], area: Area) -> tuple[BoardSight, Frame]:
         """The die counts wherever it has rolled to, so all of the frame is read whatever the area."""
         frame = grab()
-        board, dice = self._read(frame)
-        if (board.doubts or (dice.doubts and not dice.dice)) and (second := grab()) is not frame:
-            board_again, dice_again = self._read(second)
-            board, dice = _surer(board, board_again), _clearer(dice, dice_again)
+        board, dice = BoardReading(), DiceReading()
+        if self._dice:
+            dice = self._dice.read(frame, self._spot.box(frame))
+        if self._board:
+            board, dice = self._board.read_with_dice(frame, dice, self._known)
+            if board.doubts and (second := grab()) is not frame:
+                board = _surer(board, self._board.read_with_dice(second, dice, self._known)[0])
         cards = tuple(card for card in self._spot.read(frame) if not on_board(board, centre(card.box)))
         small = cv2.resize(frame, None, fx=1 / SHRINK, fy=1 / SHRINK, interpolation=cv2.INTER_AREA)
         return BoardSight(board, dice, cards, (frame.shape[1], frame.shape[0]), small), frame
-
-    def _read(self, frame: Frame) -> tuple[BoardReading, DiceReading]:
-        dice = self._dice.read(frame) if self._dice else DiceReading()
-        return self._board.read_with_dice(frame, dice, self._known) if self._board else (BoardReading(), dice)
 
 
 def _surer(first: BoardReading, second: BoardReading) -> BoardReading:
     """A doubt is settled by a frame that has none, and neither loses a token nor puts it elsewhere."""
     places = [{(token.known, token.cell) for token in reading.tokens} for reading in (first, second)]
-    return second if first.doubts and second.found and not second.doubts and places[0] <= places[1] else first
-
-
-def _clearer(first: DiceReading, second: DiceReading) -> DiceReading:
-    """A doubt is settled by a frame that reads that die as the first frame would have guessed."""
-    guessed = [die.pips for die in first.dice] + [int(doubt.guesses[0]) for doubt in first.doubts]
-    return second if sorted(die.pips for die in second.dice) == sorted(guessed) else first
+    return second if second.found and not second.doubts and places[0] <= places[1] else first
 
 
 @lru_cache(1)

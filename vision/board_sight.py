@@ -69,3 +69,9 @@ def on_board(board: BoardReading, point: tuple[float, float]) -> bool:
     corners = np.array(board.outline).reshape(-1, 2) - point
     following = np.roll(corners, -1, 0)
     return board.found and bool((corners[:, 0] * following[:, 1] > corners[:, 1] * following[:, 0]).all())
+
+
+def box_gap(one: Box, other: Box) -> float:
+    """The furthest that an edge has gone, in lengths of the box. It grows with a turn as with a slide."""
+    edges = ((x, y, x + width, y + height) for x, y, width, height in (one, other))
+    return max(abs(old - new) for old, new in zip(*edges, strict=True)) / max(1, *one[2:])

@@ -6,18 +6,21 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.board_sight import SpotCard
+from vision.board_sight import SpotCard, box_gap
 from vision.boxes import centre, contains, shift
+from vision.changes import changes, log_light
 from vision.messages import Area
 from vision.observations import Box, Frame
 from vision.pictures import to_jpeg
-from vision.taught import Deck, DeckError, TaughtReader, card_outlines, cut_cards
+from vision.taught import Deck, Outline, TaughtReader, card_outlines
 
 _MARGIN = 0.12
 """In heights of the frame. A card counts if its middle is on the spot, so it may stick out by this."""
 _PRINT = (16, 24)
-_CHANGE, _CHANGED_SHARE = 0.12, 0.004
-_SAME_CARD, _SMALLER = 0.1, 0.68
+_GLANCE, _CHANGED_SHARE = (64, 64), 0.004
+_SAME_CARD, _APART = 0.06, 0.55
+"""In card lengths."""
+_SMALLER = 0.68
 
 
 class CardSpot:
@@ -27,38 +30,40 @@ class CardSpot:
         self._taught: tuple[int, TaughtReader] | None = None
         self._last: tuple[Frame, tuple[SpotCard, ...]] | None = None
 
-    def read(self, frame: Frame) -> tuple[SpotCard, ...]:
+    def box(self, frame: Frame) -> Box:
         height, width = frame.shape[:2]
         left, top, right, bottom = (round(edge) for edge in np.multiply(self._spot, (width, height) * 2))
-        margin = round(_MARGIN * height)
+        return left, top, max(1, right - left), max(1, bottom - top)
+
+    def read(self, frame: Frame) -> tuple[SpotCard, ...]:
+        left, top, width, height = spot = self.box(frame)
+        margin = round(_MARGIN * frame.shape[0])
         x, y = max(0, left - margin), max(0, top - margin)
-        light = _light(frame[top:bottom, left:right])
-        if self._last is None or _differs(light, self._last[0]):
-            found = self._cards_in(frame[y : bottom + margin, x : right + margin])
+        part = frame[top : top + height, left : left + width]
+        light = log_light(cv2.resize(part, _GLANCE, interpolation=cv2.INTER_AREA))
+        if self._last is None or changes(light, self._last[0]).mean() > _CHANGED_SHARE:
+            found = self._cards_in(frame[y : top + height + margin, x : left + width + margin])
             cards = (replace(card, box=(card.box[0] + x, card.box[1] + y, *card.box[2:])) for card in found)
-            spot = (left, top, right - left, bottom - top)
             self._last = light, tuple(card for card in cards if contains(spot, centre(card.box)))
         return self._last[1]
 
     def _cards_in(self, part: Frame) -> list[SpotCard]:
         outlines = card_outlines(part)
-        if not outlines:
-            return []
-        cards = []
-        if reader := self._reader():
+        if outlines and (reader := self._reader()):
             reading = reader.read(part)
-            cards += [SpotCard(card.face, card.box, card.confidence) for card in reading.cards]
+            cards = [SpotCard(card.face, card.box, card.confidence) for card in reading.cards]
             cards += [SpotCard(None, doubt.box, guesses=doubt.guesses) for doubt in reading.doubts]
         else:
-            cards += [SpotCard(None, outline.box) for outline in outlines]
-        whole = sorted((outline for outline in outlines if outline.whole), key=lambda one: one.seen.sum())
-        cards = [card for card in cards if not any(_is_printed_on(card.box, one.box) for one in whole)]
-        for outline in whole:
-            card = min(cards, key=lambda card: shift(card.box, outline.box), default=None)
-            if card and shift(card.box, outline.box) < _SAME_CARD:
-                cards.remove(card)
-                cards.append(_portrayed(card, part))
-        return cards
+            cards = [SpotCard(None, outline.box) for outline in outlines]
+        tops = _uppermost(outlines)
+        cards = [card for card in cards if not any(_is_printed_on(card.box, top.box) for top in tops)]
+        shown = []
+        for top in tops:
+            near = [card for card in cards if box_gap(card.box, top.box) < _SAME_CARD]
+            card = min(near, key=lambda card: box_gap(card.box, top.box), default=SpotCard(None, top.box))
+            cards = [other for other in cards if other is not card]
+            shown.append(_portrayed(card, top, part))
+        return cards + shown
 
     def _reader(self) -> TaughtReader | None:
         try:
@@ -75,29 +80,21 @@ def _is_printed_on(inner: Box, card: Box) -> bool:
     return contains(card, centre(inner)) and inner[2] * inner[3] < _SMALLER * card[2] * card[3]
 
 
-def _portrayed(card: SpotCard, part: Frame) -> SpotCard:
-    x, y, width, height = card.box
-    margin = max(width, height) // 6
-    try:
-        cut = cut_cards(
-            part[max(0, y - margin) : y + height + margin, max(0, x - margin) : x + width + margin]
-        )
-    except DeckError:
-        return card
-    if len(cut) > 1:
-        return card
-    miniature = cv2.resize(cut[0], _PRINT, interpolation=cv2.INTER_AREA)
-    return replace(card, picture=to_jpeg(cut[0], quality=95), print=miniature)
+def _uppermost(outlines: list[Outline]) -> list[Outline]:
+    """The cards that nothing covers. Of two that overlap, it is the one whose corners were seen better."""
+    whole = [outline for outline in outlines if outline.whole]
+    tops: list[Outline] = []
+    for outline in sorted(whole, key=lambda outline: -outline.seen.min()):
+        printed = any(_is_printed_on(outline.box, other.box) for other in whole)
+        if not printed and all(shift(outline.box, top.box) > _APART for top in tops):
+            tops.append(outline)
+    return tops
 
 
-def _light(spot: Frame) -> Frame:
-    small = cv2.resize(spot, (64, 64), interpolation=cv2.INTER_AREA)
-    light: Frame = np.log(small.astype(np.float32) + 24)
-    return light
-
-
-def _differs(light: Frame, other: Frame) -> bool:
-    """In local contrast, which a change of light leaves as it is."""
-    difference = light - other
-    changed = np.abs(difference - cv2.blur(difference, (9, 9))).max(axis=2) > _CHANGE
-    return bool(changed.mean() > _CHANGED_SHARE)
+def _portrayed(card: SpotCard, outline: Outline, part: Frame) -> SpotCard:
+    quad = outline.quad.astype(np.float32)
+    width, length = round(float(np.linalg.norm(quad[1] - quad[0]))), round(outline.length)
+    upright = np.array([(0, 0), (width, 0), (width, length), (0, length)], np.float32) - 0.5
+    picture = cv2.warpPerspective(part, cv2.getPerspectiveTransform(quad, upright), (width, length))
+    miniature = cv2.resize(picture, _PRINT, interpolation=cv2.INTER_AREA)
+    return replace(card, box=outline.box, picture=to_jpeg(picture, quality=95), print=miniature)

@@ -8,7 +8,7 @@ from companion.games.comet_race.referee import USE
 from companion.games.comet_race.world import World
 from companion.table import Game
 
-_ANSWER, _OTHER_CARD, _GREED = 0.25, 0.012, 0.85
+_ANSWER, _OTHER_CARD, _GREED = 0.12, 0.007, 0.9
 """How often a player takes each chance to answer, to play another card, and to head for a crate."""
 
 

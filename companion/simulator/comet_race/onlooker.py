@@ -37,6 +37,7 @@ class Onlooker:
         self._counted = 0
         self._asked = False
         self._card_read = False
+        self._targets_given = 0
 
     @property
     def shown(self) -> str:
@@ -107,7 +108,7 @@ class Onlooker:
                 if not seen:
                     log.info("Not seen: %s. The panel says: %s", move, self.shown)
         result.asked += asked
-        self._counted, self._asked, self._card_read = len(true), False, False
+        self._counted, self._asked, self._card_read, self._targets_given = len(true), False, False, 0
         while len(table.game.moves) > same:
             table.undo()
         for move in true[len(table.game.moves) : len(true) - (_verb(true[-1]) == "spare") if true else 0]:
@@ -153,12 +154,11 @@ class Onlooker:
             return names[move.seat]
         if question == f"Is it {name}?":
             return "Yes"
-        with speaking("en"):
-            labels = [choice.label() for choice in prompt.choices]
-        targets = [names[int(word[1:])] if word[0] == "@" else word for word in move.words[2:]]
         if prompt.draft or prompt.kind == "refusal":
             return None
-        return next((target for target in targets if target in labels), "▼" if targets else "Skip")
+        targets = [names[int(word[1:])] if word[0] == "@" else word for word in move.words[2:]]
+        self._targets_given += 1
+        return next(iter(targets[self._targets_given - 1 :]), "Skip")
 
     def _note(self, question: str) -> None:
         log.info("Asked: %s", question)

@@ -28,7 +28,7 @@ NAMES = ("An", "Bình", "Chi", "Dũng", "Mei", "Wei")
 _MISCOUNT, _LET_STAND, _HASTE, _EARLY_DONE = 0.08, 0.15, 0.3, 0.4
 _KICK, _RIDE, _SAYS_NO, _PILED = 0.75, 0.5, 0.3, 0.3
 _BUMP, _PASSING_HAND = 0.012, 0.015
-_UNTAUGHT = 3
+_UNTAUGHT = 2
 """Kinds of equipment that the table forgets to teach beforehand."""
 _SETTLE = 0.8
 _MOST_TRIES = 4

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from companion.games.base import Words
 from companion.watch.comet_race.describing import card_of
 from companion.watch.comet_race.glimpse import Glimpse
-from vision.board_sight import SpotCard
+from vision.board_sight import SpotCard, box_gap
 from vision.boxes import shift
 
 _UNMOVED, _NUDGED, _UNMOVED_IF_COVERED, _STILL_THERE = 0.025, 0.06, 0.2, 0.5
@@ -52,34 +52,35 @@ class Spot:
             ]
             if not cards and self._pile:
                 self._pile, self._gone = [], self._pile
-        new = [card for card in cards if not self._lay_there(card, cards)]
+        new = [card for card in cards if not self._lay_there(card)]
+        if cards and not (new or any(card.picture for card in cards) or glimpse.unchanged(cards[-1].box)):
+            new = [SpotCard(None, cards[-1].box)]  # the pile has changed, and its top cannot be made out
         if not glimpse.unwatched:
             self.waiting += [_laid(card, glimpse, self._may_be_old(card, cards)) for card in new]
         self._pile, self._showing = [*self._pile, *new][-_MOST_REMEMBERED:], cards
 
-    def _lay_there(self, card: SpotCard, cards: tuple[SpotCard, ...]) -> bool:
+    def claim(self, card: str) -> Laid | None:
+        """Gives up the waiting card that a move entered by hand is most likely to be."""
+        laid = min(self.waiting, key=lambda laid: laid.card != card, default=None)
+        self.waiting = [other for other in self.waiting if other is not laid]
+        return laid
+
+    def _lay_there(self, card: SpotCard) -> bool:
+        """A covered card is new only if it has a name that the pile did not have."""
         if card.picture:
-            olds = (old for old in self._pile if _apart(old, card) < _UNMOVED)
-            return any(old.looks_like(card) or not old.picture for old in olds)
-        if not card.face and any(other.picture for other in cards):
-            return True
-        return any(
-            old.face == card.face if old.face and card.face else _apart(old, card) < _UNMOVED_IF_COVERED
+            olds = (old for old in self._pile if box_gap(old.box, card.box) < _UNMOVED)
+            return any(old.looks_like(card) or not (old.face or old.picture) for old in olds)
+        return not card.face or any(
+            old.face == card.face or (not old.face and box_gap(old.box, card.box) < _UNMOVED_IF_COVERED)
             for old in self._pile
         )
 
     def _may_be_old(self, card: SpotCard, cards: tuple[SpotCard, ...]) -> bool:
         """A card that was nudged, or uncovered, looks like a second copy that hides the first."""
-        if sum(other.looks_like(card) for other in cards) > 1:
+        if sum(other.looks_like(card) for other in cards) > 1 and card.face:
             return False
-        nearly_there = (old for old in (*self._pile, *self._gone) if _apart(old, card) < _NUDGED)
+        nearly_there = (old for old in (*self._pile, *self._gone) if box_gap(old.box, card.box) < _NUDGED)
         return any(old.looks_like(card) for old in (*self._showing, *nearly_there))
-
-
-def _apart(one: SpotCard, other: SpotCard) -> float:
-    """The furthest that an edge of the box has gone, in card lengths. It grows with a turn as with a slide."""
-    edges = ((x, y, x + width, y + height) for x, y, width, height in (one.box, other.box))
-    return max(abs(old - new) for old, new in zip(*edges, strict=True)) / max(1, *one.box[2:])
 
 
 def _laid(card: SpotCard, glimpse: Glimpse, again: bool) -> Laid:

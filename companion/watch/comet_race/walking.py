@@ -98,10 +98,8 @@ class Walking:
                 return move  # after a 1, the same token may as well have walked there
         cell, spare = self._tokens.moved_to(task.seat), (task.seat, ("spare",))
         if cell and self.nobody_kicked() and (spared := self._desk.tried(spare)):
-            went_on = (
-                world_of(spared).cell(task.seat) == cell or cell in spared.offers(task.seat, ("ride",)).next
-            )
-            return spare if went_on else None
+            further = (cell in spared.offers(task.seat, (verb,)).next for verb in ("ride", "go"))
+            return spare if world_of(spared).cell(task.seat) == cell or any(further) else None
         return None
 
     def _ride(self, world: World) -> Move | None:

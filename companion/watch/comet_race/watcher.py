@@ -183,7 +183,7 @@ class Watcher(GameWatcher):
         """A move that was entered by hand settles what the camera was holding of the same kind."""
         assert entry.move is not None
         desk, words = self._desk, entry.move.words
-        verb, card, waiting = words[words[0] == STAND], card_in(words), self._spot.waiting
+        verb, card = words[words[0] == STAND], card_in(words)
         taken_back, self._taken_back = self._taken_back, None
         if verb == "roll" and self._die.roll:
             if words[1:] != self._die.roll.faces[:1]:
@@ -193,7 +193,7 @@ class Watcher(GameWatcher):
             self._rolling.expect(desk.world.die)
         elif words[:2] == (SET, "position"):
             desk.keep_frame(" ".join(words))
-        elif card and (laid := waiting.pop(0) if waiting else taken_back):
+        elif card and (laid := self._spot.claim(card) or taken_back):
             if laid.card not in (None, card):
                 desk.keep_frame(" ".join(words))
             if laid is taken_back or (laid.card is None and laid.seat in (None, entry.move.seat)):

@@ -1,0 +1,119 @@
+"""Looks for dice only where the table has changed, and believes a number only if other views of it agree."""
+
+from collections import Counter
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from vision.boxes import centre, contains, shift
+from vision.changes import changes, log_light
+from vision.dice.reader import DiceReader
+from vision.dice.readings import DiceReading, SeenDie
+from vision.observations import Box, Doubt, Frame
+
+_SHRINK = 5
+_TILE, _LARGEST_CHANGE, _MOST_TILES = 224, 150, 6
+"""In pixels. After a larger change, or more of them, all of the frame is searched."""
+_VIEW = 112
+_VIEWS = ((45, 2.8), (110, 3.6), (200, 2.3), (325, 3.1))
+"""Each further view's turn in degrees, and its width in edges of the die."""
+_MOST_CHECKED = 3
+_LARGEST_DIE = 0.14
+"""In heights of the frame, for a die that is to fit beside a whole board."""
+
+Thing = SeenDie | Doubt
+
+
+class DieSearch:
+    def __init__(self, reader: DiceReader) -> None:
+        self._reader = reader
+        self._light: Frame | None = None
+        self._things: list[Thing] = []
+
+    def read(self, frame: Frame, ignored: Box) -> DiceReading:
+        """Changes within `ignored` are not looked into."""
+        light = log_light(
+            cv2.resize(frame, None, fx=1 / _SHRINK, fy=1 / _SHRINK, interpolation=cv2.INTER_AREA)
+        )
+        last, self._light = self._light, light
+        changed = _boxes(changes(light, last)) if last is not None and last.shape == light.shape else None
+        changed = changed and [box for box in changed if not contains(ignored, centre(box))]
+        whole = (0, 0, frame.shape[1], frame.shape[0])
+        if (
+            changed is None
+            or len(changed) > _MOST_TILES
+            or any(max(box[2:]) > _LARGEST_CHANGE for box in changed)
+        ):
+            changed, found = [whole], _things(self._reader.read(frame))
+        else:
+            found = [thing for box in changed for thing in self._around(frame, box)]
+        fresh: list[Thing] = []
+        for thing in sorted(found, key=lambda thing: isinstance(thing, Doubt)):
+            fits = thing.box[2] < _LARGEST_DIE * frame.shape[0]
+            if fits and not any(shift(thing.box, other.box) < 0.5 for other in fresh):
+                fresh.append(self._checked(frame, thing) if len(fresh) < _MOST_CHECKED else _doubted(thing))
+        kept = [old for old in self._things if not any(contains(box, centre(old.box)) for box in changed)]
+        self._things = fresh + [
+            old for old in kept if not any(shift(old.box, new.box) < 0.5 for new in fresh)
+        ]
+        return DiceReading(
+            tuple(thing for thing in self._things if isinstance(thing, SeenDie)),
+            tuple(thing for thing in self._things if isinstance(thing, Doubt)),
+        )
+
+    def _around(self, frame: Frame, box: Box) -> list[Thing]:
+        x, y = (round(middle - _TILE / 2) for middle in centre(box))
+        moving = np.array([[1, 0, -x], [0, 1, -y]], np.float32)
+        tile = cv2.warpAffine(frame, moving, (_TILE, _TILE), borderMode=cv2.BORDER_REPLICATE)
+        found = (
+            replace(one, box=(one.box[0] + x, one.box[1] + y, *one.box[2:]))
+            for one in _things(self._reader.read(tile))
+        )
+        return [thing for thing in found if contains(box, centre(thing.box))]
+
+    def _checked(self, frame: Frame, thing: Thing) -> Thing:
+        """One view for another number is enough for a doubt. It takes three to settle one."""
+        votes: list[SeenDie] = []
+        pips = thing.pips if isinstance(thing, SeenDie) else int(thing.guesses[0])
+        needed = 2 if isinstance(thing, SeenDie) else 3
+        guesses = Counter([pips])
+        for number, (turn, width) in enumerate(_VIEWS):
+            if len(votes) == needed or len(votes) + len(_VIEWS) - number < needed:
+                break
+            match self._view(frame, thing.box, turn, width):
+                case SeenDie() as die if die.pips == pips:
+                    votes.append(replace(die, box=thing.box, angle=(die.angle + turn) % 90))
+                case SeenDie() as die:
+                    guesses[die.pips] += 1
+                case Doubt() as doubt:
+                    guesses[int(doubt.guesses[0])] += 1
+        if len(votes) == needed and len(guesses) == 1:
+            return thing if isinstance(thing, SeenDie) else votes[0]
+        guesses[pips] += len(votes)
+        ranked = [str(face) for face, _count in guesses.most_common()]
+        return Doubt(thing.box, tuple(dict.fromkeys([*ranked, *_doubted(thing).guesses])))
+
+    def _view(self, frame: Frame, box: Box, turn: float, width: float) -> Thing | None:
+        matrix = cv2.getRotationMatrix2D(centre(box), turn, _VIEW / (width * max(1, box[2])))
+        matrix[:, 2] += np.subtract(_VIEW / 2, centre(box))
+        view = cv2.warpAffine(frame, matrix, (_VIEW, _VIEW), borderMode=cv2.BORDER_REPLICATE)
+        middle = (_VIEW * 3 // 8, _VIEW * 3 // 8, _VIEW // 4, _VIEW // 4)
+        return next(
+            (one for one in _things(self._reader.read(view)) if contains(middle, centre(one.box))), None
+        )
+
+
+def _things(reading: DiceReading) -> list[Thing]:
+    return [*reading.dice, *reading.doubts]
+
+
+def _doubted(thing: Thing) -> Doubt:
+    return thing if isinstance(thing, Doubt) else Doubt(thing.box, (str(thing.pips),))
+
+
+def _boxes(changed: Frame) -> list[Box]:
+    """Around each patch of change, in pixels of the frame."""
+    grown = cv2.dilate(changed.astype(np.uint8), np.ones((3, 3), np.uint8))
+    patches = cv2.connectedComponentsWithStats(grown)[2][1:].tolist()
+    return [(_SHRINK * x, _SHRINK * y, _SHRINK * w, _SHRINK * h) for x, y, w, h, area in patches if area > 16]
