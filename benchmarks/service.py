@@ -6,6 +6,7 @@ Times are by the wall clock, so run it on a quiet machine. It prints the table o
 """
 
 import argparse
+import gc
 import os
 import queue
 import random
@@ -13,6 +14,7 @@ import re
 import shutil
 import sqlite3
 import statistics
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -107,12 +109,12 @@ def memory(folder: Path) -> Figures:
                     driver.pump()
                     driver.display.flush()
                     bus.pictures = queue.SimpleQueue()
-            sizes.append(resident_mb(os.getpid()))
-    marks = [GAMES * share // 4 for share in range(1, 5)]
-    yield (
-        f"Memory after {', '.join(map(str, marks))} games ({moves:,} moves)",
-        ", ".join(f"{sizes[mark - 1]:.1f}" for mark in marks) + " MB",
-    )
+            if (number + 1) % (GAMES // 5) == 0:
+                gc.collect()
+                sizes.append((resident_mb(os.getpid()), sys.getallocatedblocks()))
+    after = f"after every {GAMES // 5} of {GAMES} games"
+    yield f"Memory {after} ({moves:,} moves)", ", ".join(f"{size:.1f}" for size, _ in sizes) + " MB"
+    yield f"Python's live blocks {after}", ", ".join(f"{blocks // 1000}k" for _, blocks in sizes)
 
 
 def history(folder: Path) -> Figures:
