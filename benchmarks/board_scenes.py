@@ -12,10 +12,11 @@ from training.board import art, pieces
 from training.board.solids import Sprite, Studio, studio
 from training.board.store import decoded
 from training.common.camera import jpeg, photographed
-from training.common.paint import lay, pick, placement, projected, resized
+from training.common.paint import lay, pick, placement, projected, resized, smooth_noise
 from training.common.tables import table
 from training.dice.cubes import any_make, die
 
+SIZE = 1920, 1080
 MAX_TILT = 35
 _THING, _COVER = 254, 255
 
@@ -71,12 +72,29 @@ def from_photo(photo: np.ndarray) -> Board:
     return with_shops(picture, cells)
 
 
+def _in_a_room(rng: Generator, frame: np.ndarray) -> np.ndarray:
+    """Uneven light, a player's shadow in half of the scenes, a warm or cold cast, soft focus and noise."""
+    rows, columns = SIZE[1] // 8, SIZE[0] // 8
+    light = rng.uniform(0.5, 1.1) * np.exp(0.12 * smooth_noise(rng, rows, columns, 3, 4))
+    if rng.random() < 0.5:
+        light *= 1 - rng.uniform(0.2, 0.5) * np.clip(
+            smooth_noise(rng, rows, columns, 4, 6) * rng.uniform(3, 20) - 1, 0, 1
+        )
+    warmth = rng.uniform(-0.1, 0.25)
+    gains = np.clip(150 * light[..., None] * np.exp([-warmth, rng.normal(0, 0.03), 0.6 * warmth]), 0, 255)
+    frame = cv2.multiply(frame, cv2.resize(gains.astype(np.uint8), SIZE), scale=1 / 150)
+    frame = cv2.GaussianBlur(frame, (7, 7), rng.uniform(0.4, 1.5))
+    noise = rng.normal(0, rng.uniform(1, 7), (SIZE[1] // 4, SIZE[0] // 4, 3)).round().astype(np.int16)
+    return cv2.add(frame, np.tile(noise, (4, 4, 1)), dtype=cv2.CV_8U)
+
+
 class Setting:
     """One table, one camera and one box of pieces. The board stays where it is until `bump`."""
 
-    def __init__(self, rng: Generator, board: Board, size: tuple[int, int] = (1920, 1080)) -> None:
-        self._rng, self._board, self._size = rng, board, size
-        self._table = resized(table(rng, size[1] // 2, size[0] // 2), *size)
+    def __init__(self, rng: Generator, board: Board, harsh: bool = False) -> None:
+        """`harsh` adds glare, haze, camera shake, deep dusk and lamps so low that pawns are lit from behind."""
+        self._rng, self._board, self._harsh = rng, board, harsh
+        self._table = resized(table(rng, SIZE[1] // 2, SIZE[0] // 2), *SIZE)
         self._shape, self._make = pick(rng, pieces.FLAT + pieces.STANDING), any_make(rng)
         self._width = board.pitch * rng.uniform(0.34, 0.5)
         names = rng.permutation(list(pieces.DYES))[: rng.integers(6, 8)].tolist()
@@ -99,8 +117,10 @@ class Setting:
     def scene(self, crowded: bool = True, hands: bool = True) -> Scene:
         """Every call has a new light, and the pieces in new places."""
         rng, pitch = self._rng, self._board.pitch
-        frame, owners = self._ground.copy(), np.zeros(self._size[::-1], np.uint8)
+        frame, owners = self._ground.copy(), np.zeros(SIZE[::-1], np.uint8)
         light = studio(rng, 0, 0)
+        while not self._harsh and (light.lamp[2] < 0.6 or light.ambient < 0.4):
+            light = studio(rng, 0, 0)
         if hands and rng.random() < 0.2:
             self._cover(frame, owners, art.card, 2.3 * pitch, 0.01 * pitch)
         stands = self._stands(crowded, owners)
@@ -133,7 +153,8 @@ class Setting:
             tokens.append(
                 Token(name, cell, (x, y), width, after[number] / areas[number], lost / areas[number])
             )
-        return Scene(decoded(jpeg(rng, photographed(rng, frame, blur=1.5))), tokens, pips)
+        frame = photographed(rng, frame, blur=1.5) if self._harsh else _in_a_room(rng, frame)
+        return Scene(decoded(jpeg(rng, frame)), tokens, pips)
 
     def _aim(self) -> None:
         """A pinhole camera at any tilt and roll, zoomed so that the whole board is in the frame."""
@@ -143,12 +164,12 @@ class Setting:
         lean = np.array([[1, 0, 0], [0, math.cos(tilt), 0], [0, -math.sin(tilt) / distance, 1]])
         matrix = placement(0, 0, rng.uniform(0, 2 * math.pi)) @ lean @ side
         outline = projected(matrix, [(0, 0), (width, 0), (width, height), (0, height)])
-        zoom = (self._size / np.ptp(outline, axis=0)).min() * rng.uniform(0.8, 0.93)
+        zoom = (SIZE / np.ptp(outline, axis=0)).min() * rng.uniform(0.8, 0.93)
         middle = (outline.min(0) + outline.max(0)) / 2
         self._eye = np.r_[
             projected(np.linalg.inv(side), (0, distance * math.sin(tilt))), distance * math.cos(tilt)
         ]
-        self._lay(placement(*np.array(self._size) / 2, 0, zoom) @ placement(*-middle) @ matrix)
+        self._lay(placement(*np.array(SIZE) / 2, 0, zoom) @ placement(*-middle) @ matrix)
 
     def _lay(self, homography: np.ndarray) -> None:
         self.homography, self._ground = homography, self._table.copy()
@@ -207,7 +228,7 @@ class Setting:
         matrix = placement(*place, rng.uniform(0, 7), length / pixels) @ placement(
             -picture.shape[1] / 2, -pixels / 2
         )
-        lift = height * self._size[1] / len(self._print) / 1.3
+        lift = height * SIZE[1] / len(self._print) / 1.3
         shadow = (*rng.normal(0, lift, 2), 0.7 + lift / 4, rng.uniform(0.15, 0.5))
         if laid := lay(frame, picture, mask, self.homography @ matrix, shadow):
             owners[laid[0]][laid[1] > 127] = _COVER

@@ -29,7 +29,7 @@ Thing = tuple[int, int, Sprite, float]
 def scene(rng: Generator) -> tuple[bytes, bytes, bytes, np.ndarray]:
     """The view, the empty board, the owners, and for each token its middle, foot, width and visible share."""
     picture = art.any_art(rng, SIDE)
-    room = studio(rng, math.radians(50 * rng.random() ** 1.3), rng.uniform(0, 2 * math.pi))
+    room = studio(rng, math.radians(52 * rng.random()), rng.uniform(0, 2 * math.pi))
     empty = _empty(rng, picture, room)
     picture = _printed(rng, picture)
     owners = np.zeros((SIDE, SIDE), np.uint8)
@@ -40,7 +40,7 @@ def scene(rng: Generator) -> tuple[bytes, bytes, bytes, np.ndarray]:
     if rng.random() < 0.16:
         _cover(rng, picture, owners, art.card(rng, int(log_uniform(rng, 55, 200))), 0.3)
     tokens = _stand(_things(rng, picture, room), picture, owners, room)
-    if rng.random() < 0.22:
+    if rng.random() < 0.3:
         maker = pick(rng, (art.arm, art.arm, art.arm, art.arm, art.card, clutter.phone, clutter.mug))
         _cover(rng, picture, owners, maker(rng, int(log_uniform(rng, 90, 330))), pick(rng, (2, 8, 20)))
     tokens[:, 5] = np.bincount(owners.ravel(), minlength=256)[1 : len(tokens) + 1] / tokens[:, 5]
@@ -59,13 +59,13 @@ def scene(rng: Generator) -> tuple[bytes, bytes, bytes, np.ndarray]:
 
 def _empty(rng: Generator, picture: np.ndarray, room: Studio) -> np.ndarray:
     """The board's drawing, or a photo of it with faults of its own, never quite in register."""
-    if rng.random() < 0.55:
+    if rng.random() < 0.4:
         picture = picture.copy()
         if rng.random() < 0.15:
             for x, y, sprite, _ in _things(rng, picture, room)[:2]:
                 sprite.draw(picture, x, y)
         picture = photographed(rng, _glinting(rng, picture), blur=1.3)
-    slip = log_uniform(rng, 0.15, 2.2)
+    slip = log_uniform(rng, 0.1, 1.8)
     y, x = np.mgrid[:SIDE, :SIDE].astype(np.float32)
     x, y = (axis + slip * smooth_noise(rng, SIDE, SIDE, 3, 3) for axis in (x, y))
     return whitened(cv2.remap(picture, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT))
@@ -105,7 +105,8 @@ def _glinting(rng: Generator, picture: np.ndarray) -> np.ndarray:
 
 def _things(rng: Generator, picture: np.ndarray, room: Studio) -> list[Thing]:
     """Many touch one another, and some have the colour of what they stand on."""
-    usual, shapes = log_uniform(rng, 13, 56), pieces.FLAT + pieces.STANDING + pieces.ODD
+    usual = log_uniform(rng, 13, 56) if rng.random() < 0.35 else rng.uniform(19, 36)
+    shapes = pieces.FLAT + pieces.STANDING * 2 + pieces.ODD
     shape = pick(rng, shapes if usual < 38 else pieces.FLAT + pieces.ODD)
     paper = np.median(picture[::8, ::8], (0, 1))
     plain = np.median(np.abs(picture[::8, ::8] - paper)) < 3
@@ -116,7 +117,7 @@ def _things(rng: Generator, picture: np.ndarray, room: Studio) -> list[Thing]:
     for _ in range(rng.integers(3, 16)):
         width, kind = usual * rng.uniform(0.92, 1.08), rng.random()
         if kind < 0.25:
-            width = log_uniform(rng, 11, 32)
+            width = log_uniform(rng, 13, 32)
         place = np.linalg.solve(ground, rng.uniform(5, SIDE - 5, 2))
         if taken and rng.random() < huddle:
             (beside, other), angle = pick(rng, taken[-3:]), rng.uniform(0, 7)
@@ -129,7 +130,7 @@ def _things(rng: Generator, picture: np.ndarray, room: Studio) -> list[Thing]:
         ):
             continue
         taken.append((place, width))
-        if kind < 0.08:
+        if kind < 0.1:
             things.append(
                 (
                     x,
@@ -146,7 +147,7 @@ def _things(rng: Generator, picture: np.ndarray, room: Studio) -> list[Thing]:
         else:
             colour = colour if rng.random() < 0.15 else pieces.any_dye(rng)
             ink = tuple(np.clip(picture[y, x] * rng.uniform(0.75, 1.05, 3), 0, 255)) if kind > 0.9 else colour
-            form = shape if rng.random() < 0.6 or usual > 38 else pick(rng, shapes)
+            form = shape if rng.random() < 0.75 or usual > 38 else pick(rng, shapes)
             things.append((x, y, pieces.piece(rng, form, width, ink, room), width))
     return things
 

@@ -7,7 +7,7 @@ from vision.board.knowing import identified
 from vision.board.looks import Look
 from vision.board.readings import SeenToken
 
-POSSIBLE, LIKELY, CERTAIN = 0.2, 0.5, 0.65
+POSSIBLE, LIKELY, CERTAIN = 0.3, 0.6, 0.75
 
 Verdict = tuple[list[SeenToken], list[SeenToken]]
 """Those to report, and those to doubt. A token may be in both."""

@@ -51,7 +51,7 @@ def tokens_in(maps: Maps, seen: Frame, empty: Frame) -> list[Find]:
     for patch in np.flatnonzero(sizes[1:count, cv2.CC_STAT_AREA] >= 5)[:_MOST] + 1:
         rows, columns = np.nonzero(patches == patch)
         if len(rows) * BLOCK**2 > _LEFTOVER * maps.widths[rows, columns].mean() ** 2:
-            groups.append((rows, columns, 0.25))
+            groups.append((rows, columns, 0.4))
     finds = [
         _find(maps, rows, columns, heat, seen, empty) for rows, columns, heat in groups if len(rows) >= 2
     ]
@@ -92,7 +92,8 @@ def _find(maps: Maps, rows: Frame, columns: Frame, heat: float, seen: Frame, emp
     blue, green, red = (
         _main_colour(seen[own], weights) / _light(seen[around][bare], empty[around][bare])
     ).tolist()
-    return Find(complex(foot), complex(middle), float(width), heat, (blue, green, red))
+    confidence = heat * float(np.average(maps.kinds[TOKEN][own], weights=weights)) ** 0.5
+    return Find(complex(foot), complex(middle), float(width), confidence, (blue, green, red))
 
 
 def _main_colour(colours: Frame, weights: Frame) -> Frame:

@@ -17,7 +17,7 @@ _WINDOW = 15
 @dataclass(frozen=True)
 class Pair:
     seen: Frame
-    """The view, with its exposure and colour cast taken out."""
+    """The view, with its exposure, colour cast and haze taken out."""
     expected: Frame
     """The empty board, with the view's broad shadows and its way of showing colours."""
 
@@ -57,7 +57,17 @@ def matched(view: Frame, empty: Frame, usable: Frame) -> Pair:
     mixing = _mixing((expected * light[..., None])[good], seen[good])
     levels = cv2.resize(np.clip(100 * light, 0, 255).astype(np.uint8), (width, height))
     lit = cv2.multiply(empty, cv2.cvtColor(levels, cv2.COLOR_GRAY2BGR), scale=0.01)
-    return Pair(cv2.transform(view, np.diag(gains)), cv2.transform(lit, mixing))
+    clearing = _clearing(mixing)
+    return Pair(
+        cv2.transform(view, clearing @ np.diag([*gains, 1])),
+        cv2.transform(lit, clearing @ np.vstack([mixing, (0, 0, 0, 1)])),
+    )
+
+
+def _clearing(mixing: Frame) -> Frame:
+    """Takes out the haze that lifts the view's black, and leaves its white where it is."""
+    haze = np.clip(mixing[:, 3].mean(), 0, WHITE / 2)
+    return np.asarray(np.c_[np.eye(3), [-haze] * 3] * WHITE / (WHITE - haze))
 
 
 def _gains(seen: Frame, expected: Frame) -> Frame:

@@ -20,7 +20,7 @@ _HUES = (
     (305, "purple"),
     (342, "pink"),
 )
-_FLOOR = 30
+_FLOOR = 24
 """Keeps the tint of a nearly black thing, which is mostly noise, near to neutral."""
 
 
@@ -30,7 +30,7 @@ def look_of(blue: float, green: float, red: float) -> Look:
     return (
         round((red - (green + blue) / 2) / brightest / 0.26, 3),
         round(0.87 * (green - blue) / brightest / 0.22, 3),
-        round(math.log(brightest) / 0.55, 3),
+        round(math.log(brightest) / 0.8, 3),
     )
 
 
@@ -46,10 +46,10 @@ def colour_word(blue: float, green: float, red: float) -> str:
     if value < 0.17 or (value < 0.36 and saturation * value < 0.13):
         return "black"
     if saturation < 0.2 or cream:
-        return "white" if value > 0.62 else "grey"
+        return "white" if value > 0.52 else "grey"
     word = next((word for limit, word in _HUES if hue < limit), "red")
-    if word == "orange" and value < 0.6:
+    if word == "orange" and value < 0.55:
         return "brown"
     if word == "red" and saturation < 0.48 and value > 0.7:
         return "pink"
-    return "purple" if word == "pink" and value < 0.55 else word
+    return "purple" if word == "pink" and value < 0.42 else word
