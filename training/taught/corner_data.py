@@ -23,8 +23,8 @@ def table_scene(rng: np.random.Generator, deck: InventedDeck, faces: list) -> tu
     length = log_uniform(rng, *pick(rng, [(100, 170)] * 7 + [(34, 100)] * 3 + [(170, 330)]))
     aspect = deck.width / LENGTH
     tightest = (deck.inset[0] + deck.glyph * 0.85) / LENGTH
-    view, quads, backs = viewpoint(rng, SIDE, SIDE, pick(rng, [15, 42])), [], []
-    for group in range(0 if rng.random() < 0.07 else 1 + (length < 75) * rng.integers(3)):
+    view, quads, backs = viewpoint(rng, SIDE, SIDE, pick(rng, [15, 42, 42, 58])), [], []
+    for group in range(0 if rng.random() < 0.1 else 1 + (length < 75) * rng.integers(3)):
         layout = layouts.any_layout(rng, aspect, tightest)
         shift = rng.normal(0, 70 if length < 75 or group else 25, 2)
         angle = rng.uniform(0, 7) if rng.random() < 0.7 else rng.normal(0, 0.04) + np.pi / 2 * rng.integers(4)

@@ -27,6 +27,10 @@ def busy_table(rng: np.random.Generator, material: Material, side: int, card_len
     elif chance < 0.2:
         shade = pick(rng, [(225, 230, 235), (190, 200, 205), (30, 30, 30), paint.colour(rng)])
         top = paint.wash(rng, side, side, shade, rng.uniform(0, 8))
+    elif chance < 0.55:
+        small = int(side / log_uniform(rng, 1.3, 4))
+        manner = pick(rng, [cv2.INTER_LINEAR, cv2.INTER_CUBIC, cv2.INTER_NEAREST])
+        top = cv2.resize(tables.table(rng, small, small), (side, side), interpolation=manner)
     else:
         top = tables.table(rng, side, side)
     for _ in range(pick(rng, [0, 0, 0, 1, 2, 4])):

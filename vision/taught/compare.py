@@ -33,6 +33,10 @@ class Fit:
     """The squared difference. Near an edge, what could be the next card or its shadow is left out."""
     share: Array
     """The misfit as a share of the print there and of the card's usual print: about 1 for unlike print."""
+    printed: float
+    """About how many cells hold print."""
+    boldest: float
+    """The most print in any cell."""
     mean_misfit: float
     mean_print: float
     tint: float
@@ -43,7 +47,6 @@ class Print:
     """What shows of one card, from a picture and a mask of the finest size."""
 
     def __init__(self, picture: Frame, visible: Array) -> None:
-        visible = _clear_of_covers(visible)
         left, top, width, height = cv2.boundingRect(visible)
         self.window = np.s_[
             top // CELL : -(-(top + height) // CELL), left // CELL : -(-(left + width) // CELL)
@@ -58,7 +61,7 @@ class Print:
         self._wide_shares = _blurred(shares, 1.5) + 1e-4
         self._evening = self._weight / (_blurred(self._weight, 0.8) + 1e-4)
         depth = cv2.distanceTransform(visible, cv2.DIST_L2, 3)[rows, columns]
-        self._inland = self._pooled((depth > 3).astype(np.float32))
+        self._inland = self._pooled((depth > max(3, 2 + 0.1 * depth.max())).astype(np.float32))
         detail, self._colours = self._detail(picture[rows, columns])
         inner = cv2.erode(self._weight, np.ones((3, 3), np.uint8))
         changes = [cv2.Sobel(detail, cv2.CV_32F, *way, ksize=1, scale=0.5) for way in ((1, 0), (0, 1))]
@@ -87,8 +90,17 @@ class Print:
         mean_misfit, mean_print = (float(plane.sum()) / area + 1e-6 for plane in (misfit, energy))
         off, weights = (self._colours - colours).reshape(-1, 2), inside.ravel() / area
         tint = weights @ (off - np.clip(weights @ off, -_CAST, _CAST)) ** 2
+        printed = float(expected.sum() ** 2 / ((expected**2).sum() + 1e-9))
+        share = misfit / (energy + 2 * mean_print)
         return Fit(
-            shows, misfit, misfit / (energy + 2 * mean_print), mean_misfit, mean_print, float(tint.sum())
+            shows,
+            misfit,
+            share,
+            printed,
+            float(energy.max()) + 1e-6,
+            mean_misfit,
+            mean_print,
+            float(tint.sum()),
         )
 
     def _detail(self, picture: Frame) -> tuple[Array, Array]:
@@ -107,12 +119,6 @@ class Print:
     def _by_cell(self, values: Array) -> Array:
         columns, rows = self._cells
         return values.reshape(rows, CELL, columns, 3 * CELL).swapaxes(1, 2).reshape(rows, columns, -1)
-
-
-def _clear_of_covers(visible: Array) -> Array:
-    """The more of a card shows, the wider a berth it can give to whatever lies on it."""
-    berth = min(0.2 * (cv2.distanceTransform(visible, cv2.DIST_L2, 3).max() - 6), 7)
-    return np.asarray(visible & (cv2.distanceTransform(visible | (1 - FACE_MASK), cv2.DIST_L2, 3) > berth))
 
 
 def _unexplained(own: Array, mixed: Array, expected: Array, area: float) -> tuple[Array, Array]:

@@ -38,6 +38,8 @@ class Survey:
     corners: Corners
     face: Array
     back: Array
+    card: Array
+    """Face or back."""
     edge: Array
     size: Array
     """The net's rough guess at the length of the card at each place."""
@@ -87,4 +89,4 @@ def _survey_of(planes: Array, scale: float) -> Survey:
         heat[y, x],
     )
     face, back, edge = nets.chance(planes[FACE:SIZE])
-    return Survey(corners, face, back, edge, np.exp(planes[SIZE]) * UNIT / scale, scale / STRIDE)
+    return Survey(corners, face, back, face + back, edge, np.exp(planes[SIZE]) * UNIT / scale, scale / STRIDE)

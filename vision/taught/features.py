@@ -1,5 +1,7 @@
 """A card's print as local contrast, which light and shade hardly change."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -25,10 +27,19 @@ def shrunk_mask(mask: Array, size: Size) -> Array:
 
 def contrast(picture: Frame, mask: Array, size: Size) -> Array:
     """Three opponent colours between -1 and 1, and 0 outside the mask. Both inputs are of the finest size."""
-    weight = cv2.cvtColor(mask, cv2.COLOR_GRAY2BGR).astype(np.float32)
-    colours = cv2.transform(picture.astype(np.float32), OPPONENTS) * weight
-    if size != FINE:
-        colours, weight = (cv2.resize(part, size, interpolation=cv2.INTER_AREA) for part in (colours, weight))
+    left, top, width, height = (side * size[0] / FINE[0] for side in cv2.boundingRect(mask))
+    # Even bounds at every size are whole pixels at the finest.
+    x, y = int(left) // 2 * 2, int(top) // 2 * 2
+    right, bottom = math.ceil((left + width) / 2) * 2, math.ceil((top + height) / 2) * 2
+    window = tuple(
+        slice(a * FINE[0] // size[0], b * FINE[0] // size[0]) for a, b in ((y, bottom), (x, right))
+    )
+    shown = cv2.cvtColor(mask[window] * np.uint8(255), cv2.COLOR_GRAY2BGR)
+    colours, weight = (
+        cv2.resize(part, (right - x, bottom - y), interpolation=cv2.INTER_AREA).astype(np.float32)
+        for part in (picture[window] & shown, shown)
+    )
+    colours, weight = cv2.transform(colours, OPPONENTS), weight / 255
     near, wide = (
         cv2.GaussianBlur(colours, (reach, reach), sigma)
         / (cv2.GaussianBlur(weight, (reach, reach), sigma) + 1e-4)
@@ -36,7 +47,9 @@ def contrast(picture: Frame, mask: Array, size: Size) -> Array:
     )
     level = cv2.transform(wide, np.array([[1, 0, 0]] * 3, np.float32)) + (0.3 * cv2.mean(wide)[0] + 6)
     change = (near - wide) / level * weight
-    return np.asarray(change / np.sqrt(cv2.transform(change * change, _SUM) + 0.2**2))
+    result = np.zeros((size[1], size[0], 3), np.float32)
+    result[y:bottom, x:right] = change / np.sqrt(cv2.transform(change * change, _SUM) + 0.2**2)
+    return result
 
 
 def tint(picture: Frame) -> Array:

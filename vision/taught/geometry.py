@@ -48,11 +48,12 @@ def is_convex(quad: Array) -> bool:
     return bool((cross(edges, edges[NEXT]) > 1).all())
 
 
-def depth(quad: Array, points: Array) -> Array:
-    """How far inside the quad each point lies; negative outside."""
-    along = unit(quad[NEXT] - quad)
-    inward = np.stack([-along[:, 1], along[:, 0]])
-    return np.asarray((points @ inward - (quad * inward.T).sum(1)).min(-1))
+def depth(quads: Array, points: Array) -> Array:
+    """How far inside a quad each point lies; negative outside. Given several quads, the result has a row each."""
+    along = unit(quads[..., NEXT, :] - quads)
+    inward = along[..., ::-1] * (-1, 1)
+    depths = inward @ points.reshape(-1, 2).T - (quads * inward).sum(-1, keepdims=True)
+    return np.asarray(depths.min(-2).reshape(quads.shape[:-2] + points.shape[:-1]))
 
 
 def bounds(points: Array) -> Box:

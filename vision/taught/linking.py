@@ -10,6 +10,8 @@ Group = dict[int, int]
 
 USUAL_ASPECT = 0.68
 DEAREST_CARD, DEAREST_LINK = 42, 15
+DEAREST_PLAIN_CARD = 130
+"""For a ring whose edges show all the way round. A steep view makes a card this unlikely."""
 _CHOICES = 4
 
 
@@ -30,8 +32,9 @@ def whole_cards(found: Survey, aspect: float | None = None) -> list[list[int]]:
     totals = costs[rings, rings[:, NEXT]].sum(1) + (shape / (0.1 if aspect else 0.13)) ** 2
     taken: set[int] = set()
     cards = []
-    for ring in rings[np.argsort(totals)[: np.count_nonzero(totals < DEAREST_CARD)]].tolist():
-        if taken.isdisjoint(ring):
+    for place in np.argsort(totals)[: np.count_nonzero(totals < DEAREST_PLAIN_CARD)]:
+        ring = rings[place].tolist()
+        if taken.isdisjoint(ring) and (totals[place] < DEAREST_CARD or _is_plain(found, ring)):
             taken.update(ring)
             cards.append(ring)
     return cards
@@ -49,6 +52,20 @@ def parts(found: Survey, free: list[int], sizes: Array, slack: float) -> list[Gr
         if one is not other and len(joined) == len(one) + len(other):
             groups.update(dict.fromkeys(joined.values(), joined))
     return list({id(group): group for group in groups.values()}.values())
+
+
+def _is_plain(found: Survey, ring: list[int]) -> bool:
+    quad = found.corners.points[ring]
+    return bool(
+        found.corners.strengths[ring].min() > 0.3
+        and _edge_shares(found, quad, quad[NEXT] - quad).min() > 0.85
+    )
+
+
+def _edge_shares(found: Survey, starts: Array, spans: Array) -> Array:
+    """Along how much of each line a card's edge shows."""
+    path = starts[:, None] + np.linspace(0.1, 0.9, 10)[:, None] * spans[:, None]
+    return np.asarray(np.minimum(found.at(found.edge, path) / 0.25, 1).mean(1))
 
 
 def _place(group: Group, corner: int) -> int:
@@ -75,6 +92,5 @@ def _link_costs(found: Survey, sizes: Array, slack: float) -> Array:
     costs += misfits.min(1)
     costs += (angle(behind[first], ahead[second]) / 10) ** 2
     costs -= 2 * np.log(corners.strengths[first] * corners.strengths[second])
-    path = corners.points[first, None] + np.linspace(0.1, 0.9, 10)[:, None] * spans[:, None]
-    table[first, second] = costs + 6 * (1 - np.minimum(found.at(found.edge, path) / 0.25, 1).mean(1))
+    table[first, second] = costs + 6 * (1 - _edge_shares(found, corners.points[first], spans))
     return table

@@ -11,6 +11,8 @@ from vision.taught.linking import whole_cards
 GLANCE_PIXELS, CLOSE_PIXELS = 160_000, 430_000
 BEST_LENGTH, LEAST_LENGTH = 135, 85
 """How long cards are when the net looks closely: by choice, and when they are spread all over the frame."""
+CLEAR = 0.3
+"""The merit from which a whole card's length is believed."""
 
 
 def survey(pyramid: Pyramid) -> Survey:
@@ -18,11 +20,18 @@ def survey(pyramid: Pyramid) -> Survey:
     scale = min(1.5, (GLANCE_PIXELS / (pyramid.width * pyramid.height)) ** 0.5)
     found = _glance(pyramid, scale)
     length, merit = _card_length(found)
-    if not 0 < length * scale < 80:
+    if not (merit > CLEAR and length * scale < 130):
         farther = _glance(pyramid, scale / 2.2)
         far_length, far_merit = _card_length(farther)
-        if far_length * scale > 130 and far_merit * (1.4 if far_length > 1.3 * length else 1) > merit:
-            found, length, scale = farther, far_length, scale / 2.2
+        if far_length * scale > 130 and far_merit * (1.4 if far_length > 1.3 * length else 1) > max(
+            merit, 0.15
+        ):
+            found, length, merit, scale = farther, far_length, far_merit, scale / 2.2
+    if merit <= CLEAR and length * scale > 100 and found.corners.strengths.max(initial=0) < 0.45:
+        # Big cards would have shown a corner. Small ones on a busy cloth can look like one big card.
+        scale = min(2, (CLOSE_PIXELS / (pyramid.width * pyramid.height)) ** 0.5)
+        found = _glance(pyramid, scale)
+        length = _card_length(found)[0]
     for tolerance in (0.08, 0.3):
         boxes = _card_boxes(found, length)
         if not length or not boxes:
@@ -48,8 +57,9 @@ def _fitted(box: Box, factor: float) -> Box:
 
 
 def _on_cards(found: Survey) -> Array:
-    mask = (found.face + found.back > 0.3).astype(np.uint8)
-    return cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+    """A wide, even cloth can pass for the middle of a card, so only what lies near an edge counts."""
+    near_edge = cv2.dilate((found.edge > 0.25).astype(np.uint8), np.ones((15, 15), np.uint8))
+    return cv2.morphologyEx(near_edge & (found.card > 0.3), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
 
 
 def _card_length(found: Survey) -> tuple[float, float]:
@@ -66,7 +76,7 @@ def _card_length(found: Survey) -> tuple[float, float]:
         )
     ]
     merits = np.array([merit for _, merit in quads])
-    if merits.max(initial=0) > 0.3:
+    if merits.max(initial=0) > CLEAR:
         return _median(np.array([max(sides(quad)) for quad, _ in quads]), merits**4), float(merits.max())
     on_cards = _on_cards(found) > 0
     if not on_cards.any():
@@ -84,7 +94,7 @@ def _median(values: Array, weights: Array) -> float:
 
 def _card_boxes(found: Survey, length: float) -> list[Box]:
     """Boxes that do not overlap, in the survey's cells, around everything that may be a card."""
-    reach = 2 * round(0.18 * length * found.scale + 0.5) + 1
+    reach = 2 * round(0.14 * length * found.scale + 0.5) + 1
     mask = cv2.dilate(_on_cards(found), np.ones((reach, reach), np.uint8))
     while True:
         contours = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]

@@ -11,9 +11,12 @@ from vision.taught.features import COARSE, FINE, MEDIUM, Size, contrast, shrunk_
 from vision.taught.geometry import Array, norm, rectangle
 from vision.taught.references import References
 
-SHORTLIST = 8
-PLACES = 420
+SHORTLIST, FEWEST = 24, 4
+NEAR_SCORE = 0.15
+"""References that correlate within this of the best stay in the running."""
+PLACES = 440
 """How many places of a card are compared: those with the most print."""
+_PATCH = 6
 _UNIT = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
 
 
@@ -22,6 +25,8 @@ class Match:
     reference: int
     score: float
     """A correlation, less a little for a different tint."""
+    flaw: float
+    """By how much its worst patch fits worse than another reference's does, as a share of a patch's print."""
     corners: Array
     """Where the reference's corners lie in the picture of the card."""
 
@@ -53,15 +58,26 @@ def matches(
     penalties = 0.25 * np.clip(off_tint - off_tint.min() - 0.1, 0, 1)
     moves = _moves(whole, wide, int(seen.argmax()))
     scores = _correlations(sample, moves, references)
-    chosen = np.argsort(penalties - scores.max(0))[: SHORTLIST + 4 * wide]
+    chosen = _leaders(scores.max(0) - penalties, NEAR_SCORE, FEWEST * (1 + wide))
     shifts = moves[scores.argmax(0)[chosen]]
     stiffness = _stiffness(tuple((seen > 0).tolist())) / (1 + 2 * wide)
-    shifts, _ = _aligned(sample, references, chosen, shifts, stiffness, 2)
-    fine = _sampled(picture, visible, FINE, references, None)
-    shifts, final = _aligned(fine, references, chosen, shifts, stiffness, 3 + 2 * wide)
-    final -= penalties[chosen]
+    if whole:
+        if wide or np.count_nonzero(seen) < 4:
+            shifts = _aligned(sample, references, chosen, shifts, stiffness, 3)[0]
+        sample = _sampled(picture, visible, MEDIUM, references, None)
+    shifts, scores, misfits = _aligned(sample, references, chosen, shifts, stiffness, 4 + 2 * wide)
+    scores -= penalties[chosen]
+    patches = np.unique((sample.points // _PATCH) @ (1, 100), return_inverse=True)[1]
+    misfits = misfits @ np.eye(patches.max() + 1, dtype=np.float32)[patches]
+    flaws = (misfits - misfits[scores >= scores.max() - NEAR_SCORE].min(0)).max(1) * len(patches) / _PATCH**2
     corners = rectangle(FINE) + shifts * FINE
-    return [Match(int(chosen[n]), float(final[n]), corners[n]) for n in np.argsort(-final)]
+    order = np.argsort(0.1 * flaws - scores)
+    return [Match(int(chosen[n]), float(scores[n]), float(flaws[n]), corners[n]) for n in order]
+
+
+def _leaders(scores: Array, within: float, fewest: int) -> Array:
+    count = min(max(fewest, np.count_nonzero(scores > scores.max() - within)), SHORTLIST)
+    return np.argsort(-scores)[:count]
 
 
 def _sampled(
@@ -70,15 +86,14 @@ def _sampled(
     """Given `seen`, places count for less the farther they are from a known corner."""
     values = contrast(picture, visible, size)
     energy = cv2.blur(cv2.transform(values * values, np.ones((1, 3), np.float32)), (3, 3))
-    interest = (np.sqrt(np.abs(energy)) + 0.7 * references.inkiness[size] + 0.01) * shrunk_mask(visible, size)
+    places = np.flatnonzero(shrunk_mask(visible, size))
     points, blend, spread = _grid(size)
-    trust = np.ones(len(points), np.float32)
-    if seen is not None and np.count_nonzero(seen) < 3:
-        trust = _trust(size, tuple((seen > 0).tolist()))
-    # Chance keeps the places spread over all the print, not bunched on the boldest part.
-    interest = interest.ravel() * trust * spread
-    count = min(PLACES * (1 + (size == FINE)), int(np.count_nonzero(interest)))
-    places = np.sort(np.argpartition(-interest, count)[:count])
+    trust = _trust(size, (True,) * 4 if seen is None else tuple((seen > 0).tolist()))
+    if len(places) > (count := PLACES * (1 + (seen is None))):
+        interest = np.sqrt(np.abs(energy.ravel()[places])) + 0.7 * references.inkiness[size].ravel()[places]
+        # Chance keeps the places spread over all the print, not bunched on the boldest part.
+        interest = (interest + 0.01) * trust[places] * spread[places]
+        places = np.sort(places[np.argpartition(-interest, count)[:count]])
     return _Sample(size, values, places, points[places], trust[places], blend[places])
 
 
@@ -93,6 +108,8 @@ def _grid(size: Size) -> tuple[Array, Array, Array]:
 
 @cache
 def _trust(size: Size, seen: tuple[bool, ...]) -> Array:
+    if sum(seen) > 2:
+        return np.ones(size[0] * size[1], np.float32)
     away = norm(_grid(size)[0][:, None] - rectangle(size)[list(seen)]).min(1) / size[1]
     return np.asarray(1 / (1 + (away / 0.45) ** 3), np.float32)
 
@@ -140,8 +157,11 @@ def _correlations(sample: _Sample, moves: Array, references: References) -> Arra
 
 def _aligned(
     sample: _Sample, references: References, chosen: Array, shifts: Array, stiffness: Array, rounds: int
-) -> tuple[Array, Array]:
-    """Gauss-Newton steps on the shifts of the corners, for all the chosen references at once."""
+) -> tuple[Array, Array, Array]:
+    """Gauss-Newton steps on the shifts of the corners, for all the chosen references at once.
+
+    Gives the shifts, the correlations, and the squared difference at each place.
+    """
     size, count = np.array(sample.size, np.float32), len(chosen)
     weights = np.repeat(np.sqrt(sample.weights), 3)
     seen = sample.contrast.reshape(-1, 3)[sample.places].ravel() * weights
@@ -165,4 +185,4 @@ def _aligned(
             pull = (taught / np.maximum(scores, 0.5)[:, None] - seen) @ jacobian.T
             step = (pull - shifts.reshape(count, 8) @ stiffness) @ solver
             shifts = shifts + np.clip(step, -0.04, 0.04).reshape(count, 4, 2).astype(np.float32)
-    return shifts, scores
+    return shifts, scores, ((taught - seen) ** 2).reshape(count, -1, 3) @ np.ones(3, np.float32)

@@ -40,7 +40,7 @@ def name(
 ) -> Naming:
     """`covers` are the quads that lie on the card. `wide` trusts the outline less."""
     result, quad = Naming(outline), outline.quad
-    for again in (False, True):
+    for again in (False, True, True):
         visible = visible_mask(quad, covers, pyramid)
         if not len(references) or visible.mean() < LEAST_AREA:
             break
@@ -53,12 +53,13 @@ def name(
         guesses = tuple(dict.fromkeys(references.label(match.reference) for match in (best, *found)))[:3]
         quad = mapped(homography(rectangle(FINE), quad), best.corners)
         if verdict and verdict.odds >= NAMED:
-            confidence = float(chance(np.array(verdict.odds + 2)))
+            confidence = float(chance(np.array(verdict.odds + 3)))
             return Naming(
                 replace(outline, quad=quad), guesses[0], confidence, guesses, best.score, best.reference
             )
-        if best.score > result.score:
-            result = Naming(outline, guesses=guesses, score=best.score)
+        if best.score < result.score + 0.02:
+            break
+        result = Naming(outline, guesses=guesses, score=best.score)
         if (
             best.score < LEAST_SCORE
             or norm(best.corners - rectangle(FINE)).max() < _MOVED
@@ -68,10 +69,12 @@ def name(
     return result
 
 
-def foreign_cells(pyramid: Pyramid, card: Naming, visible: Array, references: References) -> Array:
-    """True for each cell of a named card that should show, going by the mask, but is not as taught."""
-    foreign = np.zeros(CELLS[::-1], np.uint8)
+def foreign_points(pyramid: Pyramid, card: Naming, covers: Sequence[Array], references: References) -> Array:
+    """Points of the frame, one to a cell, where a named card is under no cover and yet is not as taught."""
+    quad, foreign = card.outline.quad, np.zeros(CELLS[::-1], np.uint8)
+    visible = visible_mask(quad, covers, pyramid)
     if visible.mean() >= LEAST_AREA:
-        shown = Print(pyramid.cut(card.outline.quad, FINE), visible)
+        shown = Print(pyramid.cut(quad, FINE), visible)
         foreign[shown.window] = shown.fit(references.picture(card.reference), rectangle(FINE)).share > FOREIGN
-    return np.asarray(cv2.morphologyEx(foreign, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8)) > 0)
+    cells = np.argwhere(cv2.morphologyEx(foreign, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8)))[:, ::-1]
+    return mapped(homography(rectangle(CELLS), quad), cells) if len(cells) else cells

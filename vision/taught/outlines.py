@@ -1,6 +1,7 @@
 """The outline of every card, completed where other cards cover it."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -41,11 +42,11 @@ class Outline:
     def box(self) -> Box:
         return bounds(self.quad)
 
-    @property
+    @cached_property
     def length(self) -> float:
         return sides(self.quad)[1]
 
-    @property
+    @cached_property
     def strength(self) -> float:
         return 1 - float(np.prod(1 - self.seen))
 
@@ -57,16 +58,6 @@ class Outline:
         """Nine points just inside each corner, where an index would be."""
         edges = np.stack([unit(self.quad[NEXT] - self.quad), unit(self.quad[PREVIOUS] - self.quad)], 1)
         return np.asarray(self.quad[:, None] + _NEAR @ edges * (reach * self.length))
-
-    def crosswise(self) -> "Outline":
-        """The same corners, had the long and the short sides been mistaken for each other."""
-        quad = self.quad
-        if np.count_nonzero(self.seen) == 1:
-            at = int(self.seen.argmax())
-            ahead, behind = quad[(at + 1) % 4] - quad[at], quad[at - 1] - quad[at]
-            ahead, behind = unit(ahead) * norm(behind), unit(behind) * norm(ahead)
-            quad = np.roll(quad[at] + np.array([0 * ahead, ahead, ahead + behind, behind]), at, 0)
-        return replace(self, quad=quad[NEXT], seen=self.seen[NEXT])
 
     def same_card(self, other: "Outline", tolerance: float = 0.07) -> bool:
         """Whether each corner seen here is one of the other's, to within a share of its length."""
@@ -100,7 +91,7 @@ def outlines(found: Survey, aspect: float | None = None) -> list[Outline]:
     ]
     for group in sorted(groups, key=lambda group: -corners.strengths[list(group.values())].sum()):
         outline = _completed(group, corners, sizes)
-        host = next((n for n, other in enumerate(result) if _absorbs(other, outline)), None)
+        host = _host(result, outline)
         if host is None:
             result.append(outline)
             members.append(group)
@@ -140,9 +131,11 @@ def _expected_sizes(corners: Corners, models: list[Outline], aspect: float | Non
     return np.asarray(np.exp(np.einsum("mcek,mc->cek", logs, weights / np.sum(weights, 0))))
 
 
-def _absorbs(host: Outline, part: Outline) -> bool:
-    close = np.abs(part.quad[part.seen.argmax()] - host.quad).sum(1).min() < 0.1 * host.length
-    return bool(close) and part.same_card(host, 0.055)
+def _host(hosts: list[Outline], part: Outline) -> int | None:
+    """The place of an outline whose inferred corners the part supplies."""
+    away = norm(np.reshape([host.quad for host in hosts], (-1, 4, 2)) - part.quad[part.seen.argmax()]).min(1)
+    near = np.flatnonzero(away < 0.1 * part.length).tolist()
+    return next((place for place in near if part.same_card(hosts[place], 0.055)), None)
 
 
 def _portrait(group: Group, corners: Corners, sizes: Array | None = None) -> Group:

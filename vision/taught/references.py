@@ -27,9 +27,9 @@ class References:
                     self._labels.append(label)
                     self._pictures.append(cv2.resize(view, FINE, interpolation=cv2.INTER_AREA))
         self.aspect = float(np.median(aspects)) if aspects else None
-        self._contrasts = {size: self._stacked(size) for size in (COARSE, MEDIUM, FINE)}
+        self._contrasts = {size: self._stacked(size) for size in (COARSE, MEDIUM)}
         self._columns = {size: self._by_place(size) for size in (COARSE, MEDIUM)}
-        self.inkiness = {size: self._inkiness(size) for size in (COARSE, MEDIUM, FINE)}
+        self.inkiness = {size: self._inkiness(size) for size in (COARSE, MEDIUM)}
         """Per place, how much print the deck's cards have there."""
         self._tints = np.array([tint(picture) for picture in self._pictures], np.float32)
 

@@ -1,47 +1,98 @@
 """Works out which cards lie on which, and so what shows of each."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Generic, TypeVar
 
 import cv2
 import numpy as np
 
 from vision.taught.corners import Survey
 from vision.taught.features import FACE_MASK, FINE
-from vision.taught.geometry import NEXT, PREVIOUS, Array, Pyramid, depth, homography, mapped, rectangle, unit
+from vision.taught.geometry import (
+    NEXT,
+    PREVIOUS,
+    Array,
+    Pyramid,
+    depth,
+    homography,
+    mapped,
+    norm,
+    rectangle,
+    sides,
+    unit,
+)
 from vision.taught.outlines import Outline
 
+Key = TypeVar("Key")
 _ALONG = np.linspace(0.04, 0.96, 16)
 
 
-def lying_on(outlines: Sequence[Outline], found: Survey) -> Array:
-    """`[a, b]` is true where `a` covers part of `b`. The upper card's edges show within the other."""
-    if not outlines:
-        return np.zeros((0, 0), bool)
-    points, weights = (
-        np.array(part) for part in zip(*(_evidence(one, found) for one in outlines), strict=True)
-    )
-    support = np.zeros((len(outlines),) * 2)
-    for index, outline in enumerate(outlines):
-        inside = np.clip((depth(outline.quad, points) / outline.length - 0.012) / 0.025, 0, 1)
-        printed_on_it = inside.mean(1) > 0.85
-        support[:, index] = (inside * weights).sum(1) * ~printed_on_it
-    return np.asarray((support > support.T) & (support > 0.15))
+class Stack(Generic[Key]):
+    """Of two outlines that overlap, the upper is the one whose edges and corners show within the other."""
+
+    def __init__(self, found: Survey) -> None:
+        self._found = found
+        self._outlines: dict[Key, Outline] = {}
+        self._evidence: dict[Key, tuple[Array, Array]] = {}
+        self._on: dict[Key, list[Key]] = {}
+
+    def put(self, outlines: Mapping[Key, Outline]) -> None:
+        if not outlines:
+            return
+        self._outlines |= outlines
+        self._evidence |= {key: _evidence(outline, self._found) for key, outline in outlines.items()}
+        self._quads = np.array([outline.quad for outline in self._outlines.values()])
+        self._points, self._weights = (np.array(part) for part in zip(*self._evidence.values(), strict=True))
+        self._on.clear()
+
+    def outline(self, key: Key) -> Outline | None:
+        return self._outlines.get(key)
+
+    def on(self, key: Key) -> list[Key]:
+        if key not in self._on:
+            self._on[key] = self._above(self._outlines[key].quad, *self._evidence[key])
+        return self._on[key]
+
+    def above(self, outline: Outline) -> list[Key]:
+        """What would lie on an outline that is not in the stack."""
+        return self._above(outline.quad, *_evidence(outline, self._found)) if self._outlines else []
+
+    def _above(self, quad: Array, points: Array, weights: Array) -> list[Key]:
+        length = sides(quad)[1]
+        near = np.flatnonzero(norm(self._quads.mean(1) - quad.mean(0)) < 1.4 * length)
+        theirs = _support(depth(quad, self._points[near]) / length, self._weights[near])
+        mine = _support(depth(self._quads[near], points) / length, weights)
+        keys = list(self._outlines)
+        return [keys[place] for place in near[(theirs > mine) & (theirs > 0.15)]]
+
+
+def _support(depths: Array, weights: Array) -> Array:
+    """An outline that lies wholly within another is a frame printed on it, and covers nothing."""
+    inside = np.clip((depths - 0.012) / 0.025, 0, 1)
+    return np.asarray((inside * weights).sum(1) * (inside.mean(1) <= 0.85))
 
 
 def visible_mask(quad: Array, covers: Sequence[Array], pyramid: Pyramid) -> Array:
     """Over the finest picture of a card: 1 where it is in the frame, and under none of the `covers`."""
-    mask = FACE_MASK.copy()
+    mask = np.ones_like(FACE_MASK)
     to_card = homography(quad, rectangle(FINE))
-    to_frame = np.linalg.inv(to_card)
     for cover in covers:
         if (part := _part_within(cover, quad)) is not None:
             points = np.rint(mapped(to_card, part) * 16).astype(np.int32)
             cv2.fillConvexPoly(mask, points, (0,), shift=4)
             cv2.polylines(mask, [points], True, (0,), 2, shift=4)
     if (quad < 0).any() or (quad > (pyramid.width, pyramid.height)).any():
-        grid = mapped(to_frame, np.stack(np.meshgrid(np.arange(FINE[0]), np.arange(FINE[1])), -1))
-        mask &= ((grid >= 0) & (grid < (pyramid.width, pyramid.height))).all(2)
-    return mask
+        in_frame = np.zeros_like(mask)
+        if (part := _part_within(rectangle((pyramid.width, pyramid.height)), quad)) is not None:
+            cv2.fillConvexPoly(in_frame, np.rint(mapped(to_card, part)).astype(np.int32), (1,))
+        mask &= in_frame
+    if mask.all():
+        return FACE_MASK
+    # The more of a card shows, the wider a berth it can give to what lies on it. Slivers are dropped.
+    berth = min(0.28 * (cv2.distanceTransform(mask & FACE_MASK, cv2.DIST_L2, 3).max() - 7), 10)
+    if berth >= 1:
+        mask &= cv2.distanceTransform(mask, cv2.DIST_L2, 3) > berth
+    return cv2.morphologyEx(mask & FACE_MASK, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
 
 
 def _part_within(cover: Array, quad: Array) -> Array | None:

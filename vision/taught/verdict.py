@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -12,12 +13,15 @@ from vision.taught.matching import Match
 from vision.taught.references import References
 
 LEAST_SCORE = 0.45
-CLOSE_SCORE = 0.13
-"""References that correlate within this of the best are compared in full."""
-MOST_LABELS = 4
-LEAST_LEAD, FULL_LEAD = 0.4, 1.5
+CLOSE_SCORE, CLOSE_FLAW = 0.13, 0.5
+"""References that are within both of the best are compared in full."""
+MOST_LABELS = 6
+LEAST_LEAD, FULL_LEAD = 0.55, 2.0
 MOST_MEAN, MOST_WORST = 0.2, 0.5
-NAMED = 0.3
+LEAST_PRINTED = 5
+WEIGHTS = (-9.47, 1.28, -1.73, -1.24, 0.58, -0.5)
+"""For `Verdict.evidence`, as `training.taught.fit_verdict` prints them."""
+NAMED = -1
 """The log odds from which a card gets its name."""
 
 
@@ -28,19 +32,25 @@ class Verdict:
     lead: float
     """Over the closest other label, as `lead_over` gives it."""
 
-    @property
-    def odds(self) -> float:
-        """Log odds that the card is this one and not an untaught twin, by a logistic fit.
-
-        Noise and poor light leave a misfit that is spread evenly. A twin leaves a peak.
-        """
+    @cached_property
+    def plausible(self) -> bool:
+        """The bounds within which `odds` means anything."""
         fit = self.fit
-        worst, mean = float(fit.share.max()), fit.mean_misfit / fit.mean_print
-        peak = float(fit.misfit.max()) / fit.mean_misfit
-        logs = np.log([worst + 0.01, mean, peak + 1e-6, fit.tint + 0.003])
-        odds = 2.3 * min(self.lead, FULL_LEAD) - float(logs @ (0.8, 1.0, 2.8, 0.5)) - 3.9
-        plausible = self.lead > LEAST_LEAD and mean < MOST_MEAN and worst < MOST_WORST and fit.shows.sum() > 8
-        return odds if plausible else min(odds, NAMED - 1)
+        fits = fit.mean_misfit < MOST_MEAN * fit.mean_print and fit.share.max() < MOST_WORST
+        return bool(fits and self.lead > LEAST_LEAD and fit.printed > LEAST_PRINTED)
+
+    @property
+    def evidence(self) -> Array:
+        """Noise and poor light leave a misfit that is spread evenly. An untaught twin leaves a peak."""
+        fit = self.fit
+        peak = fit.misfit.max()
+        sizes = [peak / fit.boldest + 0.003, peak / fit.mean_misfit + 1, fit.printed, fit.tint + 0.003]
+        return np.array([1, min(self.lead, FULL_LEAD), *np.log(sizes)])
+
+    @cached_property
+    def odds(self) -> float:
+        """Log odds that the card is this one, were an untaught card as likely as a taught one."""
+        return float(self.evidence @ WEIGHTS) if self.plausible else -np.inf
 
 
 def judge(picture: Frame, visible: Array, found: Sequence[Match], references: References) -> Verdict | None:
@@ -48,7 +58,7 @@ def judge(picture: Frame, visible: Array, found: Sequence[Match], references: Re
     least = max(found[0].score - CLOSE_SCORE, LEAST_SCORE)
     by_label: dict[str, list[Match]] = {}
     for match in found:
-        if match.score >= least and is_convex(match.corners):
+        if match.score >= least and match.flaw < found[0].flaw + CLOSE_FLAW and is_convex(match.corners):
             by_label.setdefault(references.label(match.reference), []).append(match)
     if not by_label:
         return None

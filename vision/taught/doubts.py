@@ -1,0 +1,73 @@
+"""Finds the card faces that have no name, so that a missed card is a doubt and not a silence."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from vision.observations import Box, Doubt
+from vision.taught.corners import STRIDE, Survey
+from vision.taught.deck import BACK
+from vision.taught.geometry import Array, Pyramid, bounds, depth, rescaled, warped
+from vision.taught.looking import BEST_LENGTH
+from vision.taught.outlines import Outline
+from vision.taught.spread import Spread
+
+LEAST_SHARE = 0.08
+"""Of a card's area, for a face with no outline."""
+LEAST_FOREIGN_CELLS = 8
+_SMALL = 32, 48
+_LEAST_CONTRAST = 0.12
+
+
+def doubts(pyramid: Pyramid, found: Survey, spread: Spread) -> list[Doubt]:
+    """Nameless outlines; faces with no outline; and failing both, faces that lie on a named card."""
+    named = [card.outline for card in spread.named()]
+    unread = [card for card in spread.unread() if _may_be_a_card(pyramid, found, card.outline, named)]
+    result = [Doubt(card.outline.box, tuple(one for one in card.guesses if one != BACK)) for card in unread]
+    result += map(Doubt, _loose_faces(pyramid, found, named + [card.outline for card in unread]))
+    for points in (points for points in spread.foreign() if len(points) >= LEAST_FOREIGN_CELLS):
+        on_face = points[found.at(found.face, points[None])[0] > 0.7]
+        is_asked = any((depth(card.outline.quad, points) > 0).mean() > 0.5 for card in unread)
+        if len(on_face) >= LEAST_FOREIGN_CELLS and not is_asked:
+            result.append(Doubt(bounds(on_face)))
+    return result
+
+
+def _may_be_a_card(pyramid: Pyramid, found: Survey, outline: Outline, named: Sequence[Outline]) -> bool:
+    """A check in a tablecloth has corners too, but it is blank, or not the size of the cards near it."""
+    if any(depth(card.quad, outline.quad).max() > 0 for card in named):
+        return True
+    if named and outline.whole and min(abs(np.log(outline.length / card.length)) for card in named) > 0.6:
+        return False
+    inner = outline.quad * 0.92 + outline.quad.mean(0) * 0.08
+    on_card = warped(found.card, rescaled(inner, found.scale), _SMALL, cv2.BORDER_CONSTANT) > 0.5
+    return bool(on_card.mean() > 0.25) and _has_print(pyramid.cut(inner, _SMALL), on_card)
+
+
+def _has_print(picture: Array, mask: Array) -> bool:
+    inside = cv2.erode(mask.astype(np.uint8), np.ones((3, 3), np.uint8))
+    contrast = cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).max(2)
+    return np.count_nonzero(contrast * inside > _LEAST_CONTRAST * (picture.max() + 20.0)) >= 6
+
+
+def _loose_faces(pyramid: Pyramid, found: Survey, outlines: Sequence[Outline]) -> list[Box]:
+    """A patch counts if it is printed, and if card edges run round much of it."""
+    length = np.median([one.length for one in outlines]) * found.scale if outlines else BEST_LENGTH / STRIDE
+    mask, around = (found.face > 0.75).astype(np.uint8), np.ones((3, 3), np.uint8)
+    for outline in outlines:
+        points = np.rint(rescaled(outline.quad, found.scale)).astype(np.int32)
+        cv2.fillConvexPoly(mask, points, (0,))
+        cv2.polylines(mask, [points], True, (0,), 2)
+    mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, around)
+    edged, boxes = cv2.dilate(found.edge, around, iterations=2) > 0.2, []
+    for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
+        left, top, width, height = cv2.boundingRect(contour)
+        patch = mask[top : top + height, left : left + width]
+        if patch.sum() < LEAST_SHARE * 0.68 * length**2 * (1 if outlines else 3):
+            continue
+        if edged[contour[:, 0, 1], contour[:, 0, 0]].mean() > 0.6 and _has_print(
+            pyramid.window(found.scale, (left, top, width, height)), patch
+        ):
+            boxes.append(bounds(np.array([(left, top), (left + width, top + height)]) / found.scale))
+    return boxes
