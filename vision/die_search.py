@@ -13,9 +13,9 @@ from vision.dice.readings import DiceReading, SeenDie
 from vision.observations import Box, Doubt, Frame
 
 _SHRINK = 5
-_TILE, _LARGEST_CHANGE, _MOST_TILES = 224, 150, 6
+_LARGEST_CHANGE, _MOST_TILES = 200, 8
 """In pixels. After a larger change, or more of them, all of the frame is searched."""
-_VIEW = 112
+_VIEW, _ROOM = 112, 1.2
 _VIEWS = ((45, 2.8), (110, 3.6), (200, 2.3), (325, 3.1))
 """Each further view's turn in degrees, and its width in edges of the die."""
 _MOST_CHECKED = 3
@@ -52,7 +52,9 @@ class DieSearch:
         for thing in sorted(found, key=lambda thing: isinstance(thing, Doubt)):
             fits = thing.box[2] < _LARGEST_DIE * frame.shape[0]
             if fits and not any(shift(thing.box, other.box) < 0.5 for other in fresh):
-                fresh.append(self._checked(frame, thing) if len(fresh) < _MOST_CHECKED else _doubted(thing))
+                needless = isinstance(thing, Doubt) and any(isinstance(one, SeenDie) for one in fresh)
+                checked = len(fresh) < _MOST_CHECKED and not needless
+                fresh.append(self._checked(frame, thing) if checked else _doubted(thing))
         kept = [old for old in self._things if not any(contains(box, centre(old.box)) for box in changed)]
         self._things = fresh + [
             old for old in kept if not any(shift(old.box, new.box) < 0.5 for new in fresh)
@@ -63,13 +65,16 @@ class DieSearch:
         )
 
     def _around(self, frame: Frame, box: Box) -> list[Thing]:
-        x, y = (round(middle - _TILE / 2) for middle in centre(box))
+        side = max(_VIEW, round(_ROOM * max(box[2:])))
+        x, y = (round(middle - side / 2) for middle in centre(box))
         moving = np.array([[1, 0, -x], [0, 1, -y]], np.float32)
-        tile = cv2.warpAffine(frame, moving, (_TILE, _TILE), borderMode=cv2.BORDER_REPLICATE)
-        found = (
-            replace(one, box=(one.box[0] + x, one.box[1] + y, *one.box[2:]))
-            for one in _things(self._reader.read(tile))
-        )
+        tile = cv2.warpAffine(frame, moving, (side, side), borderMode=cv2.BORDER_REPLICATE)
+        found = []
+        for thing in _things(
+            self._reader.read(cv2.resize(tile, (_VIEW, _VIEW), interpolation=cv2.INTER_AREA))
+        ):
+            left, top, width, height = (round(value * side / _VIEW) for value in thing.box)
+            found.append(replace(thing, box=(left + x, top + y, width, height)))
         return [thing for thing in found if contains(box, centre(thing.box))]
 
     def _checked(self, frame: Frame, thing: Thing) -> Thing:
