@@ -78,7 +78,7 @@ class DieSearch:
         return [thing for thing in found if contains(box, centre(thing.box))]
 
     def _checked(self, frame: Frame, thing: Thing) -> Thing:
-        """One view for another number is enough for a doubt. It takes three to settle one."""
+        """A number stands if two views bear it out, or three if any had a doubt, and none reads another."""
         votes: list[SeenDie] = []
         pips = thing.pips if isinstance(thing, SeenDie) else int(thing.guesses[0])
         needed = 2 if isinstance(thing, SeenDie) else 3
@@ -91,9 +91,11 @@ class DieSearch:
                     votes.append(replace(die, box=thing.box, angle=(die.angle + turn) % 90))
                 case SeenDie() as die:
                     guesses[die.pips] += 1
+                    needed = len(_VIEWS)
                 case Doubt() as doubt:
                     guesses[int(doubt.guesses[0])] += 1
-        if len(votes) == needed and len(guesses) == 1:
+                    needed = max(needed, 2 + (doubt.guesses[0] != str(pips)))
+        if len(votes) == needed:
             return thing if isinstance(thing, SeenDie) else votes[0]
         guesses[pips] += len(votes)
         ranked = [str(face) for face, _count in guesses.most_common()]

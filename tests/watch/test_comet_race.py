@@ -345,6 +345,25 @@ def test_done_pressed_before_the_table_is_still_counts_between_the_move_and_the_
     assert last_turn.verbs[-3:] == ["go", "done", "roll"]
 
 
+def test_done_pressed_after_a_hasty_last_turn_ends_that_turn_and_not_the_one_before(race):
+    race.turn(0, 2, "21")
+    race.turn(1, 2, "33")
+    race.stir()
+    race.watch.press(race.clock.now + 1)
+    race.throw(3)
+    race.move(2, "20")
+    assert race.verbs[-4:] == ["go", "roll", "go", "done"]
+
+
+def test_what_happened_while_the_camera_was_away_is_confirmed(race):
+    race.throw(2)
+    race.cells[0] = "21"
+    race.look(first=True)
+    assert race.entered == []
+    race.answer("Yes", "Yes")
+    assert race.entered == ["0 roll 2", "0 go 21"]
+
+
 def test_an_early_done_does_not_outlive_a_miscount(panel, last_turn):
     last_turn.stir()
     choose(panel, "Done")

@@ -25,8 +25,9 @@ from companion.watch.comet_race.learning import DECK
 NAMES = ("An", "Bình", "Chi", "Dũng", "Mei", "Wei")
 
 # How often each thing happens, where it can.
-_MISCOUNT, _LET_STAND, _HASTE, _EARLY_DONE = 0.08, 0.15, 0.3, 0.4
-_KICK, _RIDE, _SAYS_NO, _PILED = 0.75, 0.5, 0.3, 0.3
+_MISCOUNT, _LET_STAND, _HASTE, _EARLY_DONE = 0.08, 0.15, 0.4, 0.4
+_KICK, _RIDE, _SAYS_NO = 0.75, 0.5, 0.3
+_PILED, _LEFT_LYING = 0.5, 0.4
 _BUMP, _PASSING_HAND = 0.012, 0.015
 _UNTAUGHT = 2
 """Kinds of equipment that the table forgets to teach beforehand."""
@@ -203,7 +204,8 @@ class _Party:
     def _roll(self, seat: int) -> None:
         pips = self._luck.randint(1, 6)
         self._really(seat, "roll", str(pips))
-        self._reach(seat, self._props.die_point(), partial(self._props.throw, pips))
+        tidy = [] if self._happens(_LEFT_LYING) else [self._props.discard]
+        self._reach(seat, self._props.die_point(), *tidy, partial(self._props.throw, pips))
         if self._world.task and self._world.task.kind == "go" and self._happens(_HASTE):
             self._walk(may_miscount=False)
         else:

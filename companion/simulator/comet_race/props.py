@@ -148,11 +148,11 @@ class Props:
 
     def discard(self) -> None:
         """The cards of the spot go face up on a pile nearby."""
-        self._stage.take(*self._discards, *self._pile)
         if self._pile:
+            self._stage.take(*self._discards, *self._pile)
             self._discards = [Thing(self._pile[-1].art, (SPOT.real, 150), self._luck.uniform(75, 105))]
-        self._stage.put(*self._discards)
-        self._pile = []
+            self._stage.put(*self._discards)
+            self._pile = []
 
     def lay_skill(self, card: str, place: int) -> None:
         """Face up beside the board, like a card that is no play."""

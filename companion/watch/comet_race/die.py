@@ -20,6 +20,8 @@ class Roll:
     """What the die shows, or else what it may show."""
     box: Box
     sighting: int
+    at: float
+    """About when it was thrown."""
     read: bool = True
     """Whether the number is certain."""
     thrown: bool = True
@@ -39,7 +41,7 @@ class Die:
         things = _dice_in(glimpse)
         new = [thing for thing in things if self._is_new(thing, glimpse)]
         still = [thing for thing in things if thing not in new]
-        stayed = self._die is not None and any(_near(thing, self._die) for thing in still)
+        stayed = isinstance(self._die, SeenDie) and any(_near(thing, self._die) for thing in still)
         dice = [thing for thing in new if isinstance(thing, SeenDie)]
         unseen = [old for old in self._lying if not any(_near(old, thing) for thing in things)]
         before, self._lying = self._die, [*still, *new, *unseen][:_MOST_REMEMBERED]
@@ -64,7 +66,7 @@ class Die:
 def _dice_in(glimpse: Glimpse) -> list[Thing]:
     """Leaves out what is printed on a card, and doubts that are tokens."""
     sight = glimpse.sight
-    cards = [card.box for card in sight.cards]
+    cards = [card.box for card in sight.cards if card.face or card.picture]
     tokens = [glimpse.box_of(token) for token in sight.board.tokens]
     doubts = [doubt for doubt in sight.dice.doubts if not any(shift(doubt.box, box) < 0.6 for box in tokens)]
     things: list[Thing] = [*sight.dice.dice, *doubts]
@@ -76,9 +78,11 @@ def _near(one: Thing, other: Thing) -> bool:
 
 
 def _roll_of(die: Thing, before: Thing | None, glimpse: Glimpse) -> Roll:
+    visits = glimpse.sighting.visits
+    at = visits[-1].began if visits else glimpse.sighting.ended
     if isinstance(die, Doubt):
-        return Roll(die.guesses, die.box, glimpse.number, read=False)
+        return Roll(die.guesses, die.box, glimpse.number, at, read=False)
     repeats = isinstance(before, SeenDie) and before.pips == die.pips
     nudged = repeats and before is not None and shift(before.box, die.box) < _NUDGE
     suspect = nudged or glimpse.bumped or glimpse.unwatched or glimpse.unchanged(die.box)
-    return Roll((str(die.pips),), die.box, glimpse.number, thrown=not suspect, repeats=repeats)
+    return Roll((str(die.pips),), die.box, glimpse.number, at, thrown=not suspect, repeats=repeats)

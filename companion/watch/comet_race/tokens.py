@@ -98,6 +98,7 @@ def _see(token: Token, seen: SeenToken, glimpse: Glimpse, belongs: str, was_in_s
         token.maybe = seen.cell
     else:
         # A bump moves tokens that nobody played, and a reading can change where nothing else has.
-        suspect = glimpse.unwatched or glimpse.bumped or (was_in_sight and glimpse.unchanged(token.box))
+        unwatched = glimpse.unwatched or token.cell is None
+        suspect = unwatched or glimpse.bumped or (was_in_sight and glimpse.unchanged(token.box))
         token.put(seen.cell, 0 if suspect else glimpse.number)
         token.in_sight, token.maybe = True, seen.cell if suspect else None

@@ -51,10 +51,11 @@ class Walking:
 
     def holds_up(self, roll: Roll, rolling: int) -> bool:
         """Whether the board has to agree first. What was moved along with the roll may follow from it."""
-        return any(
-            not self._tokens[seat].moved or (seat != rolling and self._tokens[seat].moved < roll.sighting)
-            for seat in self._owed()
-        )
+        for seat in self._owed():
+            token = self._tokens[seat]
+            if not (token.moved >= roll.sighting or (seat == rolling and (token.moved or token.maybe))):
+                return True
+        return False
 
     def doubt(self) -> Step:
         """Asks about a token that may have made the move that is awaited."""

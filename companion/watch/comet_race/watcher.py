@@ -27,7 +27,7 @@ from companion.watch.comet_race.seating import Seating
 from companion.watch.comet_race.showing import Showing
 from companion.watch.comet_race.spot import Laid, Spot
 from companion.watch.comet_race.tokens import Tokens
-from companion.watch.comet_race.walking import Walking
+from companion.watch.comet_race.walking import Walking, roller
 from vision.assignments import BoardGame
 from vision.board_sight import BoardSight
 from vision.messages import Sighting
@@ -64,6 +64,7 @@ class Watcher(GameWatcher):
         self._typed: str | None = None
         self._behind = False
         self._follow()
+        self._orders = self._own_orders()
 
     def follows(self, seat: int) -> bool:
         """Whether a move of this player's token would be seen."""
@@ -118,7 +119,10 @@ class Watcher(GameWatcher):
         self._behind = True
 
     def saw(self, sighting: Sighting, presses: list[float]) -> None:
-        desk, ordered = self._desk, (self.assignment(), self._framing.board)
+        desk, orders = self._desk, self._own_orders()
+        if orders != self._orders:  # the camera began afresh because it was told to, and has missed nothing
+            sighting = replace(sighting, first=False)
+        self._orders = orders
         desk.looks += 1
         glimpse = Glimpse(sighting, desk.sighting.scene if desk.sighting else None, desk.looks)
         desk.sighting = sighting
@@ -141,7 +145,7 @@ class Watcher(GameWatcher):
         if desk.world.stage == "setup":
             self._spot.waiting.clear()
         self._advance()
-        if ordered != (self.assignment(), self._framing.board):
+        if orders != self._own_orders():
             self._kit.table.refresh()
 
     def changed(self, now: Snapshot) -> None:
@@ -202,6 +206,10 @@ class Watcher(GameWatcher):
         elif card:
             self._typed = card
 
+    def _own_orders(self) -> object:
+        """Those of the camera's orders that the watcher changes by itself."""
+        return self.assignment().tokens, self._framing.board
+
     def _follow(self) -> None:
         seats = list(self.showing.looks) if self.showing.seat is None else []
         if seats != list(self._tokens):
@@ -252,8 +260,9 @@ class Watcher(GameWatcher):
         return 3 if self._presses and self._presses[0] < laid.at else 2
 
     def _end_turn(self) -> bool:
-        """Makes a press that waited, once the turn is played out."""
-        if not self._presses:
+        """Makes a press that waited, once the turn is played out and an earlier roll is entered."""
+        roll = self._die.roll
+        if not self._presses or (roll and roll.at < self._presses[0] and roller(self._desk.game) is not None):
             return False
         try:
             self.press()
