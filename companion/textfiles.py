@@ -26,6 +26,10 @@ def decode_text(data: bytes) -> str:
 
 
 def read_text(path: Path, most: int) -> str:
+    return decode_text(read_bytes(path, most))
+
+
+def read_bytes(path: Path, most: int) -> bytes:
     """A file of at most `most` bytes."""
     try:
         with path.open("rb") as file:
@@ -34,7 +38,7 @@ def read_text(path: Path, most: int) -> str:
         raise Malformed("unreadable_file", path=str(path), cause=error.strerror) from error
     if len(data) > most:
         raise Malformed("file_too_long", most=most // 1000)
-    return decode_text(data)
+    return data
 
 
 class Line(NamedTuple):

@@ -12,6 +12,7 @@ from companion.games.base import Refusal
 from companion.games.comet_race import RULES
 from companion.games.comet_race.board import Board
 from companion.games.comet_race.board_format import problems, read_draft
+from companion.textfiles import read_bytes
 from companion.wording import explain
 from companion.wording.comet_race.boards import added, summary
 
@@ -53,7 +54,7 @@ def check(name: str, data: Path) -> None:
     except Refusal as refusal:
         if refusal.code != "unknown_board" or not (name.lower().endswith(".json") or Path(name).exists()):
             raise
-        plan = read_draft(read_map(_read(Path(name))))
+        plan = read_draft(read_map(read_bytes(Path(name), _LARGEST_INPUT)))
     _stop_at_problems(plan)
     click.echo(summary(plan))
 
@@ -67,9 +68,9 @@ def add(name: str, picture: Path, map_file: Path | None, data: Path) -> None:
     """Store PICTURE, a photo of the empty board, as the board NAME."""
     boards, document = Boards(data), None
     if map_file:
-        document = read_map(_read(map_file))
+        document = read_map(read_bytes(map_file, _LARGEST_INPUT))
         _stop_at_problems(read_draft(document))
-    boards.add(name, _read(picture), document)
+    boards.add(name, read_bytes(picture, _LARGEST_INPUT), document)
     click.echo(added(boards.board(name)))
 
 
@@ -78,14 +79,3 @@ def _stop_at_problems(plan: Board) -> None:
         for problem in found:
             click.echo(explain(problem, RULES.id))
         raise SystemExit(1)
-
-
-def _read(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = file.read(_LARGEST_INPUT + 1)
-    except OSError as error:
-        raise Refusal("unreadable_file", path=str(path), cause=error.strerror) from error
-    if len(data) > _LARGEST_INPUT:
-        raise Refusal("file_too_long", most=_LARGEST_INPUT // 1000)
-    return data
