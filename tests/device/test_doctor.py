@@ -15,6 +15,12 @@ from tests.faults.disks import full_disk
 from tests.support import StillCamera
 
 
+@pytest.fixture(autouse=True)
+def _not_this_computers(monkeypatch, tmp_path):
+    monkeypatch.setattr(hotspot, "LOGIN_FILE", tmp_path / "no hotspot")
+    monkeypatch.setattr(check_system, "SENSORS", tmp_path)
+
+
 def said(finding):
     return finding.ok, f"{finding.message} → {finding.fix}"
 
@@ -129,8 +135,7 @@ def test_a_port_in_use_is_a_fault_unless_the_table_has_it():
         ]
 
 
-def test_low_voltage_is_named(monkeypatch, tmp_path):
-    monkeypatch.setattr(check_system, "SENSORS", tmp_path)
+def test_low_voltage_is_named(tmp_path):
     (sensor := tmp_path / "hwmon1").mkdir()
     (sensor / "name").write_text("rpi_volt\n")
     for alarm in (0, 1):

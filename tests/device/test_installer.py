@@ -52,9 +52,7 @@ def test_a_dry_run_says_what_it_would_do_and_changes_nothing(pi):
     before = pi.files()
     said = pi.install("--dry-run", "--name", "table-1", "--country", "vn")
     assert pi.files() == before and not (pi.root / "var").exists()
-    assert all(
-        words in said for words in ("python3-picamera2", "config.txt", "do_wifi_country VN", "hostname")
-    )
+    assert all(words in said for words in ("make-venv.sh", "config.txt", "do_wifi_country VN", "hostname"))
 
 
 def test_install_again_and_uninstall_keep_what_is_the_owners(pi, monkeypatch):
