@@ -8,7 +8,9 @@ as pictures with no cards. The speed needs no photos, but it needs the `onnx` pa
 
 import argparse
 import importlib.util
+import resource
 import statistics
+import sys
 from collections import defaultdict
 from itertools import cycle
 from pathlib import Path
@@ -26,6 +28,8 @@ from vision.poker.reader import MODELS
 SMALL_CARD = 150
 DESIGNER_DECKS = "poker-tongjintao"
 """Reported in a row of its own, and left out of the totals."""
+HELD_OUT = ("poker-foltys", "poker-notanumber")
+"""Their mistakes are never listed, so that nobody tunes to them."""
 
 
 def shrunk_in_full_frame(reader: PokerReader, frame: Frame) -> Frame:
@@ -45,16 +49,17 @@ def shrunk_in_full_frame(reader: PokerReader, frame: Frame) -> Frame:
 
 def accuracy(reader: PokerReader, root: Path, small: bool, verbose: bool) -> dict[str, Score]:
     rows: dict[str, Score] = defaultdict(Score)
-    totals: dict[str, Score] = defaultdict(Score)
+    totals = {"**apart**": Score(), "**overlapping**": Score()}
     for source in sources(root, "poker-*"):
+        held_out = source.name in HELD_OUT
         for photo in photos(source):
             frame = load_picture(photo.path).frame
             reading = reader.read(shrunk_in_full_frame(reader, frame) if small else frame)
             result = score(photo.cards, reading)
-            rows[source.name] += result
+            rows[source.name + " (held out)" * held_out] += result
             if source.name != DESIGNER_DECKS:
                 totals["**overlapping**" if photo.overlapping else "**apart**"] += result
-            if verbose and (wrong := mistakes(photo.cards, reading)):
+            if verbose and not held_out and (wrong := mistakes(photo.cards, reading)):
                 print(f"{source.name}/{photo.path.name}: {wrong}")
     return rows | totals
 
@@ -81,6 +86,11 @@ def twenty_cards(fanned: bool) -> Frame:
     return frame
 
 
+def peak_megabytes() -> float:
+    """Of this process so far. Linux counts in kilobytes, and macOS in bytes."""
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024 ** (1 + (sys.platform == "darwin"))
+
+
 def print_speed(reader: PokerReader) -> None:
     if importlib.util.find_spec("onnx") is None:
         print("Speed was not measured: the baseline needs `pip install onnx`.")
@@ -103,6 +113,8 @@ def main() -> None:
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
     reader = PokerReader(arguments.models)
+    reader.read(twenty_cards(fanned=False))
+    print(f"Peak memory after one 1080p frame, with Python and OpenCV: {peak_megabytes():.0f} MB\n")
     if arguments.photos:
         if not sources(arguments.photos, "poker-*"):
             parser.error(f"{arguments.photos} holds no labels.json, and no poker-* folder with one")

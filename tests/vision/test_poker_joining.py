@@ -1,8 +1,10 @@
 """Which indices make one card, given what the nets say of each."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from vision.poker.classifier import FACES, UNREADABLE, Corner
+from vision.poker.classifier import FACES, NOTHING, UNREADABLE, Corner
 from vision.poker.faces import FaceMap
 from vision.poker.fans import hunches
 from vision.poker.joining import joined
@@ -29,6 +31,12 @@ def corner(face, suit, x, y, upright=True, right=False) -> Corner:
         real=1.0,
         legible=labels[:UNREADABLE].max(),
     )
+
+
+def faint(clear: Corner, real: float, heat: float) -> Corner:
+    labels = clear.labels * real
+    labels[NOTHING] = 1 - real
+    return replace(clear, labels=labels, real=real, heat=heat, legible=clear.legible * real)
 
 
 def outcome(*corners: Corner, faces: FaceMap = ALL_FACES) -> tuple[list[str], int]:
@@ -79,3 +87,36 @@ def test_a_fan_is_searched_in_its_gap_and_beyond_its_ends():
     poses = hunches([corner("2", 0, x, 0) for x in (0, 25, 75, 100)])
     assert {-25, 50, 125} <= set(np.rint(poses[:, 0]))
     assert not {0, 25, 75, 100} & set(np.rint(poses[:, 0]))
+
+
+def test_a_faint_mark_is_a_doubt_in_the_gap_of_a_fan_but_not_squeezed_between_its_cards():
+    fan = [corner(face, 0, x, 0) for face, x in zip("2356", (0, 30, 90, 120), strict=True)]
+    assert outcome(*fan, faint(corner("4", 0, 60, 0), 0.3, 0.3)) == (list("2356"), 1)
+    assert outcome(*fan, faint(corner("4", 0, 15, 0), 0.3, 0.3)) == (list("2356"), 0)
+
+
+def test_a_faint_mark_is_a_doubt_on_a_face_but_not_on_bare_table():
+    mark = faint(corner("4", 0, 60, 60), 0.7, 0.6)
+    assert outcome(mark) == ([], 1)
+    assert outcome(mark, faces=NO_FACES) == ([], 0)
+
+
+def test_a_whole_card_is_read_even_where_the_map_shows_no_face():
+    ends = corner("8", 0, 0, 0), corner("8", 0, FAR_X, FAR_Y, upright=False)
+    assert outcome(*ends, faces=NO_FACES) == (["8"], 0)
+
+
+def test_small_print_is_no_card():
+    print_on_a_box = replace(faint(corner("10", 0, 500, 0), 0.95, 0.5), size=SIZE / 2.5)
+    assert outcome(corner("K", 2, 0, 0), print_on_a_box) == (["K"], 0)
+
+
+def test_jokers_with_cards_between_them_are_not_two_corners_of_one():
+    ends = corner("joker", None, 0, 0), corner("joker", None, FAR_X, 0, right=True)
+    assert outcome(*ends) == (["joker"], 0)
+    assert outcome(*ends, corner("5", 0, FAR_X / 2, 0)) == (["5", "joker", "joker"], 0)
+
+
+def test_two_ends_that_fit_too_badly_to_join_are_never_two_sure_cards():
+    skewed = replace(corner("8", 0, 0, 0), pose=np.array([0.5 * FAR_X, 1.1 * FAR_Y, 0.8 * SIZE, -0.6 * SIZE]))
+    assert outcome(corner("8", 0, 0, 0), skewed)[0] == ["8"]

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.photos import Score, mistakes, photos, score, sources
+from benchmarks.poker import HELD_OUT
 from vision.observations import CardReading, Doubt, SeenCard
 from vision.pictures import load_picture
 from vision.poker import PokerReader
@@ -15,7 +16,8 @@ needs_photos = pytest.mark.skipif(not PHOTOS.is_dir(), reason="the real photos i
 
 def measured(pattern: str, every: int = 1) -> Score:
     reader = PokerReader()
-    chosen = [photo for source in sources(PHOTOS, pattern) for photo in photos(source)][::every]
+    tuned_on = [source for source in sources(PHOTOS, pattern) if source.name not in HELD_OUT]
+    chosen = [photo for source in tuned_on for photo in photos(source)][::every]
     return sum((score(photo.cards, reader.read(load_picture(photo.path).frame)) for photo in chosen), Score())
 
 

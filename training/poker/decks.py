@@ -117,7 +117,7 @@ class Deck:
         if rng.random() < 0.025 and not self._four_index:
             self._suit_offset = (half_width + 0.6 * small + gap, 0)
         self._x = half_width + self.length * rng.uniform(0.01, 0.045)
-        self._y = size / 2 + self.length * rng.uniform(0.025, 0.065)
+        self._y = size / 2 + self.length * rng.uniform(0.015, 0.065)
         self.strip = self._x + half_width
         """How much of a card's width must show for its index to be whole."""
 
@@ -337,27 +337,27 @@ class Deck:
         rng, size = self._rng, self.size
         font = pick(rng, self._materials.text_fonts if rng.random() < 0.85 else self._materials.display_fonts)
         kind = rng.random()
-        if kind < 0.3:
+        if kind < 0.4:
             sign = font["$"] if kind < 0.04 else glyphs.jester(rng) if kind < 0.09 else glyphs.star(rng)
-            size *= rng.uniform(0.8, 1.2)
+            size *= rng.uniform(0.7, 1.2)
             width = min(size * sign.shape[1] / sign.shape[0], 1.8 * self._x)
             return [(ink, resized(sign, width, size), 0, 0)], size
-        if kind < 0.32:
+        if kind < 0.415:
             below = resized(glyphs.star(rng), 0.7 * size, 0.7 * size)
             return [(ink, self._ranks["J"], 0, 0), (ink, below, 0, size)][: pick(rng, (1, 2))], size
         pitch = float(np.clip(size * rng.uniform(0.55, 1.15), 0.042 * self.length, 0.115 * self.length))
         height = pitch * (rng.uniform(0.68, 0.92) if rng.random() < 0.75 else rng.uniform(0.42, 0.68))
         text = pick(rng, ("JOKER",) * 9 + ("Joker", "JOLLY"))
-        if kind < 0.41:
+        if kind < 0.49:
             line = cv2.rotate(
                 glyphs.word(font, text), pick(rng, (cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_90_COUNTERCLOCKWISE))
             )
             return [(ink, resized(line, 1.1 * height, 4.4 * pitch), 0, 1.7 * pitch)], 1.2 * pitch
         stretch = rng.uniform(0.8, 1.35)
         letters = [font[letter] for letter in text]
-        if kind < 0.51:
+        if kind < 0.58:
             letters.insert(0, glyphs.star(rng))
-        elif kind < 0.55:
+        elif kind < 0.62:
             letters[1] = glyphs.star(rng)
         widths = [min(height * stretch * m.shape[1] / m.shape[0], 1.7 * self._x) for m in letters]
         marks = [(ink, resized(m, widths[i], height), 0, i * pitch) for i, m in enumerate(letters)]

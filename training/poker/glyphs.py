@@ -138,7 +138,7 @@ def alphabet(rng: Generator, materials: Materials) -> dict[str, np.ndarray]:
             masks["1"] = np.full((60, int(rng.uniform(7, 13))), 255, np.uint8)
     masks = {character: _thickened(masks[character], weight) for character in "A1234567890JQK"}
     natural = np.mean([masks[digit].shape[1] / masks[digit].shape[0] for digit in "2358"])
-    squeeze = np.clip(natural * rng.uniform(0.75, 1.2), 0.42, 0.88) / natural
+    squeeze = np.clip(natural * rng.uniform(0.65, 1.2), 0.38, 0.88) / natural
     masks = {c: resized(m, min(squeeze * m.shape[1] / m.shape[0], 1.05) * 48, 48) for c, m in masks.items()}
     ten = np.hstack([masks["1"], np.zeros((48, rng.integers(3, 9)), np.uint8), masks["0"]])
     masks["10"] = resized(ten, min(ten.shape[1], masks["8"].shape[1] * rng.uniform(1.1, 2), 62), 48)
@@ -174,15 +174,15 @@ def star(rng: Generator) -> np.ndarray:
     """Plain, in a ring, or cut out of a disc."""
     points = pick(rng, (5, 5, 5, 5, 5, 4, 6, 8))
     angles = np.arange(2 * points) * np.pi / points
-    ring = pick(rng, (0, 0, 6, -1, -1))
-    reach = rng.uniform(26, 44)
+    ring = pick(rng, (0, 0, 5, 10, -1, -1, -1))
+    reach = rng.uniform(22, 44)
     radii = np.resize([reach, reach * rng.uniform(0.38, 0.52)], 2 * points)
     outline = (50 + radii[:, None] * np.c_[np.sin(angles), -np.cos(angles)]).astype(np.int32)
     mask = np.zeros((101, 101), np.uint8)
     if ring:
-        cv2.circle(mask, (50, 50), 46, 255, ring)
-    if ring < 0 and reach < 34:
-        cv2.circle(mask, (50, 50), int(reach) + 5, 0, int(rng.integers(1, 6)))
+        cv2.circle(mask, (50, 50), 45, 255, ring)
+    if ring < 0 and reach < 32:
+        cv2.circle(mask, (50, 50), int(reach) + 6, 0, int(rng.integers(1, 9)))
     cv2.fillPoly(mask, [outline], 0 if ring < 0 else 255)
     return trimmed(mask)
 

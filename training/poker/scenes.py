@@ -152,11 +152,11 @@ class _Stage:
 
 def _random_face(rng: Generator, deck: Deck, previous: Face | None) -> Face:
     kind, suit = rng.random(), int(rng.integers(4))
-    if kind < 0.1:
+    if kind < 0.17:
         return deck.face(JOKER, suit)
-    if kind < 0.12:
+    if kind < 0.19:
         return deck.face(UNREADABLE, suit)
-    if kind < 0.3 and previous and previous.label < JOKER:
+    if kind < 0.35 and previous and previous.label < JOKER:
         return deck.face(previous.label, suit)
     return deck.face(int(rng.integers(JOKER)), suit)
 

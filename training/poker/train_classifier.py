@@ -67,7 +67,7 @@ def _poses(rng: Generator, indices: np.ndarray, proposals: np.ndarray) -> tuple[
     true = indices["pose"][shown].astype(float)
     jittered = moved(true, rng.normal(0, _JITTER, true.shape) * rng.uniform(0.3, 1.6, (len(true), 1)))
     # Decoys: an index on its side or upside down, its suit, the later letters of JOKER, the nearest pips.
-    chosen = true[rng.random(len(true)) < np.where(indices["label"][shown] == JOKER, 0.7, 0.12)]
+    chosen = true[rng.random(len(true)) < np.where(indices["label"][shown] == JOKER, 0.35, 0.12)]
     shifts = rng.normal(0, 1.5 * _JITTER, chosen.shape)
     away = rng.random(len(chosen)) < 0.65
     shifts[:, 0] += away * rng.choice([0, 0, 0, 1.5, 3], len(chosen))

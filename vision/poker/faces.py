@@ -8,7 +8,8 @@ import numpy as np
 from vision.observations import Box
 from vision.poker.crops import Floats
 
-_MIN_LOGIT = 1.5
+_MIN_LOGIT, _MIN_LOGIT_ALONE = 1.3, 2.2
+"""Beside known cards, and where there are none."""
 _SLACK = 1.3
 """Outlines are estimates, so each is taken to be this much larger."""
 _MIN_SHARE = 0.25
@@ -40,7 +41,7 @@ class FaceMap:
 
     def leftovers(self, outlines: list[Floats]) -> list[Box]:
         """The patches of face that none of the outlines accounts for."""
-        mask = (self.logits > _MIN_LOGIT).astype(np.uint8)
+        mask = (self.logits > (_MIN_LOGIT if outlines else _MIN_LOGIT_ALONE)).astype(np.uint8)
         areas = []
         for outline in outlines:
             in_cells = (outline / self.cell - 0.5).astype(np.float32)

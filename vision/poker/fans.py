@@ -29,14 +29,22 @@ def hunches(corners: list[Corner]) -> Floats:
 
 def fitting_neighbours(corner: Corner, others: list[Corner]) -> int:
     """2 if the corner fills a gap in a fan of the others, 1 if it is a step beyond the end, or else 0."""
-    steps = _steps(*_vectors([corner, *others]))
-    across = np.where(np.abs(steps.imag) < 0.15 + 0.3 * np.abs(steps.real), steps.real, np.inf)
-    left, right = (np.min(side[side > 0], initial=np.inf) for side in (-across[0], across[0]))
-    nearest = np.abs(across[1:, 1:]).min(1, initial=np.inf)
+    if not others:
+        return 0
+    places, downs = _vectors(others)
+    # The corner's own direction is not asked, since a joker's round sign has none.
+    across = _across((complex(*corner.pose[:2]) - places) * 1j / downs)
+    left, right = (np.min(side[side > 0], initial=np.inf) for side in (across, -across))
+    nearest = np.abs(_across(_steps(places, downs))).min(1)
     usual = float(np.median(nearest[nearest < _LONGEST_STEP])) if (nearest < _LONGEST_STEP).any() else 1.6
     if max(left, right) < _LONGEST_STEP:
         return 2 if left + right > 1.7 * usual and min(left, right) > 0.55 * usual else 0
     return int(0.8 * usual < min(left, right) < 1.5 * usual)
+
+
+def _across(steps: Complexes) -> Floats:
+    """How far to the right each step goes; infinite unless it goes sideways."""
+    return np.where(np.abs(steps.imag) < 0.15 + 0.3 * np.abs(steps.real), steps.real, np.inf)
 
 
 def _vectors(corners: list[Corner]) -> tuple[Complexes, Complexes]:

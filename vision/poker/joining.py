@@ -83,7 +83,7 @@ def _fit(corners: list[Corner]) -> Floats:
     ratio = downs[:, None] / downs
     opposed = ratio.real < 0
     turn = np.angle(np.where(opposed, -ratio, ratio))
-    mismatch = (turn / 0.13) ** 2 + (np.log(np.abs(ratio)) / 0.2) ** 2
+    mismatch = (turn / 0.15) ** 2 + (np.log(np.abs(ratio)) / 0.2) ** 2
 
     between = places - places[:, None] + 1e-6
     sides = [(side, downs * (reach[:, 1] - 1j * side * reach[:, 0])) for side in (1, -1)]
@@ -94,7 +94,7 @@ def _fit(corners: list[Corner]) -> Floats:
             # As a multiple of what was predicted, the line between the two has an error of length
             # and one of angle. The length is the less certain.
             error = between / (arm[:, None] - other_arm + 1e-6)
-            misfit = mismatch + (np.log(np.abs(error)) / 0.11) ** 2 + (np.angle(error) / 0.08) ** 2
+            misfit = mismatch + (np.log(np.abs(error)) / 0.13) ** 2 + (np.angle(error) / 0.09) ** 2
             prior = priors[side][:, None] + priors[other_side]
             evidence = _PERFECT_FIT + prior - 6 * np.log1p(misfit / 9)
             # Indices that point the same way are the left and the right one of an edge.

@@ -4,12 +4,14 @@ from pathlib import Path
 
 import numpy as np
 
+from vision.boxes import centre, contains
 from vision.observations import Box, CardReading, Doubt, Frame, SeenCard
 from vision.poker.classifier import FACES, JOKER, SUITS
 from vision.poker.crops import Pyramid
 from vision.poker.joining import Card, joined
 from vision.poker.jokers import look
 from vision.poker.search import Search
+from vision.poker.shapes import unexplained_shapes
 from vision.poker.verdicts import judged
 
 MODELS = Path(__file__).parent / "models"
@@ -29,7 +31,12 @@ class PokerReader:
         read, unread = judged(joined(findings.corners), findings.faces)
         cards = sorted((_seen(card, pyramid) for card in read), key=lambda card: card.box)
         doubts = [Doubt(_box(card, frame), _guesses(card)) for card in unread]
-        doubts += map(Doubt, findings.faces.leftovers([card.outline for card in read + unread]))
+        outlines = [card.outline for card in read + unread]
+        shapes = unexplained_shapes(pyramid, outlines)
+        leftovers = findings.faces.leftovers(outlines)
+        doubts += map(
+            Doubt, shapes + [box for box in leftovers if not any(contains(s, centre(box)) for s in shapes)]
+        )
         return CardReading(tuple(cards), tuple(doubts))
 
     def card_lengths(self, frame: Frame) -> list[float]:

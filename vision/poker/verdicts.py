@@ -4,6 +4,7 @@ A card's support is the log odds that it exists. Its own corners give some, and 
 fit the rest of the table loses some.
 """
 
+import cmath
 import math
 import statistics
 
@@ -39,8 +40,9 @@ def judged(cards: list[Card], faces: FaceMap) -> tuple[list[Card], list[Card]]:
     supports = [_own_support(card) for card in cards]
     certain = [card for card, support in zip(cards, supports, strict=True) if support > _CERTAIN]
     usual = statistics.median(card.corners[0].size for card in certain) if certain else None
-    read, unread = [], []
-    for card, support in zip(cards, supports, strict=True):
+    read: list[Card] = []
+    unread: list[Card] = []
+    for support, card in sorted(zip(supports, cards, strict=True), key=lambda pair: -pair[0]):
         if support < 2 * _CERTAIN:
             support -= _OFF_FACES_COST * max(0, 1 - faces.share(card.outline) / 0.8)
             if usual:
@@ -51,7 +53,7 @@ def judged(cards: list[Card], faces: FaceMap) -> tuple[list[Card], list[Card]]:
             beside = [corner for other in others for corner in other.corners]
             support += _FAN_NEIGHBOUR * fitting_neighbours(card.corners[0], beside)
             support -= _TANGLE_COST * any(_tangled(card, other) for other in others)
-        if support >= _SURELY_A_CARD and card.confidence >= _READ:
+        if support >= _SURELY_A_CARD and _is_clear(card) and not any(_maybe_one(card, o) for o in read):
             read.append(card)
         elif support >= _MAYBE_A_CARD:
             unread.append(card)
@@ -62,6 +64,20 @@ def _own_support(card: Card) -> float:
     """By both nets, at each of its corners."""
     *others, best = sorted(_log_odds(corner.real) + _log_odds(corner.heat) for corner in card.corners)
     return best + sum(max(odds + _SECOND_CORNER, 0) for odds in others)
+
+
+def _is_clear(card: Card) -> bool:
+    return card.confidence >= _READ and (len(card.corners) > 1 or card.corners[0].real >= _READ)
+
+
+def _maybe_one(one: Card, other: Card) -> bool:
+    """Whether they could be two ends of one card, which a steep view or a joker's round signs kept apart."""
+    if one.face != other.face or one.suits @ other.suits < 0.3:
+        return False
+    length = math.dist(*one.outline[1:3])
+    down, other_down = (complex(*card.corners[0].pose[2:]) for card in (one, other))
+    in_step = abs(cmath.phase(down / other_down)) < 0.6
+    return not in_step and math.dist(one.outline.mean(0), other.outline.mean(0)) < 0.45 * length
 
 
 def _tangled(one: Card, other: Card) -> bool:
