@@ -12,7 +12,7 @@ from vision.changes import changes, log_light
 from vision.messages import Area
 from vision.observations import Box, Frame
 from vision.pictures import to_jpeg
-from vision.taught import Deck, Outline, TaughtReader, card_outlines
+from vision.taught import Deck, DeckError, Outline, TaughtReader, card_outlines
 
 _MARGIN = 0.12
 """In heights of the frame. A card counts if its middle is on the spot, so it may stick out by this."""
@@ -66,12 +66,13 @@ class CardSpot:
         return cards + shown
 
     def _reader(self) -> TaughtReader | None:
+        """None if nothing is taught. A damaged deck counts as that, and is reported when it is added to."""
         try:
             version = self._deck.stat().st_mtime_ns
-        except FileNotFoundError:
+            if self._taught is None or self._taught[0] != version:
+                self._taught = version, TaughtReader(Deck.from_bytes(self._deck.read_bytes()))
+        except (OSError, DeckError):
             return None
-        if self._taught is None or self._taught[0] != version:
-            self._taught = version, TaughtReader(Deck.from_bytes(self._deck.read_bytes()))
         return self._taught[1]
 
 

@@ -20,7 +20,7 @@ _VIEWS = ((45, 2.8), (110, 3.6), (200, 2.3), (325, 3.1))
 """Each further view's turn in degrees, and its width in edges of the die."""
 _MOST_CHECKED = 3
 _LARGEST_DIE = 0.14
-"""In heights of the frame, for a die that is to fit beside a whole board."""
+"""In heights of the frame. A doubt that is larger is a card or a hand."""
 
 Thing = SeenDie | Doubt
 
@@ -50,7 +50,7 @@ class DieSearch:
             found = [thing for box in changed for thing in self._around(frame, box)]
         fresh: list[Thing] = []
         for thing in sorted(found, key=lambda thing: isinstance(thing, Doubt)):
-            fits = thing.box[2] < _LARGEST_DIE * frame.shape[0]
+            fits = isinstance(thing, SeenDie) or thing.box[2] < _LARGEST_DIE * frame.shape[0]
             if fits and not any(shift(thing.box, other.box) < 0.5 for other in fresh):
                 needless = isinstance(thing, Doubt) and any(isinstance(one, SeenDie) for one in fresh)
                 checked = len(fresh) < _MOST_CHECKED and not needless

@@ -380,8 +380,19 @@ def test_an_undone_reading_is_not_entered_again_while_things_lie_as_they_are(rac
     race.undo()
     race.look()
     assert (race.entered, race.asked, frames_kept(race)) == ([], None, 2)
-    race.turn(0, 3, "22")
+    race.roll(3)
+    assert race.asked == "Put An's token on START"
+    race.move(0, "22")
     assert race.entered == ["0 roll 3", "0 go 22"]
+
+
+def test_after_an_undone_kick_the_token_is_to_be_put_back(race):
+    race.turn(0, 2, "21")
+    race.turn(1, 2, "21")
+    race.move(0, "22")
+    race.undo()
+    race.look()
+    assert (race.entered[-1], race.asked) == ("1 go 21", "Put An's token on Meat (21)")
 
 
 def test_a_bumped_board_is_no_move(race):

@@ -36,10 +36,10 @@ _MOST_TRIES = 4
 
 
 def play(rig: Rig, script: Script) -> RaceResult:
-    return _Party(rig, script).play()
+    return Party(rig, script).play()
 
 
-class _Party:
+class Party:
     def __init__(self, rig: Rig, script: Script) -> None:
         self._rig = rig
         self._luck = luck = random.Random(script.seed)
@@ -60,20 +60,28 @@ class _Party:
         world: World = self._truth.state.world
         return world
 
+    @property
+    def result(self) -> RaceResult:
+        return self._onlooker.result
+
     def play(self) -> RaceResult:
         if not self._rig.station.decks.file(DECK).exists():
             self._teach()
-        self._set_up()
+        self.set_up()
         while not self._truth.status.over:
-            self._disturb()
-            if card := self._hands.choose_card(self._truth):
-                self._play_card(*card)
-            else:
-                self._go_on()
-            self._tidy()
+            self.step()
         self._say_no_kick()
-        self._onlooker.result.over = self._rig.table.game.status.over
-        return self._onlooker.result
+        self.result.over = self._rig.table.game.status.over
+        return self.result
+
+    def step(self) -> None:
+        """Somebody does one thing."""
+        self._disturb()
+        if card := self._hands.choose_card(self._truth):
+            self._play_card(*card)
+        else:
+            self._go_on()
+        self._tidy()
 
     def _happens(self, likelihood: float) -> bool:
         return self._luck.random() < likelihood
@@ -94,6 +102,8 @@ class _Party:
     def _carry(self, seat: int, token: int, cell: str) -> None:
         props = self._props
         clear = [props.pick_up_die] if props.die_in_the_way(cell) else []
+        if clear:
+            self._look()  # no camera can read a die that is gone before the table is still
         self._reach(seat, props.point(cell), *clear, partial(props.put_token, token, cell))
 
     def _settle(self) -> None:
@@ -126,7 +136,7 @@ class _Party:
         self._rig.press(0)
         self._props.discard()
 
-    def _set_up(self) -> None:
+    def set_up(self) -> None:
         props, world = self._props, self._world
         props.lay_board()
         props.stock(world.shops)

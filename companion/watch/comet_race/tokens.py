@@ -22,13 +22,16 @@ class Token:
     """Where the table has said that it was not put."""
     excused: bool = False
     """Whether play goes on although it is not seen where it belongs."""
+    until_roll: bool = False
+    """Whether that ends with the next roll."""
     box: Box | None = None
 
     def put(self, cell: str, sighting: int) -> None:
         self.cell, self.moved, self.maybe, self.denied, self.excused = cell, sighting, None, None, False
 
-    def excuse(self) -> None:
-        self.moved, self.denied, self.maybe, self.excused = 0, self.maybe, None, True
+    def excuse(self, *, until_roll: bool = False) -> None:
+        self.moved, self.denied, self.maybe = 0, self.maybe, None
+        self.excused, self.until_roll = True, until_roll
 
 
 class Tokens(dict[int, Token]):
@@ -54,6 +57,10 @@ class Tokens(dict[int, Token]):
         if token := self.get(seat):
             token.moved = 0 if token.cell == cell else token.moved
             token.excused &= walked  # a walk entered by hand is the table's own word on where it is
+
+    def note_roll(self) -> None:
+        for token in self.values():
+            token.excused &= not token.until_roll
 
     def settle(self, world: World) -> None:
         for seat, token in self.items():

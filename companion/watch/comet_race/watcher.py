@@ -130,6 +130,8 @@ class Watcher(GameWatcher):
         self._framing.see(glimpse)
         self._die.see(glimpse)
         self._rolling.note_sighting()
+        if self._die.roll:
+            self._tokens.note_roll()
         self._spot.see(glimpse)
         for laid in self._spot.waiting:
             laid.again |= (
@@ -178,7 +180,9 @@ class Watcher(GameWatcher):
         if any(entry.source == CAMERA for entry in entries):
             self._desk.keep_frame("undo", moves + len(entries))
         for seat in displaced:
-            self._tokens[seat].excuse()
+            # The table may be about to enter a walk by hand. After anything else, the token is to be put back.
+            self._tokens[seat].excuse(until_roll=True)
+            self._tokens[seat].excused = any(map(_is_walk, entries))
         self._die.roll, self._presses = None, []
         self._spot.waiting.clear()
         self._taken_back = self.learning.undone(moves)
