@@ -20,7 +20,7 @@ _LEVELS = 0.7 * np.eye(3) + 0.1
 _CAST = np.array([0.25, 0.35])
 """The most, as logarithms of red over green and of blue over yellow, by which light tints a card."""
 _SHARPEST, _SOFTEST = -0.8, 0.35
-_MOST_GAIN = 2.2
+_LEAST_GAIN, _MOST_GAIN = 0.7, 2.2
 _PRINT, _SLOPES, _CURVE = 0, slice(1, 3), 3
 
 
@@ -132,9 +132,12 @@ def _unexplained(own: Array, mixed: Array, expected: Array, area: float) -> tupl
     focus = np.array([1, 0, 0, np.clip(curved / max(plain, 1e-3), _SHARPEST, _SOFTEST)], np.float32)
     focused = (own.reshape(-1, 4) @ focus).reshape(mixed.shape)
     seen = focused @ focus
-    overall, floor = (expected.sum() + 1e-3) / (seen.sum() + 1e-3), 0.3 * expected.sum() / area + 1e-4
+    floor = 0.3 * expected.sum() / area + 1e-4
+    # Contrast is judged where print is expected, and may fall far (glare) but rise little: that is foreign ink.
+    printed = expected / (expected + floor)
+    overall = ((printed * expected).sum() + 1e-3) / ((printed * seen).sum() + 1e-3)
     local = (_blurred(expected, 1.8) + floor) / (_blurred(seen, 1.8) * overall + floor)
-    gain = np.sqrt(overall * np.clip(local, _MOST_GAIN**-2, _MOST_GAIN**2))
+    gain = np.sqrt(overall * np.clip(local, _LEAST_GAIN**2, _MOST_GAIN**2))
     energy = seen * gain**2 + expected
     pull = (mixed[..., _SLOPES] - gain[..., None] * focused[..., _SLOPES]) * gain[..., None]
     bent = _bend_saving(own[..., [1, 1, 2], [1, 2, 2]] * (gain**2)[..., None], pull, area)

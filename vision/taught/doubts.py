@@ -11,7 +11,7 @@ from vision.taught.deck import BACK
 from vision.taught.geometry import Array, Pyramid, bounds, depth, rescaled, warped
 from vision.taught.looking import BEST_LENGTH
 from vision.taught.outlines import Outline
-from vision.taught.spread import Spread
+from vision.taught.spread import PLACED, Spread
 
 LEAST_SHARE = 0.08
 """Of a card's area, for a face with no outline."""
@@ -23,7 +23,11 @@ _LEAST_CONTRAST = 0.12
 def doubts(pyramid: Pyramid, found: Survey, spread: Spread) -> list[Doubt]:
     """Nameless outlines; faces with no outline; and failing both, faces that lie on a named card."""
     named = [card.outline for card in spread.named()]
-    unread = [card for card in spread.unread() if _may_be_a_card(pyramid, found, card.outline, named)]
+    unread = [
+        card
+        for card in spread.unread()
+        if card.score >= PLACED or _may_be_a_card(pyramid, found, card.outline, named)
+    ]
     result = [Doubt(card.outline.box, tuple(one for one in card.guesses if one != BACK)) for card in unread]
     result += map(Doubt, _loose_faces(pyramid, found, named + [card.outline for card in unread]))
     for points in (points for points in spread.foreign() if len(points) >= LEAST_FOREIGN_CELLS):
@@ -36,13 +40,11 @@ def doubts(pyramid: Pyramid, found: Survey, spread: Spread) -> list[Doubt]:
 
 def _may_be_a_card(pyramid: Pyramid, found: Survey, outline: Outline, named: Sequence[Outline]) -> bool:
     """A check in a tablecloth has corners too, but it is blank, or not the size of the cards near it."""
-    if any(depth(card.quad, outline.quad).max() > 0 for card in named):
-        return True
     if named and outline.whole and min(abs(np.log(outline.length / card.length)) for card in named) > 0.6:
         return False
     inner = outline.quad * 0.92 + outline.quad.mean(0) * 0.08
     on_card = warped(found.card, rescaled(inner, found.scale), _SMALL, cv2.BORDER_CONSTANT) > 0.5
-    return bool(on_card.mean() > 0.25) and _has_print(pyramid.cut(inner, _SMALL), on_card)
+    return bool(on_card.mean() > 0.3) and _has_print(pyramid.cut(inner, _SMALL), on_card)
 
 
 def _has_print(picture: Array, mask: Array) -> bool:

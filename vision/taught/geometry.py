@@ -14,6 +14,7 @@ from vision.observations import Box, Frame
 
 Array = NDArray[Any]
 NEXT, PREVIOUS = [1, 2, 3, 0], [3, 0, 1, 2]
+_QUARTER_TURN = np.array([[0.0, 1], [-1, 0]])
 
 
 def norm(vectors: Array) -> Array:
@@ -50,10 +51,14 @@ def is_convex(quad: Array) -> bool:
 
 def depth(quads: Array, points: Array) -> Array:
     """How far inside a quad each point lies; negative outside. Given several quads, the result has a row each."""
-    along = unit(quads[..., NEXT, :] - quads)
-    inward = along[..., ::-1] * (-1, 1)
+    inward = unit((quads[..., NEXT, :] - quads) @ _QUARTER_TURN)
     depths = inward @ points.reshape(-1, 2).T - (quads * inward).sum(-1, keepdims=True)
     return np.asarray(depths.min(-2).reshape(quads.shape[:-2] + points.shape[:-1]))
+
+
+def holds(quads: Array) -> Array:
+    """`[a, b]` is true where quad `b` lies wholly within quad `a`."""
+    return np.asarray(depth(quads, quads).min(2) > 1e-3)
 
 
 def bounds(points: Array) -> Box:

@@ -12,7 +12,8 @@ USUAL_ASPECT = 0.68
 DEAREST_CARD, DEAREST_LINK = 42, 15
 DEAREST_PLAIN_CARD = 130
 """For a ring whose edges show all the way round. A steep view makes a card this unlikely."""
-_CHOICES = 4
+_ACROSS = np.linspace(0.12, 0.88, 20, dtype=np.float32)
+_CHOICES, _MOST_RINGS = 4, 400
 
 
 def whole_cards(found: Survey, aspect: float | None = None) -> list[list[int]]:
@@ -26,15 +27,22 @@ def whole_cards(found: Survey, aspect: float | None = None) -> list[list[int]]:
     for _ in range(3):
         rings = np.column_stack([np.repeat(rings, _CHOICES, 0), choices[rings[:, -1]].ravel()])
         rings = rings[costs[rings[:, -2], rings[:, -1]] < DEAREST_CARD]
+    rings = rings[rings.argmin(1) == 0]
     quads = corners.points[rings]
     lengths = np.log(norm(quads[:, NEXT] - quads) + 1e-6)
     shape = -np.abs(lengths @ (0.5, -0.5, 0.5, -0.5)) - np.log(aspect or USUAL_ASPECT)
     totals = costs[rings, rings[:, NEXT]].sum(1) + (shape / (0.1 if aspect else 0.13)) ** 2
+    likely = np.argsort(totals)[: min(np.count_nonzero(totals < DEAREST_PLAIN_CARD), _MOST_RINGS)]
+    if not len(likely):
+        return []
+    rings, totals = rings[likely], totals[likely]
+    long_first = np.sign(lengths[likely] @ (1, -1, 1, -1)) * (corners.long_ahead[rings] @ (1, -1, 1, -1))
+    doubts = 30 * _crossed(found, quads[likely]) + np.clip(-long_first, 0, 10)
     taken: set[int] = set()
     cards = []
-    for place in np.argsort(totals)[: np.count_nonzero(totals < DEAREST_PLAIN_CARD)]:
-        ring = rings[place].tolist()
-        if taken.isdisjoint(ring) and (totals[place] < DEAREST_CARD or _is_plain(found, ring)):
+    for place in np.argsort(totals + doubts):
+        ring, is_usual = rings[place].tolist(), totals[place] + doubts[place] < DEAREST_CARD
+        if taken.isdisjoint(ring) and (is_usual or (doubts[place] < 12 and _is_plain(found, ring))):
             taken.update(ring)
             cards.append(ring)
     return cards
@@ -52,6 +60,17 @@ def parts(found: Survey, free: list[int], sizes: Array, slack: float) -> list[Gr
         if one is not other and len(joined) == len(one) + len(other):
             groups.update(dict.fromkeys(joined.values(), joined))
     return list({id(group): group for group in groups.values()}.values())
+
+
+def _crossed(found: Survey, quads: Array) -> Array:
+    """From 0 to 1: whether a card's edge runs right across each quad, as when it spans part of a row."""
+    near, far = (
+        quads[:, a, None] + _ACROSS[:, None] * (quads[:, b] - quads[:, a])[:, None]
+        for a, b in ((0, 1), (3, 2))
+    )
+    grid = near[:, None] + _ACROSS[:, None, None] * (far - near)[:, None]
+    edges = found.at(found.edge, grid.reshape(len(quads), -1, 2)).reshape(grid.shape[:3])
+    return np.asarray(np.clip((np.maximum(edges.mean(1).max(1), edges.mean(2).max(1)) - 0.1) / 0.2, 0, 1))
 
 
 def _is_plain(found: Survey, ring: list[int]) -> bool:

@@ -5,7 +5,7 @@ import numpy as np
 
 from vision.observations import Box
 from vision.taught.corners import STRIDE, Survey, survey_boxes
-from vision.taught.geometry import Array, Pyramid, depth, sides
+from vision.taught.geometry import Array, Pyramid, holds, sides
 from vision.taught.linking import whole_cards
 
 GLANCE_PIXELS, CLOSE_PIXELS = 160_000, 430_000
@@ -23,9 +23,8 @@ def survey(pyramid: Pyramid) -> Survey:
     if not (merit > CLEAR and length * scale < 130):
         farther = _glance(pyramid, scale / 2.2)
         far_length, far_merit = _card_length(farther)
-        if far_length * scale > 130 and far_merit * (1.4 if far_length > 1.3 * length else 1) > max(
-            merit, 0.15
-        ):
+        bonus = 1.4 if far_merit > CLEAR and far_length > 1.3 * length else 1
+        if far_length * scale > 130 and far_merit * bonus > max(merit, 0.15):
             found, length, merit, scale = farther, far_length, far_merit, scale / 2.2
     if merit <= CLEAR and length * scale > 100 and found.corners.strengths.max(initial=0) < 0.45:
         # Big cards would have shown a corner. Small ones on a busy cloth can look like one big card.
@@ -65,19 +64,13 @@ def _on_cards(found: Survey) -> Array:
 def _card_length(found: Survey) -> tuple[float, float]:
     """A card's length in the frame, or 0, and how clearly it was seen. A measure beats the net's guess."""
     corners = found.corners
-    quads = [(corners.points[four], corners.strengths[four].mean()) for four in whole_cards(found)]
-    quads = [
-        (quad, strength * found.at(found.face + 0.3 * found.back, (quad + quad.mean(0))[None] / 2).mean())
-        for quad, strength in quads
-        if not any(
-            depth(other, quad).min() > 0 and rival > 0.6 * strength
-            for other, rival in quads
-            if other is not quad
-        )
-    ]
-    merits = np.array([merit for _, merit in quads])
-    if merits.max(initial=0) > CLEAR:
-        return _median(np.array([max(sides(quad)) for quad, _ in quads]), merits**4), float(merits.max())
+    if rings := whole_cards(found):
+        quads, strengths = corners.points[rings], corners.strengths[rings].mean(1)
+        inside = (quads + quads.mean(1, keepdims=True)) / 2
+        merits = strengths * (found.at(found.face, inside) + 0.3 * found.at(found.back, inside)).mean(1)
+        merits[(holds(quads) & (strengths[:, None] > 0.6 * strengths)).any(0)] = 0
+        if merits.max() > CLEAR:
+            return _median(np.array([max(sides(quad)) for quad in quads]), merits**4), float(merits.max())
     on_cards = _on_cards(found) > 0
     if not on_cards.any():
         return 0, 0

@@ -11,7 +11,7 @@ from vision.taught.features import COARSE, FINE, MEDIUM, Size, contrast, shrunk_
 from vision.taught.geometry import Array, norm, rectangle
 from vision.taught.references import References
 
-SHORTLIST, FEWEST = 24, 4
+SHORTLIST, FEWEST = 24, 3
 NEAR_SCORE = 0.15
 """References that correlate within this of the best stay in the running."""
 PLACES = 440
@@ -65,7 +65,7 @@ def matches(
         if wide or np.count_nonzero(seen) < 4:
             shifts = _aligned(sample, references, chosen, shifts, stiffness, 3)[0]
         sample = _sampled(picture, visible, MEDIUM, references, None)
-    shifts, scores, misfits = _aligned(sample, references, chosen, shifts, stiffness, 4 + 2 * wide)
+    shifts, scores, misfits = _aligned(sample, references, chosen, shifts, stiffness, 3 + 3 * wide)
     scores -= penalties[chosen]
     patches = np.unique((sample.points // _PATCH) @ (1, 100), return_inverse=True)[1]
     misfits = misfits @ np.eye(patches.max() + 1, dtype=np.float32)[patches]

@@ -15,7 +15,7 @@ from vision.taught.geometry import (
     Pyramid,
     angle,
     bounds,
-    depth,
+    holds,
     is_convex,
     norm,
     sides,
@@ -56,8 +56,10 @@ class Outline:
 
     def corner_zones(self, reach: float = 1) -> Array:
         """Nine points just inside each corner, where an index would be."""
-        edges = np.stack([unit(self.quad[NEXT] - self.quad), unit(self.quad[PREVIOUS] - self.quad)], 1)
-        return np.asarray(self.quad[:, None] + _NEAR @ edges * (reach * self.length))
+        ahead = unit(self.quad[NEXT] - self.quad) * (reach * self.length)
+        return np.asarray(
+            self.quad[:, None] + _NEAR[:, :1] * ahead[:, None] - _NEAR[:, 1:] * ahead[PREVIOUS, None]
+        )
 
     def same_card(self, other: "Outline", tolerance: float = 0.07) -> bool:
         """Whether each corner seen here is one of the other's, to within a share of its length."""
@@ -107,11 +109,8 @@ def _models(wholes: list[Outline]) -> list[Outline]:
     """The whole cards that may lend their size: clearly seen, and not a frame printed on another."""
     best = max((one.seen.sum() for one in wholes), default=0)
     clear = [one for one in wholes if one.seen.sum() > max(1.4, 0.7 * best) and is_convex(one.quad)]
-    return [
-        one
-        for one in clear
-        if not any(depth(other.quad, one.quad).min() > 0 for other in clear if other is not one)
-    ]
+    framed = holds(np.reshape([one.quad for one in clear], (-1, 4, 2))).any(0)
+    return [one for one, is_frame in zip(clear, framed, strict=True) if not is_frame]
 
 
 def _expected_sizes(corners: Corners, models: list[Outline], aspect: float | None) -> Array:

@@ -16,8 +16,8 @@ from vision.taught.stacking import Stack
 SURELY_BACK = 0.6
 OPEN = 0.4
 """An outline needs a name of its own when this much of its corners is card that no name accounts for."""
-PLACED = 0.8
-"""From this correlation an outline is in the right place, named or not."""
+LIKE, PLACED = 0.65, 0.8
+"""From the first correlation an outline holds a card, named or not; from the second its pose is right."""
 FEW_CELLS = 5
 """A named card accounts for no outline in which it has this many foreign cells."""
 MOST_OUTLINES = 150
@@ -53,8 +53,9 @@ class Spread:
     def unread(self) -> list[Naming]:
         """What looks like a face-up card and has no name, each card once."""
         kept: list[Naming] = []
-        for card in (entry.card for entry in self._nameless() if entry.card.outline.strength >= FIRM):
-            if not any(card.outline.same_card(other.outline, 0.1) for other in kept):
+        for card in (entry.card for entry in self._nameless()):
+            is_card = card.outline.strength >= FIRM or card.score >= PLACED
+            if is_card and not any(card.outline.same_card(other.outline, 0.1) for other in kept):
                 kept.append(card)
         return kept
 
@@ -74,10 +75,13 @@ class Spread:
                 self._retry(entry)
             self._settle()
             for entry in self._entries:
-                if entry.card.label:
+                if entry.card.label and self._has_room_beneath(entry):
                     self._look_beneath(entry)
             if len(self._named()) == before:
-                return
+                break
+        for entry in self._named():
+            if entry.card.outline.strength < 0.6 and self._is_needless(entry):
+                entry.card, entry.repeats_another = Naming(entry.card.outline), True
         self._settle()
 
     def _try(self, entry: Entry, outline: Outline, wide: bool = False, trusting: bool = True) -> bool:
@@ -88,6 +92,7 @@ class Spread:
                 entry.covers = covers
             if card.score > entry.card.score:
                 entry.card = replace(card, outline=entry.card.outline)
+                self._open.pop(entry, None)
             return False
         if any(card.outline.same_card(other.outline) for other in self.named() if other.label == card.label):
             entry.repeats_another = True
@@ -133,6 +138,17 @@ class Spread:
                 if again(other):
                     return
 
+    def _has_room_beneath(self, entry: Entry) -> bool:
+        """Whether there is card beside it, and no named card close under it to account for that."""
+        outline = entry.card.outline
+        centre = outline.quad.sum(0) / 4
+        for lower in self._named():
+            is_under = entry in (lower.covers or ()) and not len(lower.foreign)
+            if is_under and norm(lower.card.outline.quad.sum(0) / 4 - centre) < 0.28 * outline.length:
+                return False
+        beside = outline.quad + (outline.quad - outline.quad[[1, 0, 3, 2]]) * 0.1
+        return bool(self._found.at(self._found.card, (0.9 * beside + 0.1 * beside[::-1])[None]).max() > 0.5)
+
     def _look_beneath(self, entry: Entry) -> None:
         """In a fan, a card whose corners were missed lies a step beyond its neighbour."""
         above = [other.card.outline for other in entry.covers or () if other.card.label]
@@ -160,6 +176,21 @@ class Spread:
                     )
                 entry.covers = covers
                 self._reopen_within(entry.card.outline)
+
+    def _is_needless(self, entry: Entry) -> bool:
+        """Whether the card under a faintly seen one explains that part of the picture by itself."""
+        outline = entry.card.outline
+        for lower in self._named():
+            covers = self._covers(lower, lower.card.outline, trusting=False)
+            if (
+                entry in covers
+                and (depth(lower.card.outline.quad, outline.corner_zones()[outline.seen > 0]) > 0).any()
+            ):
+                rest = covers - {entry}
+                if rest <= self._covers(entry, outline, trusting=False):
+                    points = foreign_points(self._pyramid, lower.card, _quads(rest), self._references)
+                    return len(points) < 2
+        return False
 
     def _covers(self, entry: Entry, outline: Outline, trusting: bool = True) -> frozenset[Entry]:
         """The named cards and the backs that lie on it and, if `trusting`, the nameless outlines too."""
@@ -189,8 +220,13 @@ class Spread:
         if entry.card.label or entry.repeats_another:
             return False
         if entry not in self._open:
-            self._open[entry] = self._unaccounted(entry.card.outline) > OPEN
+            self._open[entry] = self._unaccounted(entry.card.outline) > OPEN or self._stands_out(entry.card)
         return self._open[entry]
+
+    def _stands_out(self, card: Naming) -> bool:
+        """Whether it has clear corners and much of a taught card's print, and is no named card over again."""
+        is_clear = card.score >= LIKE and card.outline.strength > 0.6
+        return is_clear and not any(card.outline.same_card(other.outline, 0.08) for other in self.named())
 
     def _reopen_within(self, outline: Outline) -> None:
         """Forgets what was worked out about the outlines that have a seen corner on this card."""
@@ -205,21 +241,24 @@ class Spread:
 
     def _unaccounted(self, outline: Outline, reach: float = 1) -> float:
         """The share of its seen corners that is card, where no named card shows as it was taught."""
-        points = outline.corner_zones(reach)[outline.seen > 0]
+        seen = outline.seen > 0
+        points = outline.corner_zones(reach)[seen]
         left = self._found.at(self._found.card, points)
         if left.max() > OPEN and (named := self._named()):
-            depths = depth(np.array([entry.card.outline.quad for entry in named]), points.reshape(-1, 2))
-            inside = dict(zip(named, depths > 0, strict=True))
-            for place in np.flatnonzero((depths > 0).any(1)):
-                if np.count_nonzero(depth(outline.quad, named[place].foreign) > 0) < FEW_CELLS:
-                    left[self._shows(named[place], points.reshape(-1, 2), inside).reshape(left.shape)] = 0
-        return float(np.average(left.mean(1), weights=outline.seen[outline.seen > 0] ** 2))
-
-    def _shows(self, entry: Entry, points: Array, inside: dict[Entry, Array]) -> Array:
-        shows = inside[entry].copy()
-        for cover in entry.covers or ():
-            shows &= ~inside[cover] if cover in inside else depth(cover.card.outline.quad, points) < 0
-        return shows
+            inside = depth(np.array([entry.card.outline.quad for entry in named]), points) > 0
+            for place in np.flatnonzero(inside.any((1, 2))):
+                entry = named[place]
+                if (
+                    len(entry.foreign)
+                    and np.count_nonzero(depth(outline.quad, entry.foreign) > 0) >= FEW_CELLS
+                ):
+                    continue
+                shows = inside[place]
+                if covers := _quads(entry.covers or frozenset()):
+                    shows = shows & (depth(np.array(covers), points).max(0) < 0)
+                left[shows] = 0
+        weights = outline.seen[seen] ** 2
+        return float(left.sum(1) @ weights / weights.sum() / left.shape[1])
 
     def _is_on_cards(self, outline: Outline) -> bool:
         return bool(self._found.at(self._found.card, outline.corner_zones(2)).mean(1).min() > 0.3)
