@@ -4,10 +4,10 @@ import itertools
 import logging
 import tempfile
 import threading
-import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
 import click
@@ -25,6 +25,7 @@ from companion.simulator.stage import Stage
 log = logging.getLogger(__name__)
 
 _BETWEEN_GAMES = 30.0
+_LAST_MOVE = 10.0
 
 
 @click.command()
@@ -52,13 +53,22 @@ def demo(
         if click.get_current_context().get_parameter_source("data") is not ParameterSource.COMMANDLINE:
             data = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
         settings = Settings(host=host, port=port, camera="none", language=language())
-        rig = Rig(data, settings, Stage(seed) if as_json else Stage(seed, time.sleep))
+        stopped = threading.Event()
+        rig = Rig(data, settings, Stage(seed) if as_json else Stage(seed, partial(_sleep, stopped)))
         if as_json:
             with closing(rig), speaking("en"):
                 echo_json({"game": game} | asdict(play(rig, script)) | {"presses": rig.presses})
         else:
-            threading.Thread(target=_play_on, args=(play, rig, script), name="players", daemon=True).start()
+            players = threading.Thread(target=_play_on, args=(play, rig, script), name="players", daemon=True)
+            players.start()
+            stack.callback(players.join, _LAST_MOVE)  # a thread that is inside OpenCV at exit aborts Python
+            stack.callback(stopped.set)
             run_table(rig.station, rig.panel, _("Simulated players are at the table. Ctrl-C stops them."))
+
+
+def _sleep(stopped: threading.Event, seconds: float) -> None:
+    if stopped.wait(seconds):
+        raise SystemExit  # which ends only the players' thread
 
 
 def _play_on(play: Callable[[Rig, Script], Result], rig: Rig, script: Script) -> None:

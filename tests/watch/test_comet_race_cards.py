@@ -217,3 +217,20 @@ def test_cards_are_read_without_a_map(top):
     top.start(board="no-map").tap("0 first @0")
     top.lay("birthday_gift")
     assert top.entered == ["0 use birthday_gift"]
+
+
+def test_an_answer_that_came_too_late_counts_once_the_move_after_is_undone(race):
+    race.turn(0, 2, "48")
+    race.roll(3)
+    race.lay("optimist_tea")
+    race.answer("An")
+    assert "nothing fits" in race.asked
+    race.undo()
+    assert race.entered[1:] == ["0 go 48", "0 use optimist_tea"]
+
+
+def test_a_pile_that_changes_with_no_clear_top_is_asked_about(race):
+    race.lay("birthday_gift")
+    race.cards = [replace(race.cards[0], picture=b"", print=None)]
+    race.look()
+    assert race.asked == "A card that is new to the camera · Who played it?"

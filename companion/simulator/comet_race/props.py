@@ -21,6 +21,7 @@ from companion.simulator.stage import HEIGHT, WIDTH, Stage
 from companion.simulator.tabletop import Point, Thing
 from companion.watch.comet_race.framing import DEFAULT_SPOT
 from vision.observations import Frame
+from vision.pictures import decode_picture
 
 _COLOURS = ((45, 40, 205), (190, 95, 30), (40, 205, 240), (70, 160, 45), (42, 38, 38), (165, 55, 140))
 _DICE = (
@@ -54,7 +55,7 @@ class Props:
         self._pawns, self._die_style = luck.random() < 0.6, luck.choice(_DICE)
         self._tilt = math.radians(luck.uniform(4, 20))
         self._angle, self._middle = luck.choice((0, 180)) + luck.uniform(-4, 4), complex(840, 520)
-        self._picture = cv2.imdecode(np.frombuffer(drawn_jpeg(board), np.uint8), cv2.IMREAD_COLOR)
+        self._picture = decode_picture(drawn_jpeg(board)).frame
         self._sheet: Thing | None = None
         self._tokens: dict[int, _Piece] = {}
         self._crates: dict[str, list[_Piece]] = {shop: [] for shop in SHOP_PLOTS}

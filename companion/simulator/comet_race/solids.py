@@ -36,7 +36,7 @@ class _Sprite:
     def __init__(self, reach: float) -> None:
         self.half = _ZOOM * math.ceil(reach + 6)
         self.colour = np.zeros((2 * self.half, 2 * self.half, 3), np.float32)
-        self.solid = np.zeros(self.colour.shape[:2], np.uint8)
+        self.solid: Frame = np.zeros(self.colour.shape[:2], np.uint8)
         self.shadow = self.solid.copy()
 
     def at(self, points: Sequence[complex]) -> Frame:

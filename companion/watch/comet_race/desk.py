@@ -28,6 +28,8 @@ class Question:
     prompt: Prompt
     box: Box | None = None
     """The part of the frame to show with it."""
+    by_pieces: bool = False
+    """Whether it is answered by moving something rather than with a key."""
 
 
 Step = Question | bool

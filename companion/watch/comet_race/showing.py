@@ -87,7 +87,7 @@ class Showing:
 
         back = [key(N_("Back"), lambda: self._set(self._shown[:-1]))] if seat else []
         skip = key(N_("Skip"), lambda: self._set([*self._shown, *[None] * (self._players - seat)]))
-        return Question(("show", seat, too_like), Prompt("question", text, (skip, *back)))
+        return Question(("show", seat, too_like), Prompt("question", text, (skip, *back)), by_pieces=True)
 
     def _owner(self, token: SeenToken) -> int | None:
         gaps = {seat: look_distance(look, token.look) for seat, look in self.looks.items()}

@@ -200,7 +200,7 @@ class Walking:
                 self._tokens[seat].excuse()
 
         about = ("owed", *((seat, world.cell(seat)) for seat in seats))
-        return Question(about, Prompt("question", text, (key(N_("Go on"), go_on),)))
+        return Question(about, Prompt("question", text, (key(N_("Go on"), go_on),)), by_pieces=True)
 
 
 def _reach(world: World, task: Task) -> list[str]:

@@ -12,9 +12,10 @@ from companion.games.comet_race.board_format import write_board
 from companion.games.comet_race.corrections import SET
 from companion.i18n import N_
 from companion.preferences import Area
-from companion.table import Choice, Prompt, Snapshot
+from companion.table import Choice, Snapshot
 from companion.table.entries import Entry
 from companion.watch.base import CAMERA, GameWatcher, Kit, Syllabus
+from companion.watch.comet_race.asking import Asking
 from companion.watch.comet_race.describing import marks_json, sight_json
 from companion.watch.comet_race.desk import Desk, Question, Step, key, world_of
 from companion.watch.comet_race.die import Die
@@ -59,7 +60,7 @@ class Watcher(GameWatcher):
         self._framing = Framing(kit.preferences, mapped=printed.mapped)
         self._world = desk.world
         self._presses: list[float] = []
-        self._asked: tuple[tuple[object, ...], Prompt] | None = None
+        self._asking = Asking(desk, self._advance)
         self._taken_back: Laid | None = None
         self._typed: str | None = None
         self._behind = False
@@ -87,9 +88,7 @@ class Watcher(GameWatcher):
         return self._framing.spot if teaching else self._framing.area(usual)
 
     def wants_pictures(self) -> bool:
-        prompt = self._kit.table.now.prompt
-        answerable = self._asked and prompt is self._asked[1] and self._asked[0][0] not in ("show", "owed")
-        return not self._desk.world.winners and not (answerable and prompt and prompt.kind == "question")
+        return not (self._desk.world.winners or _needs_a_key(self._asking.open))
 
     def describe(self, scene: BoardSight, scale: float) -> dict[str, Any]:
         return sight_json(scene, scale)
@@ -184,7 +183,6 @@ class Watcher(GameWatcher):
             self._tokens[seat].excuse(until_roll=True)
             self._tokens[seat].excused = any(map(_is_walk, entries))
         self._die.roll, self._presses = None, []
-        self._spot.waiting.clear()
         self._taken_back = self.learning.undone(moves)
 
     def _made_by_hand(self, entry: Entry) -> None:
@@ -199,6 +197,8 @@ class Watcher(GameWatcher):
             self._die.roll = None
         elif verb == "roll":
             self._rolling.expect(desk.world.die)
+        elif verb == "done":
+            self._presses.clear()
         elif words[:2] == (SET, "position"):
             desk.keep_frame(" ".join(words))
         elif card and (laid := self._spot.claim(card) or taken_back):
@@ -221,14 +221,13 @@ class Watcher(GameWatcher):
 
     def _advance(self) -> None:
         """Enters all that can be entered, and then asks about the first thing that cannot."""
-        self._behind = False
         self._follow()
         while (step := self._step()) is True:
             pass
-        if not (isinstance(step, Question) and step.prompt.kind == "question"):
+        if not _needs_a_key(step):
             self._presses.clear()
         self._behind = False
-        self._ask(step or None)
+        self._asking.ask(step or None)
 
     def _step(self) -> Step:
         desk, laid = self._desk, self._spot.waiting[0] if self._spot.waiting else None
@@ -275,26 +274,10 @@ class Watcher(GameWatcher):
         del self._presses[0]
         return True
 
-    def _ask(self, question: Question | None) -> None:
-        table = self._kit.table
-        showing = self._asked is not None and table.now.prompt is self._asked[1]
-        if question is None:
-            self._asked = None
-            if showing:
-                table.ask(None)
-        elif not (showing and self._asked and self._asked[0] == question.about):
-            choices = tuple(
-                Choice(one.label, partial(self._answered, one)) for one in question.prompt.choices
-            )
-            prompt = replace(question.prompt, choices=choices, picture=self._desk.picture(question.box))
-            self._asked = question.about, prompt
-            table.ask(prompt)
-
-    def _answered(self, choice: Choice) -> None:
-        choice.act()
-        self._asked = None
-        self._advance()
-
 
 def _is_walk(entry: Entry) -> bool:
     return entry.move is not None and "go" in entry.move.words[:2]
+
+
+def _needs_a_key(step: Step | None) -> bool:
+    return isinstance(step, Question) and step.prompt.kind == "question" and not step.by_pieces
