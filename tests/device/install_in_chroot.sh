@@ -76,7 +76,8 @@ systemctl is-enabled table-companion
 /opt/table-companion/venv/bin/python -c 'import cv2, numpy; print(cv2.__version__, numpy.__version__, numpy.__file__)'
 game=$(table 'bid 20')
 echo "$game"
-runuser --user owner -- companion board print comet-town /home/owner/board.pdf
+runuser --user owner -- companion board add Ours /src/tests/formats/stored/data/boards/*.jpg
+runuser --user table-companion -- sh -c 'cd /var/lib/table-companion/boards && cat ./* >/dev/null && rm ./*'
 printf 'host = 127.0.0.1\nport = 0\n' >>/etc/table-companion/settings.conf
 companion doctor </dev/null || true
 
