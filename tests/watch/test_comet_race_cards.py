@@ -155,7 +155,7 @@ def test_a_card_that_lies_there_when_the_camera_starts_is_no_play(race):
 def test_a_card_entered_by_hand_and_then_laid_is_not_played_twice(race):
     race.tap("0 use birthday_gift")
     race.lay("birthday_gift")
-    assert (race.entered, race.asked) == ([], "Birthday Gift · Was it played again?")
+    assert (race.entered, race.asked) == ([], "Birthday Gift · Was it played just now?")
 
 
 def test_a_new_card_is_learnt_from_the_move_that_names_it_once_that_has_stood(race):
@@ -234,3 +234,14 @@ def test_a_pile_that_changes_with_no_clear_top_is_asked_about(race):
     race.cards = [replace(race.cards[0], picture=b"", print=None)]
     race.look()
     assert race.asked == "A card that is new to the camera · Who played it?"
+
+
+def test_a_card_first_seen_under_another_is_not_played_unasked(race):
+    race.put_card("birthday_gift")
+    lower = replace(race.cards[0], picture=b"", print=None)
+    race.put_card("expose", at=50)
+    race.cards.insert(0, lower)
+    race.look()
+    assert race.entered == []
+    race.answer("Yes")
+    assert race.entered == ["0 use birthday_gift", "0 use expose"]

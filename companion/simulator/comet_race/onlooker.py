@@ -144,9 +144,9 @@ class Onlooker:
             name = move and card_name(move.words[1])
         read = title == name
         self._card_read |= read
-        if not read or "again" in question or prompt.kind == "refusal":
+        if not read or "just now" in question or prompt.kind == "refusal":
             self._note(self.shown)
-        if "again" in question:
+        if "just now" in question:
             return "Yes" if move else "No"
         if move is None or not (read or "new to the camera" in title):
             return "OK" if prompt.kind == "refusal" else "No play"

@@ -36,7 +36,7 @@ class _Sprite:
     def __init__(self, reach: float) -> None:
         self.half = _ZOOM * math.ceil(reach + 6)
         self.colour = np.zeros((2 * self.half, 2 * self.half, 3), np.float32)
-        self.solid: Frame = np.zeros(self.colour.shape[:2], np.uint8)
+        self.solid = np.zeros(self.colour.shape[:2], np.uint8)
         self.shadow = self.solid.copy()
 
     def at(self, points: Sequence[complex]) -> Frame:
@@ -126,7 +126,7 @@ def _block(faces: Sequence[Frame], edge: float, height: float, angle: float, lea
 
 
 def _die_face(pips: int, body: Colour, ink: Colour, red: bool) -> Frame:
-    face = np.full((_FACE, _FACE, 3), body, np.uint8)
+    face: Frame = np.full((_FACE, _FACE, 3), body, np.uint8)
     cv2.rectangle(face, (0, 0), (_FACE - 1, _FACE - 1), [0.86 * part for part in body], 6)
     face = cv2.blur(face, (7, 7))
     size = _FACE * (0.2 if red and pips == 1 else 0.095)

@@ -84,7 +84,7 @@ class Playing:
             laid.again = False
 
         choices = key(N_("Yes"), anew), key(N_("No"), partial(self._drop, laid))
-        prompt = Prompt("question", lambda: _about(laid.card, _("Was it played again?")), choices)
+        prompt = Prompt("question", lambda: _about(laid.card, _("Was it played just now?")), choices)
         return self._question(laid, prompt)
 
     def _ask_name(self, laid: Laid) -> Question:

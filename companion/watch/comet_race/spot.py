@@ -77,7 +77,9 @@ class Spot:
 
     def _may_be_old(self, card: SpotCard, cards: tuple[SpotCard, ...]) -> bool:
         """A card that was nudged, or uncovered, looks like a second copy that hides the first."""
-        if sum(other.looks_like(card) for other in cards) > 1 and card.face:
+        if card.face and not card.picture:
+            return True  # a corner that shows from under the pile
+        if card.face and sum(other.looks_like(card) for other in cards) > 1:
             return False
         nearly_there = (old for old in (*self._pile, *self._gone) if box_gap(old.box, card.box) < _NUDGED)
         return any(old.looks_like(card) for old in (*self._showing, *nearly_there))
