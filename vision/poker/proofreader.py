@@ -17,7 +17,7 @@ from vision.poker.crops import Floats, Pyramid, Window, standardised
 GLYPH = Window(24, 24, 16, 11.5)
 
 _BATCH = 2
-_WEIGHTS = (0.6, 0.8)
+_WEIGHTS = (0.45, 0.65)
 """The powers to which the classifier's opinion and this one are raised before they are multiplied."""
 _FLOOR = 0.001
 """Neither net can rule a rank out."""

@@ -17,6 +17,8 @@ from vision.poker.verdicts import judged
 MODELS = Path(__file__).parent / "models"
 
 _CLEAR_SUIT = 0.93
+_STEEP_SIZES = 1.7
+"""The indices of one deck differ this much in size only when the camera looks along the table."""
 
 
 class PokerReader:
@@ -32,7 +34,7 @@ class PokerReader:
         cards = sorted((_seen(card, pyramid) for card in read), key=lambda card: card.box)
         doubts = [Doubt(_box(card, frame), _guesses(card)) for card in unread]
         outlines = [card.outline for card in read + unread]
-        shapes = unexplained_shapes(pyramid, outlines)
+        shapes = unexplained_shapes(pyramid, outlines, _is_steep(read))
         leftovers = findings.faces.leftovers(outlines)
         doubts += map(
             Doubt, shapes + [box for box in leftovers if not any(contains(s, centre(box)) for s in shapes)]
@@ -44,6 +46,13 @@ class PokerReader:
         findings = self._search.run(Pyramid(frame))
         read, _ = judged(joined(findings.corners), findings.faces)
         return [float(np.linalg.norm(card.outline[2] - card.outline[1])) for card in read]
+
+
+def _is_steep(cards: list[Card]) -> bool:
+    sizes = [
+        corner.size for card in cards if card.face != JOKER for corner in card.corners if corner.real > 0.8
+    ]
+    return bool(sizes) and max(sizes) > _STEEP_SIZES * min(sizes)
 
 
 def _seen(card: Card, pyramid: Pyramid) -> SeenCard:

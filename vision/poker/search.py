@@ -13,6 +13,7 @@ from vision.poker.crops import Floats, Pyramid, moved, sizes
 from vision.poker.detector import CELL, SIZES, Detector
 from vision.poker.faces import FaceMap
 from vision.poker.fans import hunches
+from vision.poker.proofreader import Proofreader
 
 _SEARCHED_PIXELS = 854 * 480
 _LEVELS = 3
@@ -24,6 +25,7 @@ _HALF_PIXEL = np.array([0.5, 0.5, 0, 0])
 
 _MIN_REAL = 0.25
 _SETTLED = 0.95
+_BEYOND_QUESTION = 0.99
 _TURNS = np.array([(0, 0, turn, 0) for turn in np.radians([45, -45, 90, -90, 135, -135, 180, 0])])
 """Other ways up to try. The detector finds a small index more surely than its direction."""
 _WORTH_TURNING = 0.35
@@ -42,6 +44,7 @@ class Search:
     def __init__(self, models: Path) -> None:
         self._detectors = [Detector(models / "detector.onnx") for _ in range(_LEVELS)]
         self._classifier = Classifier(models / "classifier.onnx")
+        self._proofreader = Proofreader(models / "proofreader.onnx")
 
     def run(self, pyramid: Pyramid) -> Findings:
         height, width = pyramid.level(0).shape[:2]
@@ -59,7 +62,7 @@ class Search:
             scale *= _STEP
         size = statistics.median(clear or [0])
         faces = next((faces for faces in maps if size < SIZES[1] * faces.cell / CELL), maps[-1])
-        return Findings(self._second_looks(pyramid, corners), faces)
+        return Findings(self._proofread(pyramid, self._second_looks(pyramid, corners)), faces)
 
     def _second_looks(self, pyramid: Pyramid, corners: list[Corner]) -> list[Corner]:
         corners = _distinct(corners)
@@ -79,6 +82,11 @@ class Search:
         return _distinct(
             [corner for corner in settled if corner.real > 0.6 * _MIN_REAL * (1.2 - corner.heat)]
         )
+
+    def _proofread(self, pyramid: Pyramid, corners: list[Corner]) -> list[Corner]:
+        open_to_question = [c for c in corners if c.legible < _BEYOND_QUESTION and c.real > 0.5]
+        others = [c for c in corners if c.legible >= _BEYOND_QUESTION or c.real <= 0.5]
+        return others + self._proofreader.checked(pyramid, open_to_question)
 
     def _confirmed(self, pyramid: Pyramid, poses: Floats, heat: float) -> list[Corner]:
         corners = self._classifier.read(pyramid, poses, np.full(len(poses), heat))
