@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.poker.classifier import FACES, UNREADABLE, Corner
-from vision.poker.crops import Complexes, Floats, to_frame
+from vision.poker.crops import Complexes, Floats
 
 _MISREAD = 0.002
 """The share of even the most confident readings that is taken to be wrong."""
@@ -27,6 +27,7 @@ _PARTED = 8.0
 """The evidence against the two indices of one edge, if a third is between: its card would cover one."""
 _MARGIN = (0.7, 0.95)
 """From the middle of an index to the two nearest edges of its card, in glyph heights."""
+_AROUND = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ def joined(corners: list[Corner]) -> list[Card]:
     trust = (1 - labels[:, -1:]) * (1 - 5 * _MISREAD)
     suits = trust * np.array([corner.suits for corner in corners]) + (1 - trust) / 4
     cards = []
-    for group in _groups(_fit(corners) + _likeness(faces, suits)):
+    for group in _groups(_fit(corners), _likeness(faces, suits)):
         members = [corners[i] for i in group]
         telling = [i for i in group if corners[i].legible >= 0.5 * members[0].legible]
         shares = _combined(faces[telling])
@@ -86,19 +87,21 @@ def _fit(corners: list[Corner]) -> Floats:
     mismatch = (turn / 0.15) ** 2 + (np.log(np.abs(ratio)) / 0.2) ** 2
 
     between = places - places[:, None] + 1e-6
-    sides = [(side, downs * (reach[:, 1] - 1j * side * reach[:, 0])) for side in (1, -1)]
-    priors = {1: np.log(1 - right), -1: np.log(right)}
+    # Only indices about a card's size apart can fit, and most pairs are much farther.
+    first, second = np.nonzero(np.abs(between / downs) < 3.2 * np.hypot(*reach.T))
+    sides = np.array([[1], [-1]])
+    arms = downs * (reach[:, 1] - 1j * sides * reach[:, 0])
+    priors = np.log([1 - right, right])
+    # As a multiple of what was predicted, the line between the two has an error of length and one of
+    # angle. The length is the less certain. The first two axes say whether each is a left or a right index.
+    error = between[first, second] / (arms[:, None, first] - arms[None, :, second] + 1e-6)
+    misfit = mismatch[first, second] + (np.log(np.abs(error)) / 0.13) ** 2 + (np.angle(error) / 0.09) ** 2
+    evidence = _PERFECT_FIT + priors[:, None, first] + priors[None, :, second] - 6 * np.log1p(misfit / 9)
+    # Indices that point the same way are the left and the right one of an edge.
+    possible = opposed[first, second] | (sides != sides.T)[..., None]
     best = np.full(ratio.shape, -np.inf)
-    for side, arm in sides:
-        for other_side, other_arm in sides:
-            # As a multiple of what was predicted, the line between the two has an error of length
-            # and one of angle. The length is the less certain.
-            error = between / (arm[:, None] - other_arm + 1e-6)
-            misfit = mismatch + (np.log(np.abs(error)) / 0.13) ** 2 + (np.angle(error) / 0.09) ** 2
-            prior = priors[side][:, None] + priors[other_side]
-            evidence = _PERFECT_FIT + prior - 6 * np.log1p(misfit / 9)
-            # Indices that point the same way are the left and the right one of an edge.
-            best = np.maximum(best, np.where(opposed | (side != other_side), evidence, -np.inf))
+    best[first, second] = np.where(possible, evidence, -np.inf).max((0, 1))
+    best = np.maximum(best, best.T)
     return best - _PARTED * _parted(places, downs, ~opposed & (best > -3))
 
 
@@ -112,8 +115,12 @@ def _parted(places: Complexes, downs: Complexes, wanted: NDArray[np.bool_]) -> N
     return parted
 
 
-def _groups(evidence: Floats) -> list[list[int]]:
-    """Joins the likeliest pairs first. A card has four corners at most, and no two may be at odds."""
+def _groups(fit: Floats, likeness: Floats) -> list[list[int]]:
+    """Joins the likeliest pairs first. A card has four corners at most, and no two may be at odds.
+
+    Likeness can carry a pair that fits badly, but no more: twins side by side are all alike.
+    """
+    evidence = fit + likeness
     groups = {i: [i] for i in range(len(evidence))}
     pairs = np.argwhere(np.triu(evidence > 0, 1))
     for i, j in pairs[np.argsort(-evidence[pairs[:, 0], pairs[:, 1]])].tolist():
@@ -121,7 +128,8 @@ def _groups(evidence: Floats) -> list[list[int]]:
         if one is other or len(one) + len(other) > 4:
             continue
         across = [evidence[a, b] for a in one for b in other]
-        if sum(across) > 0 and min(across) > -6:
+        fitting = len(across) == 1 or max(fit[a, b] for a in one for b in other) > -1.5
+        if fitting and sum(across) > 0 and min(across) > -6:
             one.extend(other)
             groups.update(dict.fromkeys(other, one))
     return [sorted(group) for leader, group in groups.items() if group[0] == leader]
@@ -145,5 +153,5 @@ def _outline(corners: list[Corner]) -> Floats:
         centre_x = halfway.real if abs(halfway.real) > 0.5 * across else centre_x
         centre_y = halfway.imag if halfway.imag > 0.5 * down else centre_y
     half_width, half_length = abs(centre_x) + _MARGIN[0], centre_y + _MARGIN[1]
-    rights = centre_x + half_width * np.array([-1.0, 1, 1, -1])
-    return to_frame(first.pose, rights, centre_y + half_length * np.array([-1.0, -1, 1, 1]))
+    own = [(centre_x + half_width * a, centre_y + half_length * b) for a, b in _AROUND]
+    return np.array([(x + right * dy + below * dx, y - right * dx + below * dy) for right, below in own])

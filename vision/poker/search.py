@@ -24,7 +24,7 @@ _WELL_WITHIN = 14
 _HALF_PIXEL = np.array([0.5, 0.5, 0, 0])
 
 _MIN_REAL = 0.25
-_SETTLED = 0.95
+_SETTLED = 0.9
 _BEYOND_QUESTION = 0.99
 _TURNS = np.array([(0, 0, turn, 0) for turn in np.radians([45, -45, 90, -90, 135, -135, 180, 0])])
 """Other ways up to try. The detector finds a small index more surely than its direction."""
