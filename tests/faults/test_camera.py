@@ -81,14 +81,24 @@ class Capture:
     def isOpened(self):
         return True
 
+    def __init__(self):
+        self.settings = {cv2.CAP_PROP_CONVERT_RGB: 1}
+
     def set(self, name, value):
-        return False
+        self.settings[name] = value
+        return True
+
+    def get(self, name):
+        return float(self.settings.get(name, 0))
 
     def grab(self):
         return self.streaming
 
     def read(self):
-        return (True, np.zeros((1080, 1920, 3), np.uint8)) if self.streaming else (False, None)
+        frame = np.zeros((1080, 1920, 3), np.uint8)
+        if not self.settings[cv2.CAP_PROP_CONVERT_RGB]:
+            frame = cv2.imencode(".jpg", frame)[1].reshape(1, -1)
+        return (True, frame) if self.streaming else (False, None)
 
     def release(self):
         self.released = True
@@ -102,7 +112,7 @@ def test_a_webcam_is_missing_busy_or_unplugged(monkeypatch, tmp_path):
         assert fault_of(lambda: open_camera(usb)) == "missing"
     (tmp_path / "video7").touch()
     camera = open_camera(usb)
-    assert camera.glance(0).shape == (108, 192)
+    assert (camera.glance(0).shape, camera.grab().shape) == ((108, 192), (1080, 1920, 3))
     device.streaming = False
     assert fault_of(lambda: camera.glance(0.1)) == fault_of(camera.grab) == "unplugged"
     assert fault_of(lambda: open_camera(usb)) == "busy" and device.released
