@@ -34,6 +34,8 @@ class Doubt:
     box: Box
     guesses: tuple[str, ...] = ()
     """Faces that it might be, likeliest first."""
+    look: tuple[float, ...] = ()
+    """As a `SeenCard`'s, if it has a corner: it may be a joker of an unusual design."""
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from vision.observations import CardReading, Doubt, SeenCard
 from vision.pictures import to_jpeg
 
 SUITS = {"c": "clubs", "d": "diamonds", "h": "hearts", "s": "spades", "r": "red", "b": "black", "?": None}
+LOOKS = {"?J": (1.0, 0.0), "?Q": (0.6, 0.8)}
 AN, BINH, CHI = 0.0, 120.0, 240.0
 
 
@@ -71,7 +72,11 @@ class Felt:
 
     @staticmethod
     def _thing(card, box):
-        return Doubt(box, (card[1:],)) if card[0] == "?" else SeenCard(card[:-1], 0.99, box, SUITS[card[-1]])
+        return (
+            Doubt(box, (card[1:],), LOOKS.get(card, ()))
+            if card[0] == "?"
+            else SeenCard(card[:-1], 0.99, box, SUITS[card[-1]])
+        )
 
 
 @pytest.fixture
@@ -239,6 +244,18 @@ def test_a_black_joker_is_asked_about_once(felt):
     felt.sweep()
     felt.lay("jokerb")
     assert (felt.plays, felt.asked) == (["0 P"], None)
+
+
+def test_an_unusual_joker_is_named_once_and_then_known_by_its_look(felt):
+    felt.lay("?J")
+    felt.answer("Joker")
+    felt.answer("P")
+    make(felt.table, "0 misdeal", "0 bid 40")
+    felt.sweep()
+    felt.lay("?J")
+    assert (felt.plays, felt.asked) == (["0 P"], None)
+    felt.lay("?Q")
+    assert felt.asked == "Which card is this?"
 
 
 def test_a_camera_that_returns_does_not_enter_the_trick_again(felt):

@@ -23,7 +23,7 @@ from companion.wording import explain
 from companion.wording.chimera import card_sign, card_signs
 from vision.boxes import heaps
 from vision.messages import Sighting
-from vision.observations import Doubt, SeenCard
+from vision.observations import Doubt
 
 if TYPE_CHECKING:
     from companion.watch.chimera.watcher import Watcher
@@ -113,9 +113,9 @@ class Arrival:
         hidden_lead = self._change.covered_doubt and self._hand.top is None
         return self._sighting.obscured or self._sighting.first or self._change.shuffled or hidden_lead
 
-    def _ask_card(self, piece: Piece) -> None:
+    def _ask_card(self, piece: Piece, *, joker: bool = False) -> None:
         watcher, seen = self._watcher, piece.seen
-        faces = seen.guesses if isinstance(seen, Doubt) else (seen.face,)
+        faces = ("joker",) if joker else seen.guesses if isinstance(seen, Doubt) else (seen.face,)
         guesses = [
             card for face in faces for card in (("P", "C") if face == "joker" else (watcher.meaning(face),))
         ]
@@ -126,22 +126,22 @@ class Arrival:
             piece.card = card
             if card is None:
                 self._pieces.remove(piece)
-            if isinstance(seen, SeenCard) and seen.face == "joker" and card:
+            if card in ("P", "C") and not watcher.taught:
                 watcher.jokers.name(seen, card)
             else:
                 watcher.keep_frame(f"doubt: {card}")
             self.begin()
 
         choices = [Choice(partial(card_sign, card, self._voice), partial(settle, card)) for card in likely]
+        if len(likely) < 2 and "joker" not in faces and not watcher.taught:
+            choices.append(Choice(partial(_, N_("Joker")), partial(self._ask_card, piece, joker=True)))
         choices.append(Choice(partial(_, N_("None")), partial(settle, None)))
         if faces == ("joker",):
             question = N_("Which joker is this? P is the Pi Xiu, C the Chimera")
+        elif _words(self._pieces):
+            question = N_("Read {cards}. Which is the other card?")
         else:
-            question = (
-                N_("Read {cards}. Which is the other card?")
-                if _words(self._pieces)
-                else N_("Which card is this?")
-            )
+            question = N_("Which card is this?")
         self._ask(question, choices, about=[piece])
 
     def _count_plays(self) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from companion.games.base import Refusal
 from companion.preferences import Preferences
-from vision.observations import SeenCard
+from vision.observations import Doubt, SeenCard
 
 _SAME_LOOK = 0.95
 _MARGIN = 0.04
@@ -30,6 +30,9 @@ class Jokers:
         other_ink = {known["card"] for known in self._named if known["suit"] not in (joker.suit, None)}
         if joker.suit and len(cards) == 1 and (other_ink - cards or (joker.suit, cards) == ("red", {"C"})):
             return str(cards.pop())
+        return self.by_look(joker)
+
+    def by_look(self, joker: SeenCard | Doubt) -> str | None:
         likeness = {
             card: max(
                 (_likeness(joker, known) for known in self._named if known["card"] == card), default=0.0
@@ -39,13 +42,14 @@ class Jokers:
         best, other = sorted("PC", key=likeness.__getitem__, reverse=True)
         return best if likeness[best] > max(_SAME_LOOK, likeness[other] + _MARGIN) else None
 
-    def name(self, joker: SeenCard, card: str) -> None:
-        known = {"card": card, "suit": joker.suit, "look": [round(value, 3) for value in joker.look]}
+    def name(self, joker: SeenCard | Doubt, card: str) -> None:
+        suit = joker.suit if isinstance(joker, SeenCard) else None
+        known = {"card": card, "suit": suit, "look": [round(value, 3) for value in joker.look]}
         with suppress(Refusal):  # with a full disk, the table is simply asked again
             self._preferences.change(jokers=[*self._named[1 - _KEPT :], known])
 
 
-def _likeness(joker: SeenCard, known: dict[str, Any]) -> float:
+def _likeness(joker: SeenCard | Doubt, known: dict[str, Any]) -> float:
     if len(joker.look) != len(known["look"]):
         return 0.0
     return float(sum(one * other for one, other in zip(joker.look, known["look"], strict=True)))

@@ -143,6 +143,8 @@ class Watcher(GameWatcher):
                     piece.card = self.jokers.which(piece.seen)
                 else:
                     piece.card = self.meaning(piece.seen.face)
+            elif not self.taught:
+                piece.card = self.jokers.by_look(piece.seen)
         if len(jokers) == 2:
             jokers[0].card, jokers[1].card = "P", "C"
         elif len(jokers) == 1 and jokers[0].card is None:
