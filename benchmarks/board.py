@@ -1,6 +1,6 @@
 """Measures the board reader on real photos and on rendered scenes, and times it with the dice reader.
 
-python -m benchmarks.board PHOTOS [--scenes 1000] [--seed 0] [--mistakes DIR]
+python -m benchmarks.board PHOTOS [--scenes 1000] [--seed 0] [--harsh] [--mistakes DIR]
 """
 
 import argparse
@@ -115,20 +115,25 @@ def shown(reader: BoardReader, setting: Setting) -> dict[str, Look]:
 
 
 def rendered(
-    boards: dict[str, Board], count: int, seed: int
+    boards: dict[str, Board], count: int, seed: int, harsh: bool
 ) -> Iterator[tuple[str, bool, Scene, BoardReading]]:
     """Half of the tables have our board, and on each board half have shown their tokens."""
-    others = list(boards)[1:] or list(boards)
+    others, dice = list(boards)[1:] or list(boards), DiceReader()
     for number in range(math.ceil(count / FRAMES)):
         name = others[number // 4 % len(others)] if number % 4 > 1 else next(iter(boards))
-        setting = Setting(np.random.default_rng((seed, number)), boards[name])
+        setting = Setting(np.random.default_rng((seed, number)), boards[name], harsh)
         reader = BoardReader(boards[name].picture, boards[name].cells)
         known = shown(reader, setting) if number % 2 else None
         for frame in range(min(FRAMES, count - number * FRAMES)):
             if frame == FRAMES // 2:
                 setting.bump()
             scene = setting.scene()
-            yield name, known is not None, scene, reader.read(scene.frame, known)
+            yield (
+                name,
+                known is not None,
+                scene,
+                reader.read_with_dice(scene.frame, dice.read(scene.frame), known)[0],
+            )
 
 
 def timed(board: Board) -> dict[str, float]:
@@ -182,6 +187,7 @@ def main() -> None:
     parser.add_argument("photos", type=Path)
     parser.add_argument("--scenes", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--harsh", action="store_true", help="add glare, haze, shake, dusk and low lamps")
     parser.add_argument("--mistakes", type=Path, help="save the rendered scenes that were misread here")
     options = parser.parse_args()
     cv2.setNumThreads(1)
@@ -205,7 +211,9 @@ def main() -> None:
         if (options.photos / name).exists()
     }
     rows: dict[str, Counter[str]] = defaultdict(Counter)
-    for number, (name, by_name, scene, reading) in enumerate(rendered(boards, options.scenes, options.seed)):
+    for number, (name, by_name, scene, reading) in enumerate(
+        rendered(boards, options.scenes, options.seed, options.harsh)
+    ):
         tally = judged(scene, reading, by_name)
         rows[
             f"{name if name == 'comet-town' else 'photos as art'}, {'known' if by_name else 'any'} tokens"

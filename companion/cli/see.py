@@ -19,7 +19,7 @@ from companion.wording import explain
 from companion.wording.devices import vision_errors
 from vision.annotate import save_annotated
 from vision.board import BoardReader
-from vision.dice import DiceReader, DiceReading
+from vision.dice import DiceReader
 from vision.pictures import Picture, decode_picture, load_picture
 
 Reader = Callable[[Picture], list[dict[str, Any]]]
@@ -91,15 +91,17 @@ def _card_reader(data: Path, deck: str) -> Reader:
 
 
 def _piece_reader(data: Path, board: str | None, dice: bool) -> Reader:
-    dice_reader = DiceReader() if dice else None
+    """Dice are looked for even when they are not asked for, so that none is taken for a token."""
+    dice_reader = DiceReader()
     board_reader = None if board is None else _board_reader(Boards(data), board)
 
     def read(picture: Picture) -> list[dict[str, Any]]:
-        rolled = dice_reader.read(picture.frame) if dice_reader else DiceReading()
-        if board_reader is None:
-            return [dice_json(rolled, picture.scale)]
-        standing, rolled = board_reader.read_with_dice(picture.frame, rolled)
-        return [tokens_json(standing, picture.scale), dice_json(rolled, picture.scale)]
+        rolled = dice_reader.read(picture.frame)
+        parts = []
+        if board_reader:
+            standing, rolled = board_reader.read_with_dice(picture.frame, rolled)
+            parts.append(tokens_json(standing, picture.scale))
+        return [*parts, dice_json(rolled, picture.scale)] if dice else parts
 
     return read
 

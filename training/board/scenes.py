@@ -11,6 +11,7 @@ from numpy.random import Generator
 
 from training.board import art, pieces, store
 from training.board.solids import Sprite, Studio, studio
+from training.board.store import COVER, SMALL
 from training.common import clutter
 from training.common.camera import jpeg, photographed
 from training.common.paint import lay, log_uniform, pick, placement, smooth_noise
@@ -19,8 +20,6 @@ from training.dice.cubes import any_make, die
 from vision.board.light import matched, whitened
 
 SIDE = 224
-SMALL, COVER = 254, 255
-"""In a scene's map of owners, 0 is the board and the numbers below these are tokens."""
 
 Thing = tuple[int, int, Sprite, float]
 """A foot's x and y, the sprite, and the width of a token, or else 0."""

@@ -11,6 +11,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+SMALL, COVER = 254, 255
+"""In a board scene's map of owners, 0 is the board and the numbers below these are tokens."""
+
 
 def generate(description: str, scene: Callable[[Generator], tuple]) -> None:
     """The command line of a scene generator."""

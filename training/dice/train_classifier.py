@@ -17,16 +17,13 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, smooth_l1_loss
 
 from training.board import store
+from training.board.batches import shuffled_batches
 from training.common.export import export
 from training.common.fitting import conv, fit
 from training.common.paint import pick
 from training.poker import runs
 from vision.dice.classifier import OUTPUTS, SIDE, square
 from vision.dice.detector import Detector
-
-BATCH = 64
-_STOCK = 2048
-"""Squares wait in a shuffled stock, because each scene is decoded once for several of them."""
 
 Lesson = tuple[bytes, np.ndarray, np.ndarray]
 """A scene, its dice, and the spots in it that are not dice."""
@@ -81,16 +78,6 @@ def _squares(rng: Generator, lesson: Lesson) -> Iterator[tuple[np.ndarray, list[
         yield square(picture, x + dx * edge, y + dy * edge, edge * np.exp(2 * growth), turn), [0] * 6
 
 
-def _batches(rng: Generator, lessons: list[Lesson]) -> Iterator[tuple[Tensor, Tensor]]:
-    stock: list[tuple[np.ndarray, list[float]]] = []
-    while True:
-        while len(stock) < _STOCK:
-            stock.extend(_squares(rng, pick(rng, lessons)))
-        squares, targets = zip(*(stock.pop(rng.integers(len(stock))) for _ in range(BATCH)), strict=True)
-        planes = torch.from_numpy(np.stack(squares)).to(memory_format=torch.channels_last)
-        yield planes, torch.tensor(targets, dtype=torch.float32)
-
-
 def _losses(net: nn.Module, batch: tuple[Tensor, Tensor]) -> dict[str, Tensor]:
     squares, targets = batch
     found, is_die = net(squares).float(), targets[:, 0] > 0
@@ -105,7 +92,8 @@ def _losses(net: nn.Module, batch: tuple[Tensor, Tensor]) -> dict[str, Tensor]:
 def main() -> None:
     run = runs.start(__doc__)
     net = run.resumed(Net())
-    batches = _batches(np.random.default_rng(run.seed), _lessons(run.work))
+    rng, lessons = np.random.default_rng(run.seed), _lessons(run.work)
+    batches = shuffled_batches(rng, lambda: _squares(rng, pick(rng, lessons)))
     fit(net, batches, _losses, run.steps, run.work / "classifier.pt", run.rate)
     export(net, {"squares": torch.randn(4, 3, SIDE, SIDE)}, run.work / "classifier.onnx", free_axes=(0,))
 

@@ -7,7 +7,9 @@ from vision.board.knowing import identified
 from vision.board.looks import Look
 from vision.board.readings import SeenToken
 
-POSSIBLE, LIKELY, CERTAIN = 0.3, 0.6, 0.75
+POSSIBLE, LIKELY, CERTAIN = 0.12, 0.45, 0.8
+_VOUCHED = 0.65
+"""With a known look, a find is certain from this confidence."""
 
 Verdict = tuple[list[SeenToken], list[SeenToken]]
 """Those to report, and those to doubt. A token may be in both."""
@@ -22,16 +24,15 @@ class Candidate:
 
 
 def any_tokens(candidates: Sequence[Candidate]) -> Verdict:
-    return (
-        [each.token for each in candidates if each.token.confidence > LIKELY],
-        [
-            each.token
-            for each in candidates
-            if each.matters
-            and each.token.confidence > POSSIBLE
-            and (each.between_cells or each.token.confidence < CERTAIN)
-        ],
-    )
+    """A thing on a cell is seldom a crate, so there less confidence will do."""
+    tokens, doubted = [], []
+    for each in candidates:
+        confidence, share = each.token.confidence, 0.55 if each.token.cell else 1
+        if confidence > share * LIKELY:
+            tokens.append(each.token)
+        if each.matters and confidence > share**2 * POSSIBLE and (each.between_cells or confidence < CERTAIN):
+            doubted.append(each.token)
+    return tokens, doubted
 
 
 def known_tokens(candidates: Sequence[Candidate], known: Mapping[str, Look]) -> Verdict:
@@ -43,8 +44,8 @@ def known_tokens(candidates: Sequence[Candidate], known: Mapping[str, Look]) -> 
     for number, each in enumerate(candidates):
         if number in names:
             tokens.append(replace(each.token, known=names[number]))
-            if number in unclear or each.between_cells or each.token.confidence < LIKELY:
+            if number in unclear or each.between_cells or each.token.confidence < _VOUCHED:
                 doubted.append(each.token)
-        elif each.matters and len(names) < len(known) and each.token.confidence > POSSIBLE:
+        elif each.matters and len(names) < len(known):
             doubted.append(each.token)
     return tokens, doubted

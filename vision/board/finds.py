@@ -1,19 +1,21 @@
-"""Turns the net's maps into single tokens, each with its colour."""
+"""Turns the first net's maps into single tokens, each checked in a close-up and given its colour."""
 
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
+from vision.board.closeups import Closeups, look_closely
+from vision.board.colours import Colour, token_colour
+from vision.board.light import Pair
+from vision.board.looks import SAME_LOOK, look_distance, look_of
 from vision.board.net import BLOCK, BOARD, COVER, SMALL, TOKEN, Maps, block_centres
+from vision.board.spots import spots_in
 from vision.observations import Frame
 
-_FAINTEST = 0.12
-_MOST = 120
-_LEFTOVER = 0.3
-"""A patch of token that no find accounts for is a doubt, from this share of a token's area."""
-
-Colour = tuple[float, float, float]
+_SLIGHTEST = 0.01
+_WEIGHTS = np.array([1.13, -0.49, 0.9, 0.61, -0.0, -3.87, 3.52, 5.94, -3.47])
+"""For `_signs`: a logistic regression on rendered scenes."""
 
 
 @dataclass(frozen=True)
@@ -31,86 +33,72 @@ class Find:
         return replace(self, foot=self.foot * factor, middle=self.middle * factor, width=self.width * factor)
 
 
-def tokens_in(maps: Maps, seen: Frame, empty: Frame) -> list[Find]:
-    """Most confident first. Patches that look like part of a token, and have no middle, come with a low one."""
-    blocks = maps.heat.shape[::-1]
+def tokens_in(maps: Maps, pair: Pair, empty: Frame) -> list[Find]:
+    """Most confident first."""
+    spots = spots_in(maps)
+    first = look_closely(pair, spots)
+    worthy = first.kinds[TOKEN] > _SLIGHTEST
+    spots = spots[worthy]
+    second = look_closely(pair, spots, mirrored=True)
+    both = Closeups(*((one[..., worthy] + other) / 2 for one, other in zip(first, second, strict=True)))
     seen, empty = (
-        cv2.resize(image, blocks, interpolation=cv2.INTER_AREA).astype(np.float32) for image in (seen, empty)
+        cv2.resize(image, maps.heat.shape[::-1], interpolation=cv2.INTER_AREA).astype(np.float32)
+        for image in (pair.seen, empty)
     )
-    centres, on_token = block_centres(*maps.heat.shape), maps.kinds[TOKEN] > 0.5
-    peaks = _peaks(maps, centres)
-    y, x = np.nonzero(on_token)
-    owners = np.full(len(y), -1)
-    if peaks:
-        distances = np.abs(maps.middles[y, x, None] - np.array([middle for middle, _ in peaks]))
-        owners = np.where(distances.min(1) < 0.45 * maps.widths[y, x], distances.argmin(1), -1)
-    groups = [(y[owners == i], x[owners == i], heat) for i, (_, heat) in enumerate(peaks)]
-    stray = np.zeros(on_token.shape, np.uint8)
-    stray[y[owners < 0], x[owners < 0]] = 1
-    count, patches, sizes, _ = cv2.connectedComponentsWithStats(stray, connectivity=4)
-    for patch in np.flatnonzero(sizes[1:count, cv2.CC_STAT_AREA] >= 5)[:_MOST] + 1:
-        rows, columns = np.nonzero(patches == patch)
-        if len(rows) * BLOCK**2 > _LEFTOVER * maps.widths[rows, columns].mean() ** 2:
-            groups.append((rows, columns, 0.4))
-    finds = [
-        _find(maps, rows, columns, heat, seen, empty) for rows, columns, heat in groups if len(rows) >= 2
-    ]
-    return sorted((find for find in finds if find), key=lambda find: -find.confidence)
+    finds = [_find(maps, both, number, spot, seen, empty) for number, spot in enumerate(spots.tolist())]
+    return _one_each([find for find in finds if find.confidence > _SLIGHTEST])
 
 
-def _peaks(maps: Maps, centres: Frame) -> list[tuple[complex, float]]:
-    """Hot blocks that point at one place are one token."""
-    hot = maps.heat > _FAINTEST
-    heat, widths = maps.heat[hot], maps.widths[hot]
-    places = np.where(maps.kinds[TOKEN][hot] > 0.3, maps.middles[hot], centres[hot])
-    free = np.ones(len(heat), bool)
-    peaks: list[tuple[complex, float]] = []
-    while free.any() and len(peaks) < _MOST:
-        hottest = int((heat * free).argmax())
-        near = free & (np.abs(places - places[hottest]) < max(0.42 * widths[hottest], 5))
-        free &= ~near
-        peaks.append((complex(np.average(places[near], weights=heat[near] ** 2)), float(heat[hottest])))
-    return peaks
+def _find(maps: Maps, close: Closeups, number: int, spot: complex, seen: Frame, empty: Frame) -> Find:
+    middle, width = complex(close.middles[number]), float(close.widths[number])
+    row, column, reach = int(spot.imag // BLOCK), int(spot.real // BLOCK), round(1.1 * width / BLOCK)
+    around = np.s_[max(row - reach, 0) : row + reach + 1, max(column - reach, 0) : column + reach + 1]
+    kinds, centres = maps.kinds[:, around[0], around[1]], block_centres(*maps.heat.shape)[around]
+    gaps = np.abs(centres - (spot + middle) / 2) / width
+    own = (kinds[TOKEN] + kinds[SMALL] + 0.02) ** 2 * np.exp(-((gaps / 0.42) ** 4))
+    inner, bare = own >= 0.1 * own.max(), kinds[BOARD] > 0.7
+    colour = token_colour(seen[around][inner], own[inner], seen[around][bare], empty[around][bare])
+    first = np.average(kinds.reshape(4, -1), 1, own.ravel())
+    signs = _signs(close.kinds[:, number], first, maps.heat[around][inner].max(), kinds[COVER].mean(), colour)
+    confidence = float(1 / (1 + np.exp(-signs @ _WEIGHTS)))
+    return Find(complex(close.feet[number]), middle, width, confidence, colour)
 
 
-def _find(maps: Maps, rows: Frame, columns: Frame, heat: float, seen: Frame, empty: Frame) -> Find | None:
-    own = rows, columns
-    weights = maps.kinds[TOKEN][own] ** 4 * (maps.heat[own] + 0.15)
-    foot, middle, width = (
-        np.average(field[own], weights=weights) for field in (maps.feet, maps.middles, maps.widths)
+def _signs(close: Frame, first: Frame, heat: float, covered: float, colour: Colour) -> Frame:
+    """Each net's chances of the kinds, the heat, and the covered share of the surroundings.
+
+    Both nets lean towards a crate for anything orange, so a colour too vivid for wood counts against that.
+    """
+    chances = np.array(
+        [close[TOKEN], close[TOKEN] + close[SMALL], first[TOKEN], first[TOKEN] + first[SMALL], heat]
     )
-    margin = max(2, round(0.4 * width / BLOCK))
-    around = np.s_[
-        max(rows.min() - margin, 0) : rows.max() + margin + 1,
-        max(columns.min() - margin, 0) : columns.max() + margin + 1,
-    ]
-    bare = maps.kinds[BOARD][around] > 0.7
-    if maps.kinds[COVER][around].sum() > 4 * (
-        maps.kinds[BOARD][around].sum() + maps.kinds[SMALL][around].sum()
-    ):
-        return None
-    blue, green, red = (
-        _main_colour(seen[own], weights) / _light(seen[around][bare], empty[around][bare])
-    ).tolist()
-    confidence = heat * float(np.average(maps.kinds[TOKEN][own], weights=weights)) ** 0.5
-    return Find(complex(foot), complex(middle), float(width), confidence, (blue, green, red))
-
-
-def _main_colour(colours: Frame, weights: Frame) -> Frame:
-    """The commonest tint, as it shows where it is well lit."""
-    weights = np.sqrt(weights)
-    lightness = colours.max(1, keepdims=True) + 30
-    traits = np.c_[colours / lightness, 0.3 * np.log(lightness)]
-    alike = np.exp(-((traits[:, None] - traits) ** 2).sum(2) / 0.03) * weights
-    members = alike[alike.sum(1).argmax()] * lightness[:, 0] ** 2
-    return np.asarray(np.average(colours, 0, members))
-
-
-def _light(seen: Frame, empty: Frame) -> float:
-    """How bright the bare board is here, against its picture. The token's own shadow is left out."""
-    if len(seen) < 4:
-        return 1
-    bright = empty.sum(1) >= np.median(empty.sum(1))
-    return float(
-        np.clip(np.percentile((seen[bright].sum(1) + 20) / (empty[bright].sum(1) + 20), 70), 0.3, 1.8)
+    blue, green, red = colour
+    vivid = (
+        np.clip((1 - blue / (red + 1) - 0.7) / 0.15, 0, 1) * np.clip((red - 100) / 80, 0, 1) * (red > green)
     )
+    odds = np.log((chances + 0.003) / (1.003 - chances))
+    return np.asarray(np.r_[odds, covered, vivid * close[SMALL], vivid * first[SMALL], 1])
+
+
+def _one_each(finds: list[Find]) -> list[Find]:
+    """Two spots can be on one token, such as the head and the body of a tall pawn."""
+    kept: list[Find] = []
+    for find in sorted(finds, key=lambda find: -find.confidence):
+        twin = next((number for number, other in enumerate(kept) if _same(find, other)), None)
+        if twin is None:
+            kept.append(find)
+        elif find.confidence > 0.5 and _is_head(kept[twin], find):
+            kept[twin] = replace(find, confidence=kept[twin].confidence)
+    return kept
+
+
+def _same(one: Find, other: Find) -> bool:
+    gap = min(abs(one.foot - other.foot), abs(one.middle - other.middle)) / max(one.width, other.width)
+    alike = look_distance(look_of(*one.colour), look_of(*other.colour)) < 0.8 * SAME_LOOK
+    return gap < 0.25 or (
+        alike and (gap < 0.65 or (gap < 1.4 and (_is_head(one, other) or _is_head(other, one))))
+    )
+
+
+def _is_head(find: Find, body: Find) -> bool:
+    return find.width < 0.82 * body.width

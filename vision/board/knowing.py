@@ -11,7 +11,7 @@ from vision.observations import Frame
 _ALIKE, _FURTHEST = 1.3 * SAME_LOOK, 2.1 * SAME_LOOK
 """Among a few known tokens a poor likeness will do, but between these two it is doubted."""
 _CLEAR = 0.3 * SAME_LOOK
-_FAINTNESS = 3
+_FAINTNESS = 1.5
 """How much it counts against a find that it may not be a token at all."""
 
 

@@ -6,7 +6,7 @@ from types import MappingProxyType
 
 import numpy as np
 
-from vision.board.choosing import Candidate, any_tokens, known_tokens
+from vision.board.choosing import LIKELY, Candidate, any_tokens, known_tokens
 from vision.board.finds import Find
 from vision.board.fitting import Fit
 from vision.board.geometry import corners, moved, resized, shifting
@@ -17,7 +17,7 @@ from vision.board.readings import BoardReading, SeenToken, TokenDoubt
 from vision.board.registration import Registration
 from vision.board.survey import Survey, Surveyor, at
 from vision.board.track import Track
-from vision.boxes import centre, contains
+from vision.boxes import centre
 from vision.dice.readings import DiceReading
 from vision.observations import Box, Frame
 
@@ -105,7 +105,10 @@ def _in_frame(place: complex, fit: Fit) -> tuple[float, float]:
 
 
 def _is_die(find: Find, dice: DiceReading, fit: Fit) -> bool:
-    return any(contains(die.box, _in_frame(find.middle, fit)) for die in dice.dice)
+    """A cap with a pale top is like a 1, so against that number the more confident reader wins."""
+    rivals = [die.box for die in dice.dice if die.pips > 1 or die.confidence > find.confidence]
+    rivals += [doubt.box for doubt in dice.doubts if find.confidence < LIKELY]
+    return any(math.dist(centre(box), _in_frame(find.middle, fit)) < 0.7 * box[2] for box in rivals)
 
 
 def _printed(box: Box, survey: Survey, fit: Fit) -> bool:

@@ -43,7 +43,7 @@ class Surveyor:
         pair = matched(view, fit.empty, fit.usable)
         cv2.copyTo(pair.seen, cv2.bitwise_not(fit.usable), pair.expected)
         maps = self._maps(pair)
-        finds, cover = tokens_in(maps, pair.seen, fit.empty), (maps.kinds[COVER] > 0.5).astype(np.uint8)
+        finds, cover = tokens_in(maps, pair, fit.empty), (maps.kinds[COVER] > 0.5).astype(np.uint8)
         for big in self._big_tokens(pair, fit.empty, finds) if self._any_size else ():
             finds = [big, *(find for find in finds if not _within(find, big))]
             centre = round(big.middle.real / BLOCK), round(big.middle.imag / BLOCK)
@@ -55,8 +55,8 @@ class Surveyor:
 
     def _big_tokens(self, pair: Pair, empty: Frame, small: list[Find]) -> list[Find]:
         """A huddle of small tokens can pass for a big one, so the nearer look has the last word on those."""
-        seen, expected, empty = (_from_further(image) for image in (pair.seen, pair.expected, empty))
-        finds = [find.enlarged(_FURTHER) for find in tokens_in(self._maps(Pair(seen, expected)), seen, empty)]
+        far, empty = Pair(_from_further(pair.seen), _from_further(pair.expected)), _from_further(empty)
+        finds = [find.enlarged(_FURTHER) for find in tokens_in(self._maps(far), far, empty)]
         certain = [find for find in small if find.confidence > CERTAIN]
         return [
             big
