@@ -6,8 +6,9 @@ from itertools import cycle
 import cv2
 import numpy as np
 import pytest
+from PIL import ImageDraw
 
-from benchmarks.poker_deck import back, card, fan, felt, put
+from benchmarks.poker_deck import PAPER, back, card, fan, felt, put
 from vision.observations import Box, CardReading
 from vision.poker import PokerReader
 from vision.poker.classifier import RANKS, SUITS
@@ -116,6 +117,21 @@ def test_a_card_with_bare_corners_is_a_doubt(reader):
     put(frame, card("", "hearts"), 1200, 500, 40)
     reading = reader.read(frame)
     assert faces(reading) == ["3"]
+    assert [holds(doubt.box, 1200, 500) for doubt in reading.doubts] == [True]
+
+
+@pytest.mark.parametrize("alone", [True, False])
+def test_a_joker_with_only_a_picture_is_a_doubt(reader, alone):
+    frame, joker = felt(), card("", "hearts")
+    drawing = ImageDraw.Draw(joker)
+    drawing.rectangle((20, 20, 230, 330), PAPER)
+    drawing.regular_polygon((125, 150, 60), 3, fill=(30, 120, 60))
+    drawing.text((125, 250), "Wild", (0, 0, 0), anchor="mm", font_size=50)
+    put(frame, joker, 1200, 500, 40)
+    if not alone:
+        put(frame, card("3", "clubs"), 600, 500, 10)
+    reading = reader.read(frame)
+    assert faces(reading) == ([] if alone else ["3"])
     assert [holds(doubt.box, 1200, 500) for doubt in reading.doubts] == [True]
 
 

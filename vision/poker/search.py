@@ -8,14 +8,14 @@ import cv2
 import numpy as np
 
 from vision.observations import Frame
-from vision.poker.classifier import Classifier, Corner
+from vision.poker.classifier import JOKER, Classifier, Corner
 from vision.poker.crops import Floats, Pyramid, moved, sizes
 from vision.poker.detector import CELL, SIZES, Detector
 from vision.poker.faces import FaceMap
 from vision.poker.fans import hunches
 from vision.poker.proofreader import Proofreader
 
-_SEARCHED_PIXELS = 854 * 480
+_SEARCHED_PIXELS = 796 * 448
 _LEVELS = 3
 _STEP = 3
 """Each level sees the frame this much smaller than the one before, and so finds larger indices."""
@@ -32,6 +32,7 @@ _WORTH_TURNING = 0.35
 _MOST_TURNED = 5
 _MOST_CAREFUL = 12
 _HUNCH_HEAT = 0.3
+_NEXT_LETTERS = 2.2
 
 
 @dataclass(frozen=True)
@@ -101,11 +102,14 @@ def _shrunk(pyramid: Pyramid, scale: float) -> Frame:
 
 
 def _distinct(corners: list[Corner]) -> list[Corner]:
-    """Of several readings of one place, keeps the best."""
+    """Of several readings of one place, keeps the best. The next letters of JOKER count as the same place."""
     ranked = sorted(corners, key=lambda corner: -(corner.real + corner.legible + 0.2 * corner.heat))
     poses = np.reshape([corner.pose for corner in ranked], (-1, 4))
     places, size = poses[:, 0] + 1j * poses[:, 1], sizes(poses)
     same = np.abs(places[:, None] - places) < 0.6 * np.maximum(size[:, None], size)
+    jokers = np.array([corner.labels[JOKER] > 0.5 for corner in ranked], bool)
+    steps = (places - places[:, None]) / (poses[:, 2] + 1j * poses[:, 3])[:, None]
+    same |= jokers[:, None] & jokers & (np.abs(steps.real) < _NEXT_LETTERS) & (np.abs(steps.imag) < 0.45)
     dropped: set[int] = set()
     for better, worse in np.argwhere(np.triu(same, 1)).tolist():
         if better not in dropped:

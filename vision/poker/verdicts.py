@@ -44,7 +44,9 @@ def judged(cards: list[Card], faces: FaceMap) -> tuple[list[Card], list[Card]]:
     unread: list[Card] = []
     for support, card in sorted(zip(supports, cards, strict=True), key=lambda pair: -pair[0]):
         if support < 2 * _CERTAIN:
-            support -= _OFF_FACES_COST * max(0, 1 - faces.share(card.outline) / 0.8)
+            # The map errs too, so it can bring a clear index into doubt but cannot dismiss it.
+            least = _MAYBE_A_CARD if support > _SURELY_A_CARD else -math.inf
+            support = max(support - _OFF_FACES_COST * max(0, 1 - faces.share(card.outline) / 0.8), least)
             if usual:
                 oddness = abs(math.log(card.corners[0].size / usual)) - math.log(_USUAL_SIZES)
                 support -= _ODD_SIZE_COST * min(max(oddness, 0), 0.45)
