@@ -102,7 +102,8 @@ def _fit(corners: list[Corner]) -> Floats:
     best = np.full(ratio.shape, -np.inf)
     best[first, second] = np.where(possible, evidence, -np.inf).max((0, 1))
     best = np.maximum(best, best.T)
-    return best - _PARTED * _parted(places, downs, ~opposed & (best > -3))
+    best -= _PARTED * _parted(places, downs, ~opposed & (best > -3))
+    return best
 
 
 def _parted(places: Complexes, downs: Complexes, wanted: NDArray[np.bool_]) -> NDArray[np.bool_]:

@@ -3,18 +3,21 @@
 import cv2
 import numpy as np
 
-from vision.poker.crops import Floats, Pyramid, Window
+from vision.poker.crops import Floats, Pyramid, Window, moved
 
 _STRIP = Window(14, 72, 12, 9)
 """The index and what is below it. The rest of the card is hidden in a fan."""
 _LONGEST_GAP = 7
 """Between two letters of the word, in rows of the strip."""
+_AIMS = np.array([(0, 0, turn, 0) for turn in np.linspace(-0.18, 0.18, 7)])
 _GRID = (4, 15)
 
 
 def look(pyramid: Pyramid, pose: Floats) -> tuple[float, ...]:
     """A unit vector. The dot product of two is the likeness of their shapes times that of their inks."""
-    strip = pyramid.crops(pose[None], _STRIP)[0].astype(np.float32)
+    strips = pyramid.crops(moved(np.tile(pose, (len(_AIMS), 1)), _AIMS), _STRIP).astype(np.float32)
+    # The strip that runs truest along the word crosses the most strokes.
+    strip = strips[np.abs(np.diff(strips[:, :, 2:-2], axis=1)).sum((1, 2, 3)).argmax()]
     paper = np.percentile(strip.reshape(-1, 3), 85, axis=0) + 1
     ink = _fitted(np.clip(1 - strip / paper, 0, 1).astype(np.float32))
     darkness = ink.max(2)
@@ -28,6 +31,9 @@ def look(pyramid: Pyramid, pose: Floats) -> tuple[float, ...]:
 def _fitted(ink: Floats) -> Floats:
     """The word or sign alone, straightened and stretched to one size, since a pose is only roughly right."""
     darkness = ink.max(2)
+    darkness[:2] = 0
+    # Above the first letter, a row that is dark from side to side is the table or the card's edge.
+    darkness[: _STRIP.row][darkness[: _STRIP.row].min(1) > 0.2] = 0
     marked = (darkness >= 0.5 * darkness[:, 3:-3].max()).astype(np.uint8)
     rows = np.flatnonzero(marked[:, 3:-3].any(1))
     runs = np.split(rows, np.flatnonzero(np.diff(rows) > _LONGEST_GAP) + 1)
@@ -38,7 +44,5 @@ def _fitted(ink: Floats) -> Floats:
     width, length = 3 * _GRID[0], 3 * _GRID[1]
     left = (moments["m10"] - lean * moments["m01"]) / moments["m00"] - (width - 1) / 2
     matrix = np.array([[1, lean * height / length, left], [0, height / length, top]])
-    fitted: Floats = cv2.warpAffine(
-        ink, matrix, (width, length), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    )
-    return fitted
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(ink, matrix, (width, length), flags=flags).astype(np.float32)

@@ -37,10 +37,10 @@ class Proofreader:
         if not corners:
             return []
         poses = np.resize([corner.pose for corner in corners], (-(-len(corners) // _BATCH) * _BATCH, 4))
-        logits = []
+        logits: list[Floats] = []
         for batch in np.split(prepared(pyramid.crops(poses, GLYPH)), len(poses) // _BATCH):
             self._net.setInput(batch)
-            logits.append(self._net.forward())
+            logits.append(self._net.forward().astype(np.float32))
         labels = np.array([corner.labels for corner in corners])
         ranks = labels[:, : len(RANKS)]
         total = ranks.sum(1, keepdims=True) + 1e-9
