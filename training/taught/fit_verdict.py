@@ -44,7 +44,7 @@ def taught_picture(rng: np.random.Generator, card: np.ndarray) -> np.ndarray:
     picture = cv2.addWeighted(
         shot(rng, clean, 1.2).cut(cut, size), share, Pyramid(clean).cut(cut, size), 1 - share, 0
     )
-    shifts = cv2.resize(np.float32(rng.normal(0, pick(rng, [0.1, 0.4, 0.8]), (4, 3, 2))), size)
+    shifts = cv2.resize(np.float32(rng.normal(0, pick(rng, [0.2, 0.6, 1.2]), (4, 3, 2))), size)
     grid = np.float32(np.dstack(np.meshgrid(*map(np.arange, size))))
     return cv2.remap(picture, grid + shifts, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
 
@@ -105,7 +105,7 @@ def logistic_weights(evidence: np.ndarray, right: np.ndarray) -> np.ndarray:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("material", type=Path)
-    parser.add_argument("--decks", type=int, default=100)
+    parser.add_argument("--decks", type=int, default=80)
     options = parser.parse_args()
     cv2.setNumThreads(1)
     material = Material(options.material)

@@ -6,6 +6,8 @@ Each index is cut from one photo and pasted into both corners of a blank card. T
 import cv2
 import numpy as np
 
+from vision.taught.geometry import warped
+
 SOURCE, TEACHING_PHOTO, OTHER_PHOTO = "poker-notanumber", "test0.jpg", "test18.jpg"
 ASPECT = 0.695
 ROWS = (
@@ -19,6 +21,10 @@ ROWS = (
     ),
 )
 """Per row: the top edge at its left and right ends, a card's length, and the middle of each index."""
+TOP_CARDS = {
+    "8": [(672, 39), (970, 49), (966, 460), (669, 455)],
+    "K": [(472, 521), (778, 520), (776, 947), (468, 950)],
+}
 
 
 def pasted_cards(photo: np.ndarray) -> list[np.ndarray]:
@@ -35,3 +41,8 @@ def pasted_cards(photo: np.ndarray) -> list[np.ndarray]:
                 card = cv2.rotate(card, cv2.ROTATE_180)
             cards.append(card)
     return cards
+
+
+def top_cards(photo: np.ndarray) -> dict[str, np.ndarray]:
+    """The two whole cards of the other photo."""
+    return {label: warped(photo, np.float32(quad), (278, 400)) for label, quad in TOP_CARDS.items()}

@@ -15,6 +15,8 @@ FACE, BACK, EDGE, SIZE = 10, 11, 12, 13
 """The net's planes. Lengths and the size of the card at a place are logarithms of multiples of `UNIT`."""
 UNIT = 128
 
+UNSEEN = 1e-12
+"""Chances are below this only where the net did not look."""
 FAINTEST = 0.12
 MOST_CORNERS = 240
 
@@ -53,12 +55,13 @@ class Survey:
 
 def survey_boxes(pyramid: Pyramid, scale: float, boxes: list[Box]) -> Survey:
     """Looks at boxes of the frame as resized by `scale`. They start at multiples of 4, with sides of 32."""
-    rows, columns = (int(side * scale / STRIDE) + 1 for side in (pyramid.height, pyramid.width))
+    rows, columns = (int(np.ceil(side * scale / STRIDE)) for side in (pyramid.height, pyramid.width))
     planes = np.zeros((SIZE + 1, rows, columns), np.float32)
-    planes[[HEAT, FACE, BACK, EDGE]] = -20
+    planes[[HEAT, FACE, BACK, EDGE]] = -30
     for box in boxes:
         found = nets.run(pyramid.window(scale, box))
         part = planes[:, box[1] // STRIDE :, box[0] // STRIDE :][:, : found.shape[1], : found.shape[2]]
+        found[FACE:SIZE] = np.maximum(found[FACE:SIZE], -20)
         part[:] = found[:, : part.shape[1], : part.shape[2]]
     return _survey_of(planes, scale)
 

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from vision.observations import Frame
+from vision.pictures import shrunk
 from vision.taught.corners import Survey, survey_as_is
 from vision.taught.deck import LONGEST_SIDE, SHORTEST_SIDE, check_picture
 from vision.taught.edges import snapped
@@ -20,6 +21,9 @@ _CANVAS = 256
 _ASKEW = 0.05
 """The sine of the angle beyond which a quad cannot be a frame printed on a card that was cropped square."""
 _WIDEST_CROP = 0.745
+_SMALLEST_PANEL = 0.12
+"""The share of a picture below which a quad in it is the card, and not a panel printed on one."""
+_FAINTEST_PRINT = 24
 
 
 def cut_cards(frame: Frame) -> list[Frame]:
@@ -57,13 +61,20 @@ def cut_card(frame: Frame) -> Frame:
 def _is_exact_crop(frame: Frame, inner: Array | None) -> bool:
     """Whether the card's edges are the picture's, so that a quad found within is only printed on it."""
     border = rectangle((frame.shape[1], frame.shape[0]))
+    small = shrunk(frame, 160)
+    printed = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).max(2) > _FAINTEST_PRINT
     if inner is not None:
         edges = np.abs(unit(np.roll(inner, -1, 0) - inner))
         share = area(inner) / area(border)
-        if edges.min(1).mean() > _ASKEW and share > 0.12:
+        if edges.min(1).mean() > _ASKEW or share < _SMALLEST_PANEL:
             return False
         if share < 0.3 and min(frame.shape[:2]) / max(frame.shape[:2]) > _WIDEST_CROP:
             return False
+        if share < 0.3:
+            places = np.argwhere(printed)[:, ::-1] * len(frame) / len(small)
+            printed = depth(inner, places) < -0.03 * max(frame.shape)
+    if np.count_nonzero(printed) < 20:
+        return False
     votes = 0.0
     for look in _close_looks(frame, on_stripes=True):
         at_border = [norm(one.quad[:, None] - border).min(1).max() < 0.035 * max(frame.shape) for one in look]

@@ -12,6 +12,7 @@ from vision.taught.geometry import Array, Pyramid, bounds, depth, rescaled, warp
 from vision.taught.looking import BEST_LENGTH
 from vision.taught.outlines import Outline
 from vision.taught.spread import PLACED, Spread
+from vision.taught.stacking import visible_mask
 
 LEAST_SHARE = 0.08
 """Of a card's area, for a face with no outline."""
@@ -44,7 +45,10 @@ def _may_be_a_card(pyramid: Pyramid, found: Survey, outline: Outline, named: Seq
         return False
     inner = outline.quad * 0.92 + outline.quad.mean(0) * 0.08
     on_card = warped(found.card, rescaled(inner, found.scale), _SMALL, cv2.BORDER_CONSTANT) > 0.5
-    return bool(on_card.mean() > 0.3) and _has_print(pyramid.cut(inner, _SMALL), on_card)
+    free = visible_mask(inner, [card.quad for card in named], pyramid)[1::3, 1::3] > 0
+    if free.mean() > 0.2 and on_card[free].mean() < 0.35:
+        return False
+    return _has_print(pyramid.cut(inner, _SMALL), on_card)
 
 
 def _has_print(picture: Array, mask: Array) -> bool:

@@ -1,48 +1,78 @@
 """Chooses where, and at what scale, the corner net looks at a frame."""
 
+from dataclasses import dataclass
+
 import cv2
 import numpy as np
 
 from vision.observations import Box
-from vision.taught.corners import STRIDE, Survey, survey_boxes
+from vision.taught.corners import STRIDE, UNSEEN, Survey, survey_boxes
 from vision.taught.geometry import Array, Pyramid, holds, sides
 from vision.taught.linking import whole_cards
 
 GLANCE_PIXELS, CLOSE_PIXELS = 160_000, 430_000
 BEST_LENGTH, LEAST_LENGTH = 135, 85
 """How long cards are when the net looks closely: by choice, and when they are spread all over the frame."""
-CLEAR = 0.3
-"""The merit from which a whole card's length is believed."""
+FAINT, CLEAR = 0.12, 0.3
+"""Merits: from the first a look has found cards, and from the second it has measured a whole one."""
+
+
+@dataclass(frozen=True)
+class _Look:
+    found: Survey
+    length: float
+    merit: float
+
+    @staticmethod
+    def of(found: Survey) -> "_Look":
+        return _Look(found, *_card_length(found))
 
 
 def survey(pyramid: Pyramid) -> Survey:
     """Glances at the whole frame to learn where cards are and how big, then looks closely at those parts."""
-    scale = min(1.5, (GLANCE_PIXELS / (pyramid.width * pyramid.height)) ** 0.5)
-    found = _glance(pyramid, scale)
-    length, merit = _card_length(found)
-    if not (merit > CLEAR and length * scale < 130):
-        farther = _glance(pyramid, scale / 2.2)
-        far_length, far_merit = _card_length(farther)
-        bonus = 1.4 if far_merit > CLEAR and far_length > 1.3 * length else 1
-        if far_length * scale > 130 and far_merit * bonus > max(merit, 0.15):
-            found, length, merit, scale = farther, far_length, far_merit, scale / 2.2
-    if merit <= CLEAR and length * scale > 100 and found.corners.strengths.max(initial=0) < 0.45:
-        # Big cards would have shown a corner. Small ones on a busy cloth can look like one big card.
-        scale = min(2, (CLOSE_PIXELS / (pyramid.width * pyramid.height)) ** 0.5)
-        found = _glance(pyramid, scale)
-        length = _card_length(found)[0]
-    for tolerance in (0.08, 0.3):
-        boxes = _card_boxes(found, length)
-        if not length or not boxes:
+    look = _first_look(pyramid)
+    for tolerance in (0.08, 0.3, 0.5, np.inf):
+        found, spilt = look.found, _spills(look.found)
+        boxes, before = _card_boxes(found, look.length * (0.9 if spilt else 0.2)), found.scale * STRIDE
+        if not look.length or not boxes:
             break
         affordable = (CLOSE_PIXELS / sum(box[2] * box[3] for box in boxes)) ** 0.5 * found.scale
-        wanted = min(BEST_LENGTH / length, 3, max(affordable, min(LEAST_LENGTH / length, 1.6 * affordable)))
-        if abs(np.log(wanted / scale)) < tolerance:
+        scale = min(
+            BEST_LENGTH / look.length, 3, max(affordable, min(LEAST_LENGTH / look.length, 1.6 * affordable))
+        )
+        if look.merit <= CLEAR:
+            scale = max(scale, min(before, affordable))
+        if abs(np.log(scale / before)) < tolerance and not spilt:
             break
-        scale = wanted
-        found = survey_boxes(pyramid, scale, [_fitted(box, scale / found.scale) for box in boxes])
-        length = _card_length(found)[0]
-    return found
+        better = _Look.of(survey_boxes(pyramid, scale, [_fitted(box, scale / found.scale) for box in boxes]))
+        if scale < before and better.merit < 0.7 * look.merit and not spilt:
+            break
+        look = better
+    return look.found
+
+
+def _first_look(pyramid: Pyramid) -> _Look:
+    pixels = pyramid.width * pyramid.height
+    scale = min(1.5, (GLANCE_PIXELS / pixels) ** 0.5)
+    look = _Look.of(_glance(pyramid, scale))
+    if look.merit > FAINT and look.length * scale < (130 if look.merit > CLEAR else 100):
+        return look
+    farther = _Look.of(_glance(pyramid, scale / 2.2))
+    # A whole card beats the frame that is printed on it.
+    bonus = 1.4 if farther.length > 1.3 * look.length else 1
+    if farther.merit > CLEAR and farther.length * scale > 130 and farther.merit * bonus > look.merit:
+        return farther
+    if look.merit > CLEAR:
+        return look
+    # Small cards on a busy cloth may not show at a glance, or may look like part of one big card.
+    closer = _Look.of(_glance(pyramid, min(2, (CLOSE_PIXELS / pixels) ** 0.5)))
+    return max(closer, look, farther, key=lambda look: look.merit)
+
+
+def _spills(found: Survey) -> bool:
+    """Whether cards run on beyond the boxes that were looked at."""
+    rim = cv2.dilate((found.card < UNSEEN).astype(np.uint8), np.ones((5, 5), np.uint8))
+    return bool(rim.any()) and np.count_nonzero(rim & _on_cards(found, 0.6, 0.4)) > 10
 
 
 def _glance(pyramid: Pyramid, scale: float) -> Survey:
@@ -51,14 +81,15 @@ def _glance(pyramid: Pyramid, scale: float) -> Survey:
 
 def _fitted(box: Box, factor: float) -> Box:
     left, top = (int(start * factor / STRIDE) * STRIDE for start in box[:2])
-    width, height = (max(2, int(np.ceil(side * factor / 32))) * 32 for side in box[2:])
+    slack = STRIDE if left or top else 0
+    width, height = (max(2, int(np.ceil((side * factor + slack) / 32))) * 32 for side in box[2:])
     return left, top, width, height
 
 
-def _on_cards(found: Survey) -> Array:
+def _on_cards(found: Survey, card: float = 0.25, edge: float = 0.18) -> Array:
     """A wide, even cloth can pass for the middle of a card, so only what lies near an edge counts."""
-    near_edge = cv2.dilate((found.edge > 0.25).astype(np.uint8), np.ones((15, 15), np.uint8))
-    return cv2.morphologyEx(near_edge & (found.card > 0.3), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+    near_edge = cv2.dilate((found.edge > edge).astype(np.uint8), np.ones((15, 15), np.uint8))
+    return cv2.morphologyEx(near_edge & (found.card > card), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
 
 
 def _card_length(found: Survey) -> tuple[float, float]:
@@ -71,12 +102,13 @@ def _card_length(found: Survey) -> tuple[float, float]:
         merits[(holds(quads) & (strengths[:, None] > 0.6 * strengths)).any(0)] = 0
         if merits.max() > CLEAR:
             return _median(np.array([max(sides(quad)) for quad in quads]), merits**4), float(merits.max())
+    strongest = float(corners.strengths.max(initial=0))
+    if strongest > 0.3:
+        return _median(corners.lengths.max(1), corners.strengths**4), 0.25 * strongest
     on_cards = _on_cards(found) > 0
-    if not on_cards.any():
-        return 0, 0
-    return _median(found.size[on_cards], found.face[on_cards] ** 4 + 0.01), 0.25 * float(
-        corners.strengths.max(initial=0)
-    )
+    return (
+        _median(found.size[on_cards], found.edge[on_cards] ** 2) if on_cards.any() else 0
+    ), 0.25 * strongest
 
 
 def _median(values: Array, weights: Array) -> float:
@@ -85,9 +117,9 @@ def _median(values: Array, weights: Array) -> float:
     return float(values[order[np.searchsorted(running, running[-1] / 2)]])
 
 
-def _card_boxes(found: Survey, length: float) -> list[Box]:
+def _card_boxes(found: Survey, margin: float) -> list[Box]:
     """Boxes that do not overlap, in the survey's cells, around everything that may be a card."""
-    reach = 2 * round(0.14 * length * found.scale + 0.5) + 1
+    reach = 2 * round(margin * found.scale + 0.5) + 1
     mask = cv2.dilate(_on_cards(found), np.ones((reach, reach), np.uint8))
     while True:
         contours = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]

@@ -11,7 +11,7 @@ from vision.taught.features import COARSE, FINE, MEDIUM, Size, contrast, shrunk_
 from vision.taught.geometry import Array, norm, rectangle
 from vision.taught.references import References
 
-SHORTLIST, FEWEST = 24, 3
+SHORTLIST, FEWEST = 24, 2
 NEAR_SCORE = 0.15
 """References that correlate within this of the best stay in the running."""
 PLACES = 440
@@ -58,7 +58,7 @@ def matches(
     penalties = 0.25 * np.clip(off_tint - off_tint.min() - 0.1, 0, 1)
     moves = _moves(whole, wide, int(seen.argmax()))
     scores = _correlations(sample, moves, references)
-    chosen = _leaders(scores.max(0) - penalties, NEAR_SCORE, FEWEST * (1 + wide))
+    chosen = _leaders(scores.max(0) - penalties, FEWEST * (1 + wide), references)
     shifts = moves[scores.argmax(0)[chosen]]
     stiffness = _stiffness(tuple((seen > 0).tolist())) / (1 + 2 * wide)
     if whole:
@@ -75,9 +75,12 @@ def matches(
     return [Match(int(chosen[n]), float(scores[n]), float(flaws[n]), corners[n]) for n in order]
 
 
-def _leaders(scores: Array, within: float, fewest: int) -> Array:
-    count = min(max(fewest, np.count_nonzero(scores > scores.max() - within)), SHORTLIST)
-    return np.argsort(-scores)[:count]
+def _leaders(scores: Array, fewest: int, references: References) -> Array:
+    """The best references, and always the best of three labels, so that a winner has rivals."""
+    order = np.argsort(-scores)
+    count = min(max(fewest, np.count_nonzero(scores > scores.max() - NEAR_SCORE)), SHORTLIST)
+    firsts = np.sort(np.unique(references.kinds[order], return_index=True)[1])[:3]
+    return np.asarray(order[np.union1d(np.arange(min(count, len(order))), firsts)])
 
 
 def _sampled(

@@ -16,7 +16,7 @@ from vision.taught.references import References
 from vision.taught.stacking import visible_mask
 from vision.taught.verdict import LEAST_SCORE, NAMED, judge
 
-LEAST_AREA = 0.025
+LEAST_AREA = 0.035
 """The share of a card that must show."""
 FOREIGN = 0.3
 """The share of misfit from which a cell of a named card shows something else."""

@@ -18,14 +18,16 @@ class References:
     def __init__(self, deck: Deck) -> None:
         self._labels: list[str] = []
         self._pictures: list[Frame] = []
-        aspects = []
-        for label in deck.labels:
+        aspects, deck_labels = [], deck.labels
+        for label in deck_labels:
             for picture in deck.pictures(label):
                 aspects.append(picture.shape[1] / picture.shape[0])
                 sideways = [cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE)] if aspects[-1] > SQUARISH else []
                 for view in (picture, *sideways):
                     self._labels.append(label)
                     self._pictures.append(cv2.resize(view, FINE, interpolation=cv2.INTER_AREA))
+        self.kinds = np.repeat([deck_labels.index(label) for label in self._labels], 2)
+        """Per reference, the place of its label in the deck."""
         self.aspect = float(np.median(aspects)) if aspects else None
         self._contrasts = {size: self._stacked(size) for size in (COARSE, MEDIUM)}
         self._columns = {size: self._by_place(size) for size in (COARSE, MEDIUM)}

@@ -94,9 +94,13 @@ class Spread:
                 entry.card = replace(card, outline=entry.card.outline)
                 self._open.pop(entry, None)
             return False
-        if any(card.outline.same_card(other.outline) for other in self.named() if other.label == card.label):
-            entry.repeats_another = True
-            return False
+        for other in self._named():
+            if other is not entry and _coincide(card, other.card):
+                loser = entry if card.score <= other.card.score else other
+                loser.card, loser.repeats_another = Naming(loser.card.outline), True
+                if loser is entry:
+                    return False
+                self._open.clear()
         entry.card, entry.covers, entry.tried = card, covers, []
         if outline is not self._stack.outline(entry):
             self._stack.put({entry: replace(card.outline, seen=np.minimum(2 * outline.seen, 1))})
@@ -175,6 +179,13 @@ class Spread:
                         self._pyramid, entry.card, _quads(covers), self._references
                     )
                 entry.covers = covers
+                if len(entry.foreign) >= FEW_CELLS and self._retries > 0:
+                    # It may have been misnamed from the little that showed between false outlines.
+                    self._retries -= 1
+                    if (
+                        card := name(self._pyramid, entry.card.outline, _quads(covers), self._references)
+                    ).label:
+                        entry.card, entry.foreign = card, entry.foreign[:0]
                 self._reopen_within(entry.card.outline)
 
     def _is_needless(self, entry: Entry) -> bool:
@@ -210,11 +221,10 @@ class Spread:
         return [entry for entry in self._entries if entry.card.label]
 
     def _nameless(self) -> list[Entry]:
-        return [
-            entry
-            for entry in self._entries
-            if entry.card.outline.back <= SURELY_BACK and self._is_open(entry)
-        ]
+        faces = (
+            one for one in self._entries if one.card.outline.back <= SURELY_BACK or one.card.score >= LIKE
+        )
+        return list(filter(self._is_open, faces))
 
     def _is_open(self, entry: Entry) -> bool:
         if entry.card.label or entry.repeats_another:
@@ -262,6 +272,15 @@ class Spread:
 
     def _is_on_cards(self, outline: Outline) -> bool:
         return bool(self._found.at(self._found.card, outline.corner_zones(2)).mean(1).min() > 0.3)
+
+
+def _coincide(one: Naming, other: Naming) -> bool:
+    """Two cards cannot both show in one place, and one card may be found from each of its corners."""
+    away = norm(one.outline.quad.sum(0) - other.outline.quad.sum(0)) / 4 / other.outline.length
+    if away > 0.3:
+        return False
+    on_it = norm(one.outline.quad[:, None] - other.outline.quad).min(1).max() < 0.08 * other.outline.length
+    return bool(on_it) or (one.label == other.label and one.outline.same_card(other.outline))
 
 
 def _quads(entries: frozenset[Entry]) -> list[Array]:

@@ -17,9 +17,10 @@ CLOSE_SCORE, CLOSE_FLAW = 0.13, 0.5
 """References that are within both of the best are compared in full."""
 MOST_LABELS = 6
 LEAST_LEAD, FULL_LEAD = 0.55, 2.0
+FULL_MARGIN = 0.25
 MOST_MEAN, MOST_WORST = 0.2, 0.5
 LEAST_PRINTED = 5
-WEIGHTS = (-9.47, 1.28, -1.73, -1.24, 0.58, -0.5)
+WEIGHTS = (-8.46, 0.64, 5.7, -1.63, -1.03, 0.56, -0.44)
 """For `Verdict.evidence`, as `training.taught.fit_verdict` prints them."""
 NAMED = -1
 """The log odds from which a card gets its name."""
@@ -31,6 +32,8 @@ class Verdict:
     fit: Fit
     lead: float
     """Over the closest other label, as `lead_over` gives it."""
+    margin: float
+    """In correlation, over the next label. It is small in a deck of near twins."""
 
     @cached_property
     def plausible(self) -> bool:
@@ -45,7 +48,7 @@ class Verdict:
         fit = self.fit
         peak = fit.misfit.max()
         sizes = [peak / fit.boldest + 0.003, peak / fit.mean_misfit + 1, fit.printed, fit.tint + 0.003]
-        return np.array([1, min(self.lead, FULL_LEAD), *np.log(sizes)])
+        return np.array([1, min(self.lead, FULL_LEAD), min(self.margin, FULL_MARGIN), *np.log(sizes)])
 
     @cached_property
     def odds(self) -> float:
@@ -69,7 +72,10 @@ def judge(picture: Frame, visible: Array, found: Sequence[Match], references: Re
 
     def verdict_on(place: int, match: Match, fit: Fit) -> Verdict:
         leads = [lead_over(fit, rival) for other, rival in enumerate(fits) if other != place]
-        return Verdict(match, fit, min(leads, default=FULL_LEAD))
+        label = references.label(match.reference)
+        scores = [one.score for one in found if references.label(one.reference) != label]
+        margin = match.score - max(scores) if scores else FULL_MARGIN
+        return Verdict(match, fit, min(leads, default=FULL_LEAD), margin)
 
     fits = [fit_of(matches[0]) for matches in entries]
     verdicts = [verdict_on(place, entries[place][0], fit) for place, fit in enumerate(fits)]

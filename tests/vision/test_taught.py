@@ -1,0 +1,206 @@
+"""The taught-deck reader on drawn frames, with art and a typeface that its net never saw."""
+
+from collections import Counter
+
+import cv2
+import numpy as np
+import pytest
+
+from companion.simulator.chimera.art import box_card
+from training.common import clutter
+from training.common.paint import lay, placement, rounded_mask
+from training.taught import layouts, scenes
+from training.taught.trials import event_cards
+from vision.taught import BACK, Deck, DeckError, TaughtReader, confusable, cut_card, cut_cards
+
+CARDS = {f"{number} {suit}": box_card(number, suit) for number in range(1, 14) for suit in range(4)}
+ASPECT = 130 / 190
+CLOTH = (70, 105, 50)
+
+
+def table(cards, layout, angle=0.0, length=190, size=(1280, 720)):
+    rng = np.random.default_rng(len(cards))
+    quads = scenes.placed(layout, placement(size[0] / 2, size[1] / 2), length, angle, (0, 0))
+    picture = scenes.deal(rng, np.full((*size[::-1], 3), CLOTH, np.uint8), cards, quads).picture
+    noise = rng.integers(0, 8, picture.shape, np.uint8)
+    return cv2.add(cv2.multiply(cv2.GaussianBlur(picture, (0, 0), 0.7), (0.75, 0.85, 0.9, 0)), noise)
+
+
+def grid(count, twist=0.0, aspect=ASPECT):
+    rows = -(-count // 4)
+    places = [
+        (1.35 * (n % 4 - (min(count, 4) - 1) / 2), 1.35 * (n // 4 - (rows - 1) / 2)) for n in range(count)
+    ]
+    return [layouts.upright(aspect) @ layouts.turn(twist * n) + place for n, place in enumerate(places)]
+
+
+def fan(count, bend=0.06):
+    return layouts.fan(np.random.default_rng(3), ASPECT, count, 0.19, bend)
+
+
+def dealt(count, seed=0):
+    return [list(CARDS)[n] for n in np.random.default_rng(seed).permutation(len(CARDS))[:count]]
+
+
+def pictures(labels):
+    return [CARDS[label] for label in labels]
+
+
+def taught(cards):
+    deck = Deck()
+    for label, card in cards.items():
+        deck = deck.with_card(label, np.ascontiguousarray(card[..., :3]))
+    return deck
+
+
+def faces(reading):
+    return Counter(card.face for card in reading.cards)
+
+
+def middle(box):
+    return np.array(box[:2]) + np.array(box[2:]) / 2
+
+
+def back():
+    picture = np.full((190, 130, 3), 245, np.uint8)
+    y, x = np.mgrid[:174, :114]
+    picture[8:-8, 8:-8] = np.where(
+        (((x + y) % 9 < 2) | ((x - y) % 9 < 2))[..., None], (230, 220, 220), (140, 50, 30)
+    )
+    return np.dstack([picture, rounded_mask(130, 190, 8)])
+
+
+@pytest.fixture(scope="module")
+def deck():
+    return taught(CARDS)
+
+
+@pytest.fixture(scope="module")
+def reader(deck):
+    return TaughtReader(deck)
+
+
+@pytest.mark.parametrize("length", [120, 230])
+def test_cards_apart_are_named_at_any_angle_and_size(reader, length):
+    labels = dealt(8, length)
+    reading = reader.read(table(pictures(labels), grid(8, 0.8), length=length))
+    assert faces(reading) == Counter(labels)
+    assert reading.sure
+
+
+@pytest.mark.parametrize(("count", "bend", "angle"), [(20, 0.05, 0), (12, 0, 2.9), (5, 0.15, 4), (2, 0.1, 1)])
+def test_a_tight_fan_is_read_from_its_corners(reader, count, bend, angle):
+    labels = dealt(count, count)
+    reading = reader.read(table(pictures(labels), fan(count, bend), angle))
+    assert faces(reading) == Counter(labels)
+    assert reading.sure
+
+
+def test_copies_of_one_card_each_count(reader):
+    assert faces(reader.read(table(pictures(["7 1"] * 4), fan(4), 0.5))) == {"7 1": 4}
+
+
+def test_a_box_lies_round_its_card(reader):
+    (card,) = reader.read(table(pictures(["3 0"]), grid(1))).cards
+    assert np.allclose(card.box, (575, 265, 130, 190), atol=5)
+
+
+@pytest.mark.parametrize("layout", [grid(5, 1.0), fan(5)], ids=["apart", "fanned"])
+def test_an_untaught_card_is_a_doubt_and_not_its_twin(deck, layout):
+    labels = ["3 0", "6 2", "8 2", "8 1", "9 3"]
+    reading = TaughtReader(deck.without("8 2")).read(table(pictures(labels), layout))
+    assert faces(reading) == Counter(["3 0", "6 2", "8 1", "9 3"])
+    (doubt,) = reading.doubts
+    assert np.allclose(middle(doubt.box), layout[2].mean(0) * 190 + (640, 360), atol=60)
+
+
+@pytest.mark.parametrize("known", [[], ["5 0"]])
+def test_a_deck_of_one_card_or_none_doubts_all_others(known):
+    reading = TaughtReader(taught({label: CARDS[label] for label in known})).read(
+        table(pictures(["5 0", "6 0", "5 3"]), grid(3))
+    )
+    assert faces(reading) == Counter(known)
+    assert len(reading.doubts) == 3 - len(known)
+
+
+def test_cards_that_differ_in_one_small_symbol_are_told_apart():
+    twins = {}
+    for name, marker in [
+        ("cross", cv2.MARKER_TILTED_CROSS),
+        ("square", cv2.MARKER_SQUARE),
+        ("plus", cv2.MARKER_CROSS),
+    ]:
+        twins[name] = CARDS["4 1"].copy()
+        cv2.drawMarker(twins[name], (20, 100), (30, 30, 30, 255), marker, 13, 2)
+    frame = table(list(twins.values()), grid(3, 2.0))
+    assert faces(TaughtReader(taught(twins)).read(frame)) == Counter(list(twins))
+    assert faces(TaughtReader(taught(twins).without("plus")).read(frame)) == Counter(["cross", "square"])
+
+
+def test_a_deck_of_eighty_worded_cards():
+    cards = event_cards(80)
+    labels = list(cards)[3::10]
+    frame = table([cards[label] for label in labels], grid(8, 0.9), length=240)
+    assert faces(TaughtReader(taught(cards)).read(frame)) == Counter(labels)
+
+
+@pytest.mark.parametrize("back_is_taught", [False, True])
+def test_backs_are_left_out(reader, back_is_taught):
+    if back_is_taught:
+        reader = TaughtReader(taught({"2 2": CARDS["2 2"], BACK: back()}))
+    reading = reader.read(table([back(), CARDS["2 2"], back()], grid(3, 0.4)))
+    assert faces(reading) == {"2 2": 1}
+    assert reading.sure
+
+
+def test_hands_dice_and_boards_are_not_cards(reader):
+    rng, frame = np.random.default_rng(0), np.full((720, 1280, 3), CLOTH, np.uint8)
+    for maker, size, x in [(clutter.board, 420, 60), (clutter.hand, 340, 560), (clutter.die, 45, 950)]:
+        lay(frame, *maker(rng, size), placement(x, 150, 0.1), (2, 2, 2, 0.3))
+    reading = reader.read(frame)
+    assert not reading.cards
+    assert reading.sure
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (9, 400), (40, 30)])
+def test_a_frame_too_small_for_a_card_is_empty(reader, shape):
+    assert not reader.read(np.random.default_rng(0).integers(0, 255, (*shape, 3), np.uint8)).cards
+
+
+def test_teaching_cuts_several_cards_in_reading_order(reader):
+    labels, deck = dealt(8, 5), Deck()
+    for label, picture in zip(labels, cut_cards(table(pictures(labels), grid(8, 0.03))), strict=True):
+        deck = deck.with_card(label, picture)
+    assert faces(TaughtReader(deck).read(table(pictures(labels[:5]), fan(5), 2))) == Counter(labels[:5])
+
+
+@pytest.mark.parametrize("kind", ["on a table", "sideways", "loose crop", "exact crop"])
+def test_teaching_finds_the_one_card(kind):
+    card = CARDS["11 3"]
+    photo = {
+        "on a table": lambda: table([card], grid(1), 0.5, 400),
+        "sideways": lambda: table([card], grid(1), 1.6),
+        "loose crop": lambda: table([card], grid(1), 0.02, 300, (230, 320)),
+        "exact crop": lambda: cv2.resize(card[..., :3], (260, 380)),
+    }[kind]()
+    cut = cv2.resize(cut_card(photo), (130, 190), interpolation=cv2.INTER_AREA)
+    likeness = cv2.matchTemplate(cut, card[4:-4, 4:-4, :3].copy(), cv2.TM_CCOEFF_NORMED).max()
+    assert likeness > 0.85
+
+
+@pytest.mark.parametrize(
+    ("cut", "count", "code"),
+    [(cut_card, 0, "no_card"), (cut_cards, 0, "no_card"), (cut_card, 3, "several_cards")],
+)
+def test_teaching_refuses_the_wrong_number_of_cards(cut, count, code):
+    frame = table(pictures(dealt(count)), grid(count)) if count else np.full((480, 720, 3), CLOTH, np.uint8)
+    with pytest.raises(DeckError, match=code):
+        cut(frame)
+
+
+def test_the_self_check_names_a_card_taught_under_two_labels():
+    cards = {label: CARDS[label] for label in ["1 0", "1 1", "7 0", "11 0"]}
+    assert confusable(taught(cards)) == []
+    assert confusable(taught(cards | {"again": cv2.rotate(CARDS["7 0"], cv2.ROTATE_180)})) == [
+        ("7 0", "again")
+    ]
