@@ -78,27 +78,22 @@ class DieSearch:
         return [thing for thing in found if contains(box, centre(thing.box))]
 
     def _checked(self, frame: Frame, thing: Thing) -> Thing:
-        """A number stands if two views bear it out, or three if any had a doubt, and none reads another."""
-        votes: list[SeenDie] = []
-        pips = thing.pips if isinstance(thing, SeenDie) else int(thing.guesses[0])
-        needed = 2 if isinstance(thing, SeenDie) else 3
-        guesses = Counter([pips])
-        for number, (turn, width) in enumerate(_VIEWS):
-            if len(votes) == needed or len(votes) + len(_VIEWS) - number < needed:
-                break
-            match self._view(frame, thing.box, turn, width):
-                case SeenDie() as die if die.pips == pips:
-                    votes.append(replace(die, box=thing.box, angle=(die.angle + turn) % 90))
-                case SeenDie() as die:
-                    guesses[die.pips] += 1
-                    needed = len(_VIEWS)
-                case Doubt() as doubt:
-                    guesses[int(doubt.guesses[0])] += 1
-                    needed = max(needed, 2 + (doubt.guesses[0] != str(pips)))
-        if len(votes) == needed:
-            return thing if isinstance(thing, SeenDie) else votes[0]
-        guesses[pips] += len(votes)
-        ranked = [str(face) for face, _count in guesses.most_common()]
+        """A number stands if two views favour it, and a guess if three read it. Dissent raises the bar."""
+        first = _favoured(thing)
+        tally, read, needed = Counter([first]), [], 2 if isinstance(thing, SeenDie) else 3
+        for turn, width in _VIEWS:
+            if (view := self._view(frame, thing.box, turn, width)) is None:
+                continue
+            tally[_favoured(view)] += 1
+            if _favoured(view) != first:
+                needed = len(_VIEWS) if isinstance(view, SeenDie) else max(3, needed)
+            elif isinstance(view, SeenDie):
+                read.append(replace(view, box=thing.box, angle=(view.angle + turn) % 90))
+            if isinstance(thing, SeenDie) and read and tally[first] > needed:
+                return thing
+            if len(read) >= needed:
+                return read[0]
+        ranked = [face for face, _count in tally.most_common()]
         return Doubt(thing.box, tuple(dict.fromkeys([*ranked, *_doubted(thing).guesses])))
 
     def _view(self, frame: Frame, box: Box, turn: float, width: float) -> Thing | None:
@@ -113,6 +108,10 @@ class DieSearch:
 
 def _things(reading: DiceReading) -> list[Thing]:
     return [*reading.dice, *reading.doubts]
+
+
+def _favoured(thing: Thing) -> str:
+    return _doubted(thing).guesses[0]
 
 
 def _doubted(thing: Thing) -> Doubt:

@@ -46,6 +46,11 @@ class Watch:
         return self.kit.preferences.area or (WHOLE_FRAME if self._photos else DEFAULT_AREA)
 
     @property
+    def stirring(self) -> bool:
+        """Whether something has moved that the camera has yet to read."""
+        return self._stirring
+
+    @property
     def presses_waiting(self) -> int:
         return len(self._presses)
 

@@ -364,6 +364,18 @@ def test_what_happened_while_the_camera_was_away_is_confirmed(race):
     assert race.entered == ["0 roll 2", "0 go 21"]
 
 
+def test_done_on_a_screen_that_is_out_of_date_ends_the_turn_that_was_just_played(panel, race):
+    race.tap("0 set stopped @1 1")
+    race.turn(0, 2, "21")
+    race.stir()
+    race.clock.now += 1
+    choose(panel, "Done")  # offered for Bình, who cannot move, but Chi has played already
+    race.clock.now -= 1
+    race.throw(3)
+    race.move(2, "20")
+    assert race.verbs[-3:] == ["roll", "go", "done"]
+
+
 def test_an_early_done_does_not_outlive_a_miscount(panel, last_turn):
     last_turn.stir()
     choose(panel, "Done")

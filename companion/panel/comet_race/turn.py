@@ -125,9 +125,9 @@ class Turn:
 
     def _end_turn(self) -> None:
         """Under a camera the press waits for a token that may still be moving."""
-        station = self._panel.station
-        if station.watch.watcher and station.watch.working and self._game is self._now.game:
-            station.watch.press(self._panel.pressed_at)
+        watch = self._panel.station.watch
+        if watch.watcher and watch.working and (watch.stirring or self._game is self._now.game):
+            watch.press(self._panel.pressed_at)
         else:
             self._panel.move(self._seat, ("done",))
 

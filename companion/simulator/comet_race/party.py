@@ -166,7 +166,7 @@ class Party:
         props, world = self._props, self._world
         for seat in set(props.cells) - set(world.seats):
             props.remove_token(seat)
-        if astray := [seat for seat in world.seats if props.cells[seat] != world.cell(seat)]:
+        if astray := [seat for seat in world.seats if props.cells.get(seat) != world.cell(seat)]:
             self._say_no_kick()
             for seat in astray:
                 self._carry(seat, seat, world.cell(seat))
