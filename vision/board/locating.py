@@ -13,6 +13,8 @@ from vision.observations import Frame
 _PICTURE_SIDE = 800
 _FRAME_SIDES = (1000, 1700)
 """The larger is for a board that is small in the frame."""
+_NARROWEST = 100
+"""A narrower frame or picture shows no board, and its sketch would be too long to turn."""
 _SKETCH_SIDE = 56
 _SKETCH_TRIES = 6
 
@@ -26,6 +28,8 @@ class Locator:
     def places(self, frame: Frame) -> Iterator[Matrix]:
         """Homographies from the picture to the frame, the cheapest to find first."""
         grey = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)
+        if min(*grey.shape, *self._picture.shape) < _NARROWEST:
+            return
         yield from self._by_features(grey, _FRAME_SIDES[0])
         longer, shorter = sorted(grey.shape, reverse=True)
         fits = min(longer / max(self._picture.shape), shorter / min(self._picture.shape))
