@@ -42,13 +42,8 @@ class Result:
 
 
 class FakeBus:
-    """Takes what luma.oled would send over I2C."""
-
-    def __init__(self) -> None:
-        self.bytes_sent = 0
-
     def write_i2c_block_data(self, address: int, register: int, data: list[int]) -> None:
-        self.bytes_sent += len(data)
+        """Takes what luma.oled would send over I2C."""
 
 
 class LocalVision:
@@ -73,13 +68,12 @@ class Rig:
     def __init__(self, data: Path, settings: Settings, stage: Stage) -> None:
         self.stage = stage
         self.presses = 0
-        self.bus = FakeBus()
         self._pins = MockFactory()
         self.station = open_station(data, settings, partial(LocalVision, stage), lambda: stage.now)
         self.station.watch.hear(Health())
         self.table = self.station.table
         self.panel = Panel(self.station, lambda: stage.now)
-        self._driver = Driver(self.panel, partial(open_display, settings, self.bus), lambda: self._pins)
+        self._driver = Driver(self.panel, partial(open_display, settings, FakeBus()), lambda: self._pins)
         self._driver.pump()
 
     def close(self) -> None:
