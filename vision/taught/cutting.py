@@ -108,7 +108,9 @@ def _close_looks(frame: Frame, on_stripes: bool) -> Iterator[list[Outline]]:
 
 
 def _is_complete(outline: Outline) -> bool:
-    return bool(np.count_nonzero(outline.seen) >= 3 and outline.seen.sum() > 1.2)
+    """Few cards are square, and many things drawn on them are, so a square must be seen clearly."""
+    is_square = min(sides(outline.quad)) > 0.8 * max(sides(outline.quad))
+    return bool(np.count_nonzero(outline.seen) >= 3 and outline.seen.sum() > (2.3 if is_square else 1.2))
 
 
 def _apart(found: Survey) -> list[Array]:

@@ -22,8 +22,8 @@ def _line(pyramid: Pyramid, start: Array, end: Array, reach: float) -> Array:
     ends = start + np.array([[0.1], [0.9]]) * (end - start)
     inward = unit(end - start)[::-1] * (-1, 1) * reach
     band = np.concatenate([ends - inward, ends[::-1] + inward])
-    strip = pyramid.cut(band, (_PIECES * 16, 2 * _STEPS + 1)).astype(np.float32)
-    strip = cv2.resize(strip, (_PIECES, 2 * _STEPS + 1), interpolation=cv2.INTER_AREA)
+    pixels = pyramid.cut(band, (_PIECES * 16, 2 * _STEPS + 1)).astype(np.float32)
+    strip = cv2.resize(pixels, (_PIECES, 2 * _STEPS + 1), interpolation=cv2.INTER_AREA)
     change = np.sqrt(np.linalg.norm(cv2.Sobel(strip, cv2.CV_32F, 0, 1, ksize=1), axis=2) + 4)
     offsets = np.stack(np.meshgrid(*[np.arange(-_STEPS, _STEPS + 1)] * 2), -1).reshape(-1, 2)
     share = (np.arange(_PIECES) + 0.5) / _PIECES

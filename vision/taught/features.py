@@ -35,11 +35,11 @@ def contrast(picture: Frame, mask: Array, size: Size) -> Array:
         slice(a * FINE[0] // size[0], b * FINE[0] // size[0]) for a, b in ((y, bottom), (x, right))
     )
     shown = cv2.cvtColor(mask[window] * np.uint8(255), cv2.COLOR_GRAY2BGR)
-    colours, weight = (
+    pixels, shares = (
         cv2.resize(part, (right - x, bottom - y), interpolation=cv2.INTER_AREA).astype(np.float32)
         for part in (picture[window] & shown, shown)
     )
-    colours, weight = cv2.transform(colours, OPPONENTS), weight / 255
+    colours, weight = cv2.transform(pixels, OPPONENTS), shares / 255
     near, wide = (
         cv2.GaussianBlur(colours, (reach, reach), sigma)
         / (cv2.GaussianBlur(weight, (reach, reach), sigma) + 1e-4)

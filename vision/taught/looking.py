@@ -72,7 +72,7 @@ def _first_look(pyramid: Pyramid) -> _Look:
 def _spills(found: Survey) -> bool:
     """Whether cards run on beyond the boxes that were looked at."""
     rim = cv2.dilate((found.card < UNSEEN).astype(np.uint8), np.ones((5, 5), np.uint8))
-    return bool(rim.any()) and np.count_nonzero(rim & _on_cards(found, 0.6, 0.4)) > 10
+    return bool(rim.any() and np.count_nonzero(rim & _on_cards(found, 0.6, 0.4)) > 10)
 
 
 def _glance(pyramid: Pyramid, scale: float) -> Survey:
@@ -88,8 +88,10 @@ def _fitted(box: Box, factor: float) -> Box:
 
 def _on_cards(found: Survey, card: float = 0.25, edge: float = 0.18) -> Array:
     """A wide, even cloth can pass for the middle of a card, so only what lies near an edge counts."""
-    near_edge = cv2.dilate((found.edge > edge).astype(np.uint8), np.ones((15, 15), np.uint8))
-    return cv2.morphologyEx(near_edge & (found.card > card), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+    near_edge: Array = cv2.dilate((found.edge > edge).astype(np.uint8), np.ones((15, 15), np.uint8))
+    return cv2.morphologyEx(
+        near_edge * (found.card > card).astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)
+    )
 
 
 def _card_length(found: Survey) -> tuple[float, float]:

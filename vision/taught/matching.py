@@ -78,7 +78,7 @@ def matches(
 def _leaders(scores: Array, fewest: int, references: References) -> Array:
     """The best references, and always the best of three labels, so that a winner has rivals."""
     order = np.argsort(-scores)
-    count = min(max(fewest, np.count_nonzero(scores > scores.max() - NEAR_SCORE)), SHORTLIST)
+    count = min(max(fewest, int(np.count_nonzero(scores > scores.max() - NEAR_SCORE))), SHORTLIST)
     firsts = np.sort(np.unique(references.kinds[order], return_index=True)[1])[:3]
     return np.asarray(order[np.union1d(np.arange(min(count, len(order))), firsts)])
 

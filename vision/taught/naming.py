@@ -18,6 +18,7 @@ from vision.taught.verdict import LEAST_SCORE, NAMED, judge
 
 LEAST_AREA = 0.035
 """The share of a card that must show."""
+_SMALL_AREA, _NAMING_SCORE = 0.055, 0.58
 FOREIGN = 0.3
 """The share of misfit from which a cell of a named card shows something else."""
 _MOVED = 4
@@ -52,7 +53,9 @@ def name(
         best = verdict.match if verdict else found[0]
         guesses = tuple(dict.fromkeys(references.label(match.reference) for match in (best, *found)))[:3]
         quad = mapped(homography(rectangle(FINE), quad), best.corners)
-        if verdict and verdict.odds >= NAMED:
+        # Every retry, and every small patch, is another chance to match by accident.
+        needed = NAMED + 0.7 * wide + 1.5 * (visible.mean() < _SMALL_AREA)
+        if verdict and verdict.odds >= needed and best.score >= _NAMING_SCORE:
             confidence = float(chance(np.array(verdict.odds + 3)))
             return Naming(
                 replace(outline, quad=quad), guesses[0], confidence, guesses, best.score, best.reference

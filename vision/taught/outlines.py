@@ -109,7 +109,7 @@ def _models(wholes: list[Outline]) -> list[Outline]:
     """The whole cards that may lend their size: clearly seen, and not a frame printed on another."""
     best = max((one.seen.sum() for one in wholes), default=0)
     clear = [one for one in wholes if one.seen.sum() > max(1.4, 0.7 * best) and is_convex(one.quad)]
-    framed = holds(np.reshape([one.quad for one in clear], (-1, 4, 2))).any(0)
+    framed = np.asarray(holds(np.reshape([one.quad for one in clear], (-1, 4, 2))).any(0))
     return [one for one, is_frame in zip(clear, framed, strict=True) if not is_frame]
 
 

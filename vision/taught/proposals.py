@@ -56,9 +56,8 @@ def beneath(card: Outline, covers: Sequence[Outline]) -> Iterator[Outline]:
 
 def is_new(outline: Outline, tried: Sequence[Array]) -> bool:
     def is_near(quad: Array) -> bool:
-        return (
-            min(norm(outline.quad - np.roll(quad, turn, 0)).max() for turn in (0, 2)) < 0.05 * outline.length
-        )
+        away = min(float(norm(outline.quad - np.roll(quad, turn, 0)).max()) for turn in (0, 2))
+        return away < 0.05 * outline.length
 
     return is_convex(outline.quad) and not any(map(is_near, tried))
 

@@ -127,12 +127,9 @@ class Spread:
             return
         if covers != self._covers(entry, outline, trusting=False) and again(outline, trusting=False):
             return
-        nearest = min(
-            self.named(), key=lambda card: norm(card.outline.quad - outline.quad.mean(0)).min(), default=None
-        )
-        for other in proposals.reshaped(
-            outline, nearest and nearest.outline, self._references.aspect or USUAL_ASPECT
-        ):
+        models = [card.outline for card in self.named()]
+        nearest = min(models, key=lambda one: norm(one.quad - outline.quad.mean(0)).min(), default=None)
+        for other in proposals.reshaped(outline, nearest, self._references.aspect or USUAL_ASPECT):
             if (
                 entry.card.score < PLACED
                 and proposals.is_new(other, entry.tried)
@@ -179,14 +176,16 @@ class Spread:
                         self._pyramid, entry.card, _quads(covers), self._references
                     )
                 entry.covers = covers
-                if len(entry.foreign) >= FEW_CELLS and self._retries > 0:
-                    # It may have been misnamed from the little that showed between false outlines.
-                    self._retries -= 1
-                    if (
-                        card := name(self._pyramid, entry.card.outline, _quads(covers), self._references)
-                    ).label:
-                        entry.card, entry.foreign = card, entry.foreign[:0]
+                if len(entry.foreign) > 1:
+                    self._reconsider(entry, covers)
                 self._reopen_within(entry.card.outline)
+
+    def _reconsider(self, entry: Entry, covers: frozenset[Entry]) -> None:
+        """A card may have been misnamed from the little that showed between false outlines."""
+        card = name(self._pyramid, entry.card.outline, _quads(covers), self._references)
+        if card.label or (card.score >= PLACED and card.guesses[0] != entry.card.label):
+            entry.card, entry.foreign = card, entry.foreign[:0]
+            self._open.clear()
 
     def _is_needless(self, entry: Entry) -> bool:
         """Whether the card under a faintly seen one explains that part of the picture by itself."""
