@@ -49,7 +49,7 @@ class DieSearch:
         else:
             found = [thing for box in changed for thing in self._around(frame, box)]
         fresh: list[Thing] = []
-        for thing in sorted(found, key=lambda thing: isinstance(thing, Doubt)):
+        for thing in sorted(found, key=lambda thing: -thing.confidence if isinstance(thing, SeenDie) else 0):
             fits = isinstance(thing, SeenDie) or thing.box[2] < _LARGEST_DIE * frame.shape[0]
             if fits and not any(shift(thing.box, other.box) < 0.5 for other in fresh):
                 needless = isinstance(thing, Doubt) and any(isinstance(one, SeenDie) for one in fresh)
