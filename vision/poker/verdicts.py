@@ -17,13 +17,13 @@ from vision.poker.joining import Card
 _READ = 0.85
 """The least confidence in its face with which a card is reported."""
 _SURELY_A_CARD = 3.0
-_MAYBE_A_CARD = 0.0
+_MAYBE_A_CARD = 0.8
 """The support that a card needs to be reported, and to be doubted."""
 _CERTAIN = 6.5
 """Cards with this much support are what the others are measured against."""
 _SECOND_CORNER = 2.0
 """What each further corner adds by lying where it should."""
-_FAN_NEIGHBOUR = 1.5
+_FAN_NEIGHBOUR = 1.9
 """What a neighbour on either side adds, since a mark in line with a fan is seldom anything but an index."""
 _USUAL_SIZES = 1.35
 _ODD_SIZE_COST = 10.0
