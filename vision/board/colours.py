@@ -18,16 +18,16 @@ def _main_colour(colours: Frame, weights: Frame) -> Frame:
     weights = np.sqrt(weights)
     lightness = colours.max(1, keepdims=True) + 30
     traits = np.c_[colours / lightness, 0.3 * np.log(lightness)]
-    alike = np.exp(-((traits[:, None] - traits) ** 2).sum(2) / 0.03) * weights
+    squares = (traits**2).sum(1)
+    alike = np.exp((2 * traits @ traits.T - squares - squares[:, None]) / 0.03) * weights
     members = alike[alike.sum(1).argmax()] * lightness[:, 0] ** 2
-    return np.asarray(np.average(colours, 0, members))
+    return np.asarray(members @ colours / members.sum())
 
 
 def _light(seen: Frame, empty: Frame) -> float:
     """How bright the bare board is here, against its picture. The token's own shadow is left out."""
     if len(seen) < 4:
         return 1
-    bright = empty.sum(1) >= np.median(empty.sum(1))
-    return float(
-        np.clip(np.percentile((seen[bright].sum(1) + 20) / (empty[bright].sum(1) + 20), 70), 0.3, 1.8)
-    )
+    now, before = seen.sum(1) + 20, empty.sum(1) + 20
+    ratios = np.sort((now / before)[before >= np.sort(before)[len(before) // 2]])
+    return min(max(float(ratios[int(0.7 * len(ratios))]), 0.3), 1.8)

@@ -14,7 +14,7 @@ from vision.board.spots import spots_in
 from vision.observations import Frame
 
 _SLIGHTEST = 0.01
-_WEIGHTS = np.array([1.13, -0.49, 0.9, 0.61, -0.0, -3.87, 3.52, 5.94, -3.47])
+_WEIGHTS = np.array([0.98, -0.69, 0.66, 0.46, 0.74, -2.59, 3.88, 6.73, -2.51])
 """For `_signs`: a logistic regression on rendered scenes."""
 
 
@@ -36,16 +36,16 @@ class Find:
 def tokens_in(maps: Maps, pair: Pair, empty: Frame) -> list[Find]:
     """Most confident first."""
     spots = spots_in(maps)
-    first = look_closely(pair, spots)
-    worthy = first.kinds[TOKEN] > _SLIGHTEST
-    spots = spots[worthy]
-    second = look_closely(pair, spots, mirrored=True)
-    both = Closeups(*((one[..., worthy] + other) / 2 for one, other in zip(first, second, strict=True)))
+    close = look_closely(pair, spots)
+    unsettled = np.abs(close.kinds[TOKEN] - 0.5) < 0.48
+    for field, again in zip(close, look_closely(pair, spots[unsettled], mirrored=True), strict=True):
+        field[..., unsettled] = (field[..., unsettled] + again) / 2
     seen, empty = (
         cv2.resize(image, maps.heat.shape[::-1], interpolation=cv2.INTER_AREA).astype(np.float32)
         for image in (pair.seen, empty)
     )
-    finds = [_find(maps, both, number, spot, seen, empty) for number, spot in enumerate(spots.tolist())]
+    worthy = np.flatnonzero(close.kinds[TOKEN] > _SLIGHTEST).tolist()
+    finds = [_find(maps, close, number, complex(spots[number]), seen, empty) for number in worthy]
     return _one_each([find for find in finds if find.confidence > _SLIGHTEST])
 
 

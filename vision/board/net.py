@@ -6,6 +6,7 @@ foot, and the log of its width.
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import cv2
@@ -47,6 +48,7 @@ def prepared(pair: Pair) -> Frame:
     return planes
 
 
+@lru_cache(4)
 def block_centres(rows: int, columns: int) -> Frame:
     across, down = ((np.arange(count, dtype=np.float32) + 0.5) * BLOCK - 0.5 for count in (columns, rows))
     return np.asarray(across + 1j * down[:, None])

@@ -67,8 +67,8 @@ class BoardReader:
         fit, view = registered
         survey = self._surveyor.survey(view, fit)
         dice = DiceReading(
-            tuple(die for die in dice.dice if not _printed(die.box, survey, fit)),
-            tuple(doubt for doubt in dice.doubts if not _printed(doubt.box, survey, fit)),
+            tuple(die for die in dice.dice if self._may_be_die(die.box, survey, fit)),
+            tuple(doubt for doubt in dice.doubts if self._may_be_die(doubt.box, survey, fit)),
         )
         candidates = [self._candidate(find, fit) for find in survey.finds if not _is_die(find, dice, fit)]
         tokens, doubted = known_tokens(candidates, known) if known else any_tokens(candidates)
@@ -83,6 +83,12 @@ class BoardReader:
             missing=frozenset(known or ()) - {token.known for token in tokens},
         )
         return reading, dice
+
+    def _may_be_die(self, box: Box, survey: Survey, fit: Fit) -> bool:
+        """Not if it is printed on the board, or wider than any cell, as a playing card is."""
+        points = moved(fit.to_view, centre(box) + 0.7 * box[2] * _SAMPLES)
+        too_wide = bool(self._track.names) and box[2] * math.hypot(*fit.to_view[0, :2]) > _PITCHES[1]
+        return not too_wide and bool(at(survey.bare, points).mean() <= 0.7)
 
     def _candidate(self, find: Find, fit: Fit) -> Candidate:
         on_picture = fit.to_picture(np.array([[find.foot.real, find.foot.imag]]))
@@ -109,7 +115,3 @@ def _is_die(find: Find, dice: DiceReading, fit: Fit) -> bool:
     rivals = [die.box for die in dice.dice if die.pips > 1 or die.confidence > find.confidence]
     rivals += [doubt.box for doubt in dice.doubts if find.confidence < LIKELY]
     return any(math.dist(centre(box), _in_frame(find.middle, fit)) < 0.7 * box[2] for box in rivals)
-
-
-def _printed(box: Box, survey: Survey, fit: Fit) -> bool:
-    return bool(at(survey.bare, moved(fit.to_view, centre(box) + 0.7 * box[2] * _SAMPLES)).mean() > 0.7)

@@ -16,7 +16,7 @@ FIELDS = 4
 USUAL_EDGE = 17
 MODEL = Path(__file__).with_name("detector.onnx")
 
-_FAINTEST = -2.2
+_FAINTEST = -1.0
 _MOST = 48
 
 Spots = Frame

@@ -15,8 +15,11 @@ from vision.observations import Box, Doubt, Frame
 _PIXELS = 960 * 540
 """The first search is on a copy of about this size, or on one of half the frame's width if that is larger."""
 _SMALLEST_SIDE = 32
-_MOST_SPOTS = 64
-_READ, _DOUBTED = 0.8, 0.4
+_MOST_SPOTS, _MOST_FAINT, _STRONG = 160, 16, 0.75
+"""A busy board has many faint spots, and reading each takes time."""
+_SUSPICION = 6
+"""The detector gives real dice better odds than this."""
+_READ, _DOUBTED = 0.85, 0.55
 """The chance of one number that makes a reading, and the chance of being a die that makes a doubt."""
 
 
@@ -30,12 +33,12 @@ class DiceReader:
     def read(self, frame: Frame) -> DiceReading:
         spots = self._search(frame)
         first = self._classifier.read(frame, spots)
-        promising = first.spots[:, 3] > 0.1
+        promising = first.spots[:, 3] > 0.25
         spots = np.c_[first.spots[:, :3], spots[:, 3]][promising]
         looks = [self._classifier.read(frame, spots, mirrored) for mirrored in (False, True)]
         chances = (looks[0].chances + looks[1].chances) / 2
         # The detector saw more of the surroundings, so its doubts count too.
-        chances[:, 0] *= np.maximum(1, (1 - spots[:, 3]) / spots[:, 3])
+        chances[:, 0] *= np.maximum(1, _SUSPICION * (1 - spots[:, 3]) / spots[:, 3])
         chances /= chances.sum(1, keepdims=True)
         places = (looks[0].spots + looks[1].spots)[:, :3] / 2
         angles = np.degrees(np.angle(looks[0].turns + looks[1].turns)) / 4 % 90
@@ -68,7 +71,8 @@ class DiceReader:
             found.append((spots + np.array([0.5, 0.5, 0, 0])) / (scale, scale, scale, 1) - (0.5, 0.5, 0, 0))
             scale /= 2
         spots = np.concatenate(found)
-        return np.asarray(spots[np.argsort(-spots[:, 3])[:_MOST_SPOTS]])
+        count = min(np.count_nonzero(spots[:, 3] > _STRONG) + _MOST_FAINT, _MOST_SPOTS)
+        return np.asarray(spots[np.argsort(-spots[:, 3])[:count]])
 
 
 def _one_die(box: Box, other: Box) -> bool:
