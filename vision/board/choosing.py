@@ -7,7 +7,7 @@ from vision.board.knowing import identified
 from vision.board.looks import Look
 from vision.board.readings import SeenToken
 
-POSSIBLE, LIKELY, CERTAIN = 0.12, 0.45, 0.8
+POSSIBLE, LIKELY, CERTAIN = 0.12, 0.6, 0.8
 _VOUCHED = 0.65
 """With a known look, a find is certain from this confidence."""
 
@@ -27,7 +27,7 @@ def any_tokens(candidates: Sequence[Candidate]) -> Verdict:
     """A thing on a cell is seldom a crate, so there less confidence will do."""
     tokens, doubted = [], []
     for each in candidates:
-        confidence, share = each.token.confidence, 0.55 if each.token.cell else 1
+        confidence, share = each.token.confidence, 0.42 if each.token.cell else 1
         if confidence > share * LIKELY:
             tokens.append(each.token)
         if each.matters and confidence > share**2 * POSSIBLE and (each.between_cells or confidence < CERTAIN):
