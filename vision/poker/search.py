@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from vision.observations import Frame
-from vision.poker.classifier import JOKER, Classifier, Corner
+from vision.poker.classifier import JOKER, RANKS, Classifier, Corner
 from vision.poker.crops import Floats, Pyramid, moved, sizes
 from vision.poker.detector import CELL, SIZES, Detector
 from vision.poker.faces import FaceMap
@@ -67,15 +67,15 @@ class Search:
 
     def _second_looks(self, pyramid: Pyramid, corners: list[Corner]) -> list[Corner]:
         corners = _distinct(corners)
-        puzzles = [c for c in corners if c.legible < 0.6 and c.heat > _WORTH_TURNING]
+        puzzles = [c for c in corners if c.legible < 0.55 and c.heat > _WORTH_TURNING]
         for corner in sorted(puzzles, key=lambda corner: -corner.heat)[:_MOST_TURNED]:
             turned = moved(np.tile(corner.pose, (len(_TURNS), 1)), _TURNS)
             corners += self._confirmed(pyramid, turned, 0.7 * corner.heat)
         corners = _distinct([corner for corner in corners if corner.real > 0.2 * _MIN_REAL])
         corners += self._confirmed(pyramid, hunches([c for c in corners if c.real > 0.8]), _HUNCH_HEAT)
         # An unsettled corner is read again from its corrected pose, which frames it better.
-        settled = [corner for corner in corners if corner.legible >= _SETTLED]
-        again = sorted((c for c in corners if c.legible < _SETTLED), key=lambda c: -c.real * c.heat)
+        settled = [corner for corner in corners if _is_settled(corner)]
+        again = sorted((c for c in corners if not _is_settled(c)), key=lambda c: -c.real * c.heat)
         likely = min(sum(corner.real > _MIN_REAL for corner in again), _MOST_CAREFUL)
         for some, careful in ((again[:likely], True), (again[likely:], False)):
             poses, heat = np.array([c.pose for c in some]), np.array([c.heat for c in some])
@@ -92,6 +92,12 @@ class Search:
     def _confirmed(self, pyramid: Pyramid, poses: Floats, heat: float) -> list[Corner]:
         corners = self._classifier.read(pyramid, poses, np.full(len(poses), heat))
         return [corner for corner in corners if corner.real > 0.5 * _MIN_REAL]
+
+
+def _is_settled(corner: Corner) -> bool:
+    """A true index whose rank alone is in question is left to the proofreader, which is quicker."""
+    ranks = corner.labels[: len(RANKS)].sum()
+    return corner.legible >= _SETTLED or bool(ranks > 0.98 and corner.legible > 0.55)
 
 
 def _shrunk(pyramid: Pyramid, scale: float) -> Frame:
