@@ -25,18 +25,18 @@ class Locator:
         self._sift = cv2.SIFT.create(2500, contrastThreshold=0.025)
         self._points, self._descriptions = self._features(self._picture, _PICTURE_SIDE)
 
-    def places(self, frame: Frame) -> Iterator[Matrix]:
-        """Homographies from the picture to the frame, the cheapest to find first."""
+    def places(self, frame: Frame) -> Iterator[list[Matrix]]:
+        """Homographies from the picture to the frame, the cheapest to find first, in groups of rivals."""
         grey = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)
         if min(*grey.shape, *self._picture.shape) < _NARROWEST:
             return
-        yield from self._by_features(grey, _FRAME_SIDES[0])
+        yield from ([place] for place in self._by_features(grey, _FRAME_SIDES[0]))
         longer, shorter = sorted(grey.shape, reverse=True)
         fits = min(longer / max(self._picture.shape), shorter / min(self._picture.shape))
         filling = fits * math.sqrt(self._picture.size / grey.size)
-        yield from self._by_sketch(grey, [filling * 1.3 * 0.87**step for step in range(9)])
+        yield list(self._by_sketch(grey, [filling * 1.3 * 0.87**step for step in range(9)]))
         if max(grey.shape) > 1.2 * _FRAME_SIDES[0]:
-            yield from self._by_features(grey, _FRAME_SIDES[1])
+            yield from ([place] for place in self._by_features(grey, _FRAME_SIDES[1]))
 
     def turns(self, frame: Frame, place: Matrix) -> Iterator[Matrix]:
         """Other ways round for a board that is nearly symmetric, found once the perspective is undone."""

@@ -13,7 +13,7 @@ from vision.observations import Frame
 _ENOUGH = 0.3
 """With less of its picture in sight than this, the board counts as not found."""
 _CONVINCING = 0.72
-"""No wrong place scores this, so the search stops here."""
+"""The search stops at this score, once the rivals of that place have been tried."""
 
 
 class Registration:
@@ -34,7 +34,10 @@ class Registration:
                 return self._fit, view
             best = self._best(frame, [self._fit.homography], best)
         if best[0] < min(_CONVINCING, 0.9 * self._score) or not best[1]:
-            best = self._best(frame, self._locator.places(frame), best)
+            for rivals in self._locator.places(frame):
+                best = self._best(frame, rivals, best)
+                if best[0] >= _CONVINCING:
+                    break
             if best[1] and _ENOUGH / 2 < best[0] < _CONVINCING:
                 best = self._best(frame, self._locator.turns(frame, best[1].homography), best)
         score, fit = best
@@ -52,8 +55,6 @@ class Registration:
                 score = fit.compared(view).agreement * _colour_agreement(view, fit)
                 if score > best[0]:
                     best = score, fit
-                if score >= _CONVINCING:
-                    break
         return best
 
 
