@@ -40,7 +40,7 @@ def whole_cards(found: Survey, aspect: float | None = None) -> list[list[int]]:
     doubts = 30 * _crossed(found, quads[likely]) + np.clip(-long_first, 0, 10)
     taken: set[int] = set()
     cards = []
-    for place in np.argsort(totals + doubts):
+    for place in np.argsort(totals + doubts + 60 * np.maximum(0.5 - corners.strengths[rings].min(1), 0)):
         ring, is_usual = rings[place].tolist(), totals[place] + doubts[place] < DEAREST_CARD
         if taken.isdisjoint(ring) and (is_usual or (doubts[place] < 12 and _is_plain(found, ring))):
             taken.update(ring)
@@ -63,14 +63,19 @@ def parts(found: Survey, free: list[int], sizes: Array, slack: float) -> list[Gr
 
 
 def _crossed(found: Survey, quads: Array) -> Array:
-    """From 0 to 1: whether a card's edge runs right across each quad, as when it spans part of a row."""
+    """From 0 to 1: whether card edges run right across each quad, as when it spans part of a row.
+
+    One such edge counts for little, since it may be the foot of a picture printed on the card.
+    """
     near, far = (
         quads[:, a, None] + _ACROSS[:, None] * (quads[:, b] - quads[:, a])[:, None]
         for a, b in ((0, 1), (3, 2))
     )
     grid = near[:, None] + _ACROSS[:, None, None] * (far - near)[:, None]
     edges = found.at(found.edge, grid.reshape(len(quads), -1, 2)).reshape(grid.shape[:3])
-    return np.asarray(np.clip((np.maximum(edges.mean(1).max(1), edges.mean(2).max(1)) - 0.1) / 0.2, 0, 1))
+    lines = np.clip((np.stack([edges.mean(1), edges.mean(2)]) - 0.1) / 0.2, 0, 1)
+    rises = np.diff(lines, prepend=0).clip(0).sum(2).max(0)
+    return np.asarray(np.interp(rises, (0, 1, 2), (0, 0.35, 1)))
 
 
 def _is_plain(found: Survey, ring: list[int]) -> bool:

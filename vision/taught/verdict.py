@@ -15,7 +15,6 @@ from vision.taught.references import References
 LEAST_SCORE = 0.45
 CLOSE_SCORE, CLOSE_FLAW = 0.13, 0.5
 """References that are within both of the best are compared in full."""
-MOST_LABELS = 6
 LEAST_LEAD, FULL_LEAD = 0.55, 2.0
 FULL_MARGIN = 0.25
 MOST_MEAN, MOST_WORST = 0.2, 0.5
@@ -65,7 +64,7 @@ def judge(picture: Frame, visible: Array, found: Sequence[Match], references: Re
             by_label.setdefault(references.label(match.reference), []).append(match)
     if not by_label:
         return None
-    shown, entries = Print(picture, visible), list(by_label.values())[:MOST_LABELS]
+    shown, entries = Print(picture, visible), list(by_label.values())
 
     def fit_of(match: Match) -> Fit:
         return shown.fit(references.picture(match.reference), match.corners)
@@ -95,6 +94,6 @@ def lead_over(fit: Fit, rival: Fit) -> float:
     both = fit.shows & rival.shows
     if not both.any():
         return 0
-    floor = min(fit.mean_misfit, rival.mean_misfit) + 0.01 * min(fit.mean_print, rival.mean_print)
+    floor = min(fit.mean_misfit, rival.mean_misfit) + 0.004 * min(fit.mean_print, rival.mean_print)
     ratios = np.log((rival.misfit[both] + floor) / (fit.misfit[both] + floor))
     return float(ratios.max() + ratios.min() + np.log((rival.tint + 0.01) / (fit.tint + 0.01)) / 2)
