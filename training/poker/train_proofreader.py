@@ -1,6 +1,6 @@
 """Trains the proofreader, and writes WORK/proofreader.onnx.
 
-    python -m training.poker.train_proofreader WORK --steps 4000
+    python -m training.poker.train_proofreader WORK --steps 3000
 
 A quarter of its crops come from the scenes in WORK. The rest come from sheets of bent glyphs, which
 cost so little that none is shown twice.
