@@ -34,7 +34,10 @@ def test_one_frame_in_which_a_doubt_vanishes_does_not_settle_it():
 
 def test_a_fan_across_the_edge_counts_whole_and_a_pile_outside_does_not():
     pile = SeenCard("K", 1, (470, 50, 100, 150))
-    assert look(CardReading((FIVE, SIX, pile)), area=(0, 0, 0.46, 1)).cards == (FIVE, SIX)
+    assert look(CardReading((FIVE,)), CardReading((FIVE, SIX, pile)), area=(0, 0, 0.46, 1)).cards == (
+        FIVE,
+        SIX,
+    )
 
 
 def test_the_set_up_page_says_what_is_wrong():

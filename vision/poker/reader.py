@@ -32,7 +32,9 @@ class PokerReader:
         findings = self._search.run(pyramid)
         read, unread = judged(joined(findings.corners), findings.faces)
         cards = sorted((_seen(card, pyramid) for card in read), key=lambda card: card.box)
-        doubts = [Doubt(_box(card, frame), _guesses(card)) for card in unread]
+        doubts = [
+            Doubt(_box(card, frame), _guesses(card), look(pyramid, card.corners[0].pose)) for card in unread
+        ]
         outlines = [card.outline for card in read + unread]
         shapes = unexplained_shapes(pyramid, outlines, _is_steep(read))
         leftovers = findings.faces.leftovers(outlines)
