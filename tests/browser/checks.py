@@ -2,7 +2,8 @@
 
 from axe_playwright_python.sync_playwright import Axe
 
-_SMALL_TARGETS = """() => [...(document.querySelector("dialog") ?? document).querySelectorAll("button, a, select, summary")]
+_SMALL_TARGETS = """() => [...(document.querySelector("dialog") ?? document)
+  .querySelectorAll("button, a, select, summary")]
   .filter((element) => element.checkVisibility())
   .map((element) => [element.getBoundingClientRect(), element.outerHTML])
   .filter(([box]) => Math.min(box.width, box.height) < 43.5)
