@@ -20,7 +20,7 @@ FULL_MARGIN = 0.25
 MOST_MEAN, MOST_WORST = 0.2, 0.5
 LEAST_PRINTED = 5
 WEIGHTS = (-8.46, 0.64, 5.7, -1.63, -1.03, 0.56, -0.44)
-"""For `Verdict.evidence`, as `training.taught.fit_verdict` prints them."""
+"""For `Verdict.evidence`, fitted by `training.taught.fit_verdict`."""
 NAMED = -0.5
 """The log odds from which a card gets its name."""
 
