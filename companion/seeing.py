@@ -15,18 +15,15 @@ _COVERED = 0.02
 
 
 def see_json(file: str, ms: float, *parts: dict[str, Any]) -> dict[str, Any]:
+    return {"file": file, "ms": round(ms, 1)} | joined_json(*parts)
+
+
+def joined_json(*parts: dict[str, Any]) -> dict[str, Any]:
     """Joins what several readers found. The picture is sure if each of them is."""
-    seen: dict[str, Any] = {
-        "file": file,
-        "sure": True,
-        "ms": round(ms, 1),
-        "cards": [],
-        "tokens": [],
-        "dice": [],
-    }
+    seen: dict[str, Any] = {"sure": True, "cards": [], "tokens": [], "dice": [], "doubts": []}
     for part in parts:
-        doubts = [*seen.get("doubts", ()), *part.get("doubts", ())]
-        seen |= part | {"sure": seen["sure"] and part["sure"]} | ({"doubts": doubts} if doubts else {})
+        doubts = seen["doubts"] + part.get("doubts", [])
+        seen |= part | {"sure": seen["sure"] and part["sure"], "doubts": doubts}
     return seen
 
 

@@ -74,4 +74,4 @@ def on_board(board: BoardReading, point: tuple[float, float]) -> bool:
 def box_gap(one: Box, other: Box) -> float:
     """The furthest that an edge has gone, in lengths of the box. It grows with a turn as with a slide."""
     edges = ((x, y, x + width, y + height) for x, y, width, height in (one, other))
-    return max(abs(old - new) for old, new in zip(*edges, strict=True)) / max(1, *one[2:])
+    return float(max(abs(old - new) for old, new in zip(*edges, strict=True)) / max(1, *one[2:]))

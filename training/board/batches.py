@@ -7,7 +7,7 @@ import torch
 from numpy.random import Generator
 from torch import Tensor
 
-from training.poker.runs import channels_last
+from training.common.runs import channels_last
 
 BATCH = 64
 _STOCK = 2048

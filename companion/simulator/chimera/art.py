@@ -106,8 +106,8 @@ def poker_card(card: int, suit: int) -> Frame:
     pen = ImageDraw.Draw(half)
     if card > HERO:
         ink = _RED if card == CHIMERA else _BLACK
-        for row, sign in enumerate("JOKER"):
-            _letter(pen, 52, 56 + 56 * row, sign, 66, ink)
+        for line, sign in enumerate("JOKER"):
+            _letter(pen, 52, 56 + 56 * line, sign, 66, ink)
         _picture(
             pen,
             card,
@@ -126,7 +126,7 @@ def poker_card(card: int, suit: int) -> Frame:
             [_RED, (225, 190, 60), (40, 60, 140), _PAPER],
         )
         return _finished(half)
-    for x, rows in ((170, _SIDE_PIPS), (_W - 170, _SIDE_PIPS), (_W / 2, _MIDDLE_PIPS)):
+    for x, rows in ((170.0, _SIDE_PIPS), (_W - 170.0, _SIDE_PIPS), (_W / 2, _MIDDLE_PIPS)):
         for row in rows.get(card, ()):
             _pip(pen, x, 150 + row * (_H - 300), 50, suit)
     once = Image.new("RGBA", (_W, _H))

@@ -6,10 +6,11 @@ from typing import Any
 from companion.games.comet_race.cards import CARDS
 from companion.games.comet_race.shops import SHOPS
 from companion.preferences import Area
+from companion.seeing import cards_json, dice_json, joined_json, tokens_json
 from companion.table import Game
 from companion.textfiles import folded
 from vision.board_sight import BoardSight, on_board
-from vision.observations import Box
+from vision.observations import CardReading, Doubt, SeenCard
 
 COMET = "comet_"
 """A comet card's label is this and its shop."""
@@ -25,34 +26,11 @@ def card_of(face: str | None) -> str | None:
 
 def sight_json(sight: BoardSight, scale: float) -> dict[str, Any]:
     """Part of the object that `see` prints."""
-
-    def scaled(box: Box) -> list[int]:
-        return [round(value * scale) for value in box]
-
-    board, named = sight.board, [card for card in sight.cards if card.face]
-    doubts = [
-        *((doubt.box, doubt.guesses) for doubt in sight.dice.doubts),
-        *((card.box, card.guesses) for card in sight.cards if not card.face),
-        *(((round(doubt.x) - 20, round(doubt.y) - 20, 40, 40), ()) for doubt in board.doubts),
-    ]
-    return {
-        "sure": board.sure and not doubts,
-        "cards": [
-            {
-                "face": card.face,
-                "card": card_of(card.face),
-                "confidence": round(card.confidence, 3),
-                "box": scaled(card.box),
-            }
-            for card in named
-        ],
-        "tokens": [
-            {"colour": one.colour, "x": round(one.x * scale), "y": round(one.y * scale), "cell": one.cell}
-            for one in board.tokens
-        ],
-        "dice": [die.pips for die in sight.dice.dice],
-        "doubts": [{"box": scaled(box), "guesses": list(guesses)} for box, guesses in doubts],
-    }
+    named = tuple(SeenCard(card.face, card.confidence, card.box) for card in sight.cards if card.face)
+    unread = tuple(Doubt(card.box, card.guesses) for card in sight.cards if not card.face)
+    cards = cards_json(CardReading(named, unread), scale, taught=True)
+    cards["cards"] = [card | {"card": card_of(card["face"])} for card in cards["cards"]]
+    return joined_json(cards, tokens_json(sight.board, scale), dice_json(sight.dice, scale))
 
 
 def marks_json(sight: BoardSight, game: Game, spot: Area) -> dict[str, Any]:
