@@ -110,6 +110,8 @@ class Spread:
     def _retry(self, entry: Entry) -> None:
         """Under its new covers; with a looser pose; as if nameless covers were false; and in other shapes."""
         outline = entry.card.outline
+        if not self._is_mostly_in_view(outline):
+            return
 
         def again(outline: Outline, wide: bool = True, trusting: bool = True) -> bool:
             if self._retries <= 0 or not self._is_open(entry):
@@ -268,6 +270,12 @@ class Spread:
                 left[shows] = 0
         weights = outline.seen[seen] ** 2
         return float(left.sum(1) @ weights / weights.sum() / left.shape[1])
+
+    def _is_mostly_in_view(self, outline: Outline) -> bool:
+        """Hands and won piles at the picture's edge are seldom readable, and would use up the retries."""
+        x, y = outline.quad.mean(0)
+        room = 0.15 * outline.length
+        return bool(room < x < self._pyramid.width - room and room < y < self._pyramid.height - room)
 
     def _is_on_cards(self, outline: Outline) -> bool:
         return bool(self._found.at(self._found.card, outline.corner_zones(2)).mean(1).min() > 0.3)
