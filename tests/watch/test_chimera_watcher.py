@@ -185,6 +185,12 @@ def test_a_trick_needs_no_press_once_seats_are_known(seated):
     assert (seated.plays[-3:], seated.asked) == (["2 6", "1 9", "0 H"], None)
 
 
+def test_a_follower_whose_arm_was_missed_is_asked_for(seated):
+    seated.lay("6c", CHI)
+    seated.lay("9c")
+    assert seated.asked == "Who played 9?"
+
+
 def test_a_play_in_two_goes_is_one_play(seated):
     seated.lay("6c 6d", CHI)
     seated.rows[-1] += " 6h 4s"

@@ -210,7 +210,7 @@ class Arrival:
         hand, visits = self._hand, self._sighting.visits
         if self._change.swept and hand.top and self._visitors[-1:] == [hand.top.seat]:
             self._enter(hand.top.seat, self._play())  # the winner swept and led in one go
-        elif not visits or (hand.top is None and self._turn in self._visitors):
+        elif not (visits or self._missed_arm()) or (hand.top is None and self._turn in self._visitors):
             early = sum(at < (self._sighting.began + self._sighting.ended) / 2 for at in self.presses)
             self._make_presses(early)
             self._enter(self._turn, self._play())
@@ -219,6 +219,11 @@ class Arrival:
         else:
             choices = seat_choices(self._voice, self._turn, lambda seat: self._enter(seat, self._play()))
             self._ask(N_("Who played {cards}?"), choices)
+
+    def _missed_arm(self) -> bool:
+        """A camera that has traced arms saw none, when either of two players could have followed."""
+        hand = self._hand
+        return self._watcher.seating.sees_arms and bool(hand.top) and not hand.passes + len(self.presses)
 
     def _can_be(self, seat: int | None) -> bool:
         hand = self._hand

@@ -38,6 +38,10 @@ class Seating:
     def __init__(self) -> None:
         self._bearings: dict[int, deque[float]] = {}
 
+    @property
+    def sees_arms(self) -> bool:
+        return bool(self._bearings)
+
     def learn(self, seat: int, bearing: float) -> None:
         if any(self._distance(other, bearing) < _CLEAR for other in self._bearings if other != seat):
             self._bearings.clear()  # people have changed places, or the camera was turned
