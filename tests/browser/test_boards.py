@@ -94,11 +94,18 @@ def test_a_map_is_put_right_in_mid_game_and_survives_a_lost_connection(phone, ta
     page.evaluate("name => (location.hash = `boards/${encodeURIComponent(name)}`)", NAME)
     page.locator("[data-tool=links]").tap()
 
-    page.route("**/save", lambda route: (route.fetch(), route.abort()))  # it arrives, but its answer is lost
+    losing = True
+
+    def deliver(route):
+        """The request always arrives. Its answer may be lost."""
+        response = route.fetch()
+        route.abort() if losing else route.fulfill(response=response)
+
+    page.route("**/save", deliver)
     for name in ("start", "41", "start", "47"):
         touch(page, town.cells[name])
     expect(page.locator(".saving")).to_have_text("✗ Not saved")
-    page.unroute("**/save")
+    losing = False
     touch(page, town.cells["50"])
     page.get_by_role("button", name="Erase 50").tap()
     expect(page.locator(".saving")).to_have_text("✓ Saved")
