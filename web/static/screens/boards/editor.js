@@ -89,7 +89,6 @@ export function Editor({ name, table }) {
       <a class="button quiet" href="#boards" aria-label=${_("Boards")}>‹</a><h2 class="name">${stored.board.name}</h2>
       <span class="hint saving" role="status">${draft.failure ? `✗ ${_("Not saved")}` : draft.unsaved ? _("Sending…") : `✓ ${_("Saved")}`}</span>
     </div>
-    ${draft.failure && html`<p class="note bad" role="alert">${draft.failure}<button onClick=${draft.save}>${_("Save")}</button></p>`}
     <div class="row tools" role="group" aria-label=${_("Tools")}>
       ${Object.entries(tools()).map(([id, [label]]) => html`<button data-tool=${id} aria-pressed=${String(id === tool)} onClick=${() => takeUp(id)}>${label}</button>`)}
     </div>
@@ -99,6 +98,7 @@ export function Editor({ name, table }) {
       ${tool === "track" && html`<button disabled=${!cell} onClick=${() => setChosen(null)}>${_("End the road")}</button>`}
       <button disabled=${!cell} onClick=${() => draft.change(erased(cells, chosen))}>${cell ? _("Erase {cell}", { cell: chosen }) : _("Erase")}</button>
     <//>
+    ${draft.failure && html`<p class="note bad" role="alert">${draft.failure}<button onClick=${draft.save}>${_("Save")}</button></p>`}
     ${tool === "kinds" && cell && html`<${Palette} cells=${cells} cell=${cell} onKind=${pickKind} />`}
     <${InPlay} draft=${draft} table=${table} />
     ${stored.problems.length
