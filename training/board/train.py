@@ -13,10 +13,10 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, interpolate, smooth_l1_loss
 
 from training.board import store
+from training.common import runs
 from training.common.export import export
 from training.common.fitting import conv, fit
 from training.common.paint import pick
-from training.poker import runs
 from vision.board import net as fields
 from vision.board.light import Pair
 

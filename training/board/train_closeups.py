@@ -16,10 +16,10 @@ from torch.nn.functional import cross_entropy, smooth_l1_loss
 from training.board import store
 from training.board.batches import shuffled_batches
 from training.board.store import COVER, SMALL
+from training.common import runs
 from training.common.export import export
 from training.common.fitting import conv, fit
 from training.common.paint import pick
-from training.poker import runs
 from vision.board import net as fields
 from vision.board.closeups import OUTPUTS, SIDE, ZOOM, closeup
 from vision.board.light import Pair

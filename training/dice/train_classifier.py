@@ -18,10 +18,10 @@ from torch.nn.functional import cross_entropy, smooth_l1_loss
 
 from training.board import store
 from training.board.batches import shuffled_batches
+from training.common import runs
 from training.common.export import export
 from training.common.fitting import conv, fit
 from training.common.paint import pick
-from training.poker import runs
 from vision.dice.classifier import OUTPUTS, SIDE, square
 from vision.dice.detector import Detector
 

@@ -14,10 +14,11 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, smooth_l1_loss
 
+from training.common import runs
 from training.common.export import export
 from training.common.fitting import fit
 from training.common.paint import resized
-from training.poker import runs, scenes
+from training.poker import scenes
 from training.poker.nets import Classifier
 from training.poker.scenes import Scene
 from vision.poker import classifier as outputs

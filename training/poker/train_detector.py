@@ -12,10 +12,11 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, pixel_shuffle, smooth_l1_loss
 
+from training.common import runs
 from training.common.export import export
 from training.common.fitting import fit
 from training.common.paint import pick, placement, projected
-from training.poker import runs, scenes
+from training.poker import scenes
 from training.poker.nets import Detector
 from training.poker.scenes import Scene
 from vision.poker.classifier import UNREADABLE

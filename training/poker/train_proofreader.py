@@ -15,11 +15,11 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from training.common import camera
+from training.common import camera, runs
 from training.common.export import export
 from training.common.fitting import fit
 from training.common.paint import hsv, log_uniform, pick, resized, smooth_noise
-from training.poker import glyphs, runs, scenes
+from training.poker import glyphs, scenes
 from training.poker import materials as material_store
 from training.poker.materials import Materials
 from training.poker.nets import Proofreader
