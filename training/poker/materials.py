@@ -23,14 +23,15 @@ from training.common.paint import trimmed
 TEXT_FAMILIES = """
     aleo antonio archivo-narrow arimo arvo barlow-condensed bebas-neue besley bitter bodoni-moda bree-serif
     caladea carlito chakra-petch cinzel courier-prime crimson-text dm-serif-text domine dosis eb-garamond
-    fira-sans-condensed fjalla-one gelasio ibm-plex-serif jost kanit lato league-gothic libre-baskerville
+    fira-sans-condensed fjalla-one gelasio ibm-plex-serif inter jost kanit lato league-gothic libre-baskerville
     libre-caslon-condensed libre-franklin merriweather montserrat noto-serif nunito old-standard-tt open-sans
     oswald patua-one poppins pt-sans-narrow pt-serif rajdhani roboto-condensed roboto-slab rokkitt
-    saira-condensed sanchez stix-two-text teko tinos yanone-kaffeesatz zilla-slab
+    rubik saira-condensed sanchez stix-two-text teko tinos work-sans yanone-kaffeesatz zilla-slab
 """
 DISPLAY_FAMILIES = """
-    abril-fatface alfa-slab-one berkshire-swash comic-neue germania-one graduate im-fell-english lobster-two
-    medievalsharp patrick-hand philosopher special-elite uncial-antiqua unifrakturcook
+    abril-fatface alfa-slab-one almendra berkshire-swash cinzel-decorative comic-neue fondamento germania-one
+    graduate grenze-gotisch im-fell-english lobster-two medievalsharp metamorphous new-rocker patrick-hand
+    philosopher pirata-one rye special-elite texturina uncial-antiqua unifrakturcook unifrakturmaguntia
 """
 DECK_PACKAGE = "@heruka_urgyen/react-playing-cards@0.5.0"
 CLIP_FOLDERS = {

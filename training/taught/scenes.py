@@ -1,12 +1,16 @@
 """Lays cards on a table, and keeps track of which card owns each pixel."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
+from training.board import art, pieces
+from training.board.solids import studio
 from training.common import clutter, tables
 from training.common.paint import filled, lay, log_uniform, pick, placement, projected, resized
+from training.dice.cubes import any_make, die
 from training.taught import paint
 from training.taught.material import Material
 
@@ -31,8 +35,12 @@ def busy_table(rng: np.random.Generator, material: Material, side: int, card_len
         small = int(side / log_uniform(rng, 1.3, 4))
         manner = pick(rng, [cv2.INTER_LINEAR, cv2.INTER_CUBIC, cv2.INTER_NEAREST])
         top = cv2.resize(tables.table(rng, small, small), (side, side), interpolation=manner)
+    elif chance < 0.65:
+        top = resized(art.any_art(rng, int(side * rng.uniform(0.35, 1.4))), side, side)
     else:
         top = tables.table(rng, side, side)
+    if rng.random() < 0.12:
+        _stand_solids(rng, top)
     for _ in range(pick(rng, [0, 0, 0, 1, 2, 4])):
         if rng.random() < 0.25:
             paint.fit(top, material.clip(rng), *rng.uniform(0, side, 2), rng.uniform(30, 160))
@@ -85,6 +93,22 @@ def cover(rng: np.random.Generator, scene: Scene, card_length: float) -> None:
 def placed(layout: list[np.ndarray], view: np.ndarray, length: float, angle: float, shift) -> np.ndarray:
     """A layout's quads in the picture, given the camera's view of the table."""
     return projected(view @ placement(*shift, angle, length), np.array(layout))
+
+
+def _stand_solids(rng: np.random.Generator, table: np.ndarray) -> None:
+    """Dice or pieces of any size, since a die that is seen close has a card's corners and print."""
+    room = studio(rng, math.radians(45 * rng.random()), rng.uniform(0, 7))
+    size, make, are_dice = log_uniform(rng, 18, 110), any_make(rng), rng.random() < 0.7
+    for _ in range(rng.integers(1, 6 if size < 60 else 3)):
+        if are_dice:
+            sprite = die(rng, make, int(rng.integers(1, 7)), size, rng.uniform(0, 7), room)
+        else:
+            sprite = pieces.piece(
+                rng, pick(rng, pieces.FLAT + pieces.STANDING), size, pieces.any_dye(rng), room
+            )
+        x, y = rng.integers(20, len(table) - 20, 2).tolist()
+        sprite.darken(table, x, y, room.shade)
+        sprite.draw(table, x, y)
 
 
 def _drop(rng: np.random.Generator, table: np.ndarray, picture: np.ndarray, mask: np.ndarray):
