@@ -1,7 +1,7 @@
 """Times `companion check -`, and totals `companion demo --json` over many seeds.
 
 python -m benchmarks.chimera check ../shared/data/chimera/combos.tsv
-python -m benchmarks.chimera demo --seeds 20 [--taught]
+python -m benchmarks.chimera demo --seeds 20 [--taught] [--target N]
 """
 
 import argparse
@@ -33,9 +33,18 @@ def time_check(table: Path) -> None:
     )
 
 
-def total_demos(seeds: int, taught: bool, jobs: int) -> None:
+def total_demos(seeds: int, taught: bool, target: int, jobs: int) -> None:
     def play(seed: int) -> dict[str, int]:
-        command = [*COMPANION, "demo", "--json", "--seed", str(seed), *["--taught"] * taught]
+        command = [
+            *COMPANION,
+            "demo",
+            "--json",
+            "--seed",
+            str(seed),
+            "--target",
+            str(target),
+            *["--taught"] * taught,
+        ]
         game = json.loads(subprocess.check_output(command, env=os.environ | {"OPENCV_FOR_THREADS_NUM": "1"}))
         print(f"seed {seed}: {game}", flush=True)
         return {key: count for key, count in game.items() if key != "game"}
@@ -57,12 +66,13 @@ def main() -> None:
     demo = commands.add_parser("demo")
     demo.add_argument("--seeds", type=int, default=20)
     demo.add_argument("--taught", action="store_true")
+    demo.add_argument("--target", type=int, default=400)
     demo.add_argument("--jobs", type=int, default=2)
     arguments = parser.parse_args()
     if arguments.command == "check":
         time_check(arguments.table)
     else:
-        total_demos(arguments.seeds, arguments.taught, arguments.jobs)
+        total_demos(arguments.seeds, arguments.taught, arguments.target, arguments.jobs)
 
 
 if __name__ == "__main__":

@@ -49,6 +49,8 @@ def cli() -> None:
 
 
 def main() -> None:
+    # The matrices are small, and on a busy machine NumPy's idle threads triple the time of a reading.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
