@@ -13,9 +13,22 @@ from training.board import art, pieces, store
 from training.board.solids import Sprite, Studio, studio
 from training.common import clutter
 from training.common.camera import jpeg, photographed
-from training.common.paint import any_colour, filled, hsv, lay, log_uniform, pick, placement, resized
+from training.common.paint import (
+    any_colour,
+    filled,
+    hsv,
+    lay,
+    log_uniform,
+    pick,
+    placement,
+    resized,
+    rounded_mask,
+    stamp,
+)
 from training.common.tables import table
 from training.dice.cubes import any_make, die, top_face
+from training.poker import glyphs
+from training.poker.decks import PIPS
 
 SIDE = 256
 
@@ -81,7 +94,9 @@ def _ground(rng: Generator, edge: float) -> np.ndarray:
         ground = table(rng, SIDE, SIDE)
     makers = (
         art.card,
-        art.card,
+        _poker_card,
+        _poker_card,
+        _poker_card,
         art.icon,
         art.icon,
         _spots,
@@ -92,12 +107,29 @@ def _ground(rng: Generator, edge: float) -> np.ndarray:
     )
     for _ in range(rng.integers(0, 5)):
         maker = pick(rng, (*makers, clutter.mug, clutter.chip, clutter.phone))
-        picture, mask = maker(rng, int(np.clip(edge * log_uniform(rng, 0.9, 5), 24, 240)))
+        largest = 2.2 if maker is _poker_card and rng.random() < 0.7 else 5
+        picture, mask = maker(rng, int(np.clip(edge * log_uniform(rng, 0.9, largest), 24, 240)))
         matrix = placement(*rng.uniform(0, SIDE, 2), rng.uniform(0, 7)) @ placement(
             *-np.array(mask.shape[::-1]) / 2
         )
         lay(ground, picture, mask, matrix, (*rng.normal(0, 2, 2), 1.5, rng.uniform(0, 0.5)))
     return ground
+
+
+def _poker_card(rng: Generator, length: int) -> clutter.Cutout:
+    """Seen from afar, and above all at a slant, an ace or a low number is much like a die."""
+    suit, rank = int(rng.integers(4)), pick(rng, "AAA2345678")
+    sign, ink = glyphs.drawn_suit_signs(rng)[suit], (40, 40, 200) if suit in (1, 2) else (25, 25, 25)
+    picture, glyph = filled(140, 100, hsv(0.1, rng.uniform(0, 0.12), 0.95)), glyphs.stroked(rng)[rank]
+    pip, index = rng.uniform(18, 28) * (rng.uniform(1, 2.2) if rank == "A" else 1), rng.uniform(10, 19)
+    for _ in range(2):
+        stamp(picture, ink, resized(glyph, 0.6 * index, index), 10, 5 + index / 2)
+        stamp(picture, ink, resized(sign, 0.55 * index, 0.65 * index), 10, 7 + 1.35 * index)
+        picture = cv2.flip(picture, -1)
+    for x, y in PIPS.get(rank, [(0, 0)]):
+        stamp(picture, ink, resized(sign[:: -1 if y > 0 else 1], 0.85 * pip, pip), 50 + 21 * x, 70 + 43 * y)
+    size = length * rng.uniform(0.62, 1), length
+    return resized(picture, *size), resized(rounded_mask(100, 140, 6), *size)
 
 
 def _spots(rng: Generator, size: int) -> clutter.Cutout:

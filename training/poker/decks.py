@@ -31,7 +31,7 @@ _SIDES, _ROWS = (-1, 1), (-1, -1 / 3, 1 / 3, 1)
 _FOUR = [(x, y) for x in _SIDES for y in _SIDES]
 _SIX = [*_FOUR, (-1, 0), (1, 0)]
 _EIGHT = [(x, y) for x in _SIDES for y in _ROWS]
-_PIPS = {
+PIPS = {
     "2": [(0, -1), (0, 1)],
     "3": [(0, -1), (0, 0), (0, 1)],
     "4": _FOUR,
@@ -250,7 +250,7 @@ class Deck:
             middle_x - self._inset - pip.shape[1] / 2,
             middle_y - self._top - 0.55 * pip.shape[0],
         )
-        for x, y in _PIPS[rank]:
+        for x, y in PIPS[rank]:
             stamp(
                 picture, ink, _turned(pip) if y > 0 else pip, middle_x + x * reach_x, middle_y + y * reach_y
             )

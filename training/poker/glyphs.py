@@ -100,7 +100,7 @@ def _curve(stroke: str, width: float, radius: float) -> np.ndarray:
     return np.array(path)
 
 
-def _stroked(rng: Generator) -> dict[str, np.ndarray]:
+def stroked(rng: Generator) -> dict[str, np.ndarray]:
     width, radius = _HEIGHT * rng.uniform(0.4, 0.72), rng.uniform(9, 36)
     across = int(rng.uniform(6, 15))
     down = across if rng.random() < 0.65 else max(3, int(across * rng.uniform(0.4, 0.9)))
@@ -130,7 +130,7 @@ def alphabet(rng: Generator, materials: Materials) -> dict[str, np.ndarray]:
     """A mask for each rank, in one style, with the proportions that it will have on the card."""
     kind = rng.random()
     if kind < 0.45:
-        masks, weight = _stroked(rng), 0
+        masks, weight = stroked(rng), 0
     else:
         masks = dict(pick(rng, materials.text_fonts if kind < 0.9 else materials.display_fonts))
         weight = pick(rng, (0, 0, 2, 3, 5))
@@ -149,6 +149,10 @@ def suit_signs(rng: Generator, materials: Materials) -> list[np.ndarray]:
     """Masks of the club, the diamond, the heart and the spade."""
     if rng.random() < 0.25:
         return [pick(rng, materials.suit_signs)[sign] for sign in "♣♦♥♠"]
+    return drawn_suit_signs(rng)
+
+
+def drawn_suit_signs(rng: Generator) -> list[np.ndarray]:
     club, diamond, heart = np.zeros((3, 100, 100), np.uint8)
     radius, level = int(rng.uniform(20, 25)), int(rng.uniform(54, 63))
     for centre in ((50, radius), (radius, level), (100 - radius, level)):

@@ -26,6 +26,8 @@ _HALF_PIXEL = np.array([0.5, 0.5, 0, 0])
 _MIN_REAL = 0.25
 _SETTLED = 0.9
 _BEYOND_QUESTION = 0.99
+_FEW = 16
+"""Up to this many indices there is time to proofread them all."""
 _TURNS = np.array([(0, 0, turn, 0) for turn in np.radians([45, -45, 90, -90, 135, -135, 180, 0])])
 """Other ways up to try. The detector finds a small index more surely than its direction."""
 _WORTH_TURNING = 0.35
@@ -85,9 +87,10 @@ class Search:
         )
 
     def _proofread(self, pyramid: Pyramid, corners: list[Corner]) -> list[Corner]:
-        open_to_question = [c for c in corners if c.legible < _BEYOND_QUESTION and c.real > 0.5]
-        others = [c for c in corners if c.legible >= _BEYOND_QUESTION or c.real <= 0.5]
-        return others + self._proofreader.checked(pyramid, open_to_question)
+        ranked = sorted(corners, key=lambda corner: corner.legible if corner.real > 0.5 else 2)
+        real = [corner for corner in ranked if corner.real > 0.5]
+        count = len(real) if len(real) <= _FEW else sum(corner.legible < _BEYOND_QUESTION for corner in real)
+        return ranked[count:] + self._proofreader.checked(pyramid, ranked[:count])
 
     def _confirmed(self, pyramid: Pyramid, poses: Floats, heat: float) -> list[Corner]:
         corners = self._classifier.read(pyramid, poses, np.full(len(poses), heat))
