@@ -59,7 +59,7 @@ def survey_boxes(pyramid: Pyramid, scale: float, boxes: list[Box]) -> Survey:
     planes = np.zeros((SIZE + 1, rows, columns), np.float32)
     planes[[HEAT, FACE, BACK, EDGE]] = -30
     for box in boxes:
-        found = nets.run(pyramid.window(scale, box))
+        found = nets.corners(pyramid.window(scale, box))
         part = planes[:, box[1] // STRIDE :, box[0] // STRIDE :][:, : found.shape[1], : found.shape[2]]
         found[FACE:SIZE] = np.maximum(found[FACE:SIZE], -20)
         part[:] = found[:, : part.shape[1], : part.shape[2]]
@@ -68,7 +68,7 @@ def survey_boxes(pyramid: Pyramid, scale: float, boxes: list[Box]) -> Survey:
 
 def survey_as_is(picture: Frame) -> Survey:
     """One look at a picture whose sides are multiples of 32."""
-    return _survey_of(nets.run(picture), 1)
+    return _survey_of(nets.corners(picture), 1)
 
 
 def _survey_of(planes: Array, scale: float) -> Survey:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from vision.taught.compare import CELLS, Print
+from vision.taught.differences import CELLS, Print
 from vision.taught.features import FINE
 from vision.taught.geometry import Array, Pyramid, homography, is_convex, mapped, norm, rectangle
 from vision.taught.matching import matches
@@ -18,9 +18,9 @@ from vision.taught.verdict import LEAST_SCORE, NAMED, judge
 
 LEAST_AREA = 0.035
 """The share of a card that must show."""
-_SMALL_AREA, _NAMING_SCORE = 0.055, 0.58
-FOREIGN = 0.3
-"""The share of misfit from which a cell of a named card shows something else."""
+_SMALL_AREA, _NAMING_SCORE = 0.055, 0.66
+FOREIGN = 0.5
+"""The log odds from which a cell of a named card shows something else."""
 _MOVED = 4
 """An outline that its best match moves by more pixels of the finest size is cut out again."""
 
@@ -56,7 +56,7 @@ def name(
         # Every retry, and every small patch, is another chance to match by accident.
         needed = NAMED + 0.7 * wide + 1.5 * (visible.mean() < _SMALL_AREA)
         if verdict and verdict.odds >= needed and best.score >= _NAMING_SCORE:
-            confidence = float(chance(np.array(verdict.odds + 3)))
+            confidence = float(chance(np.array(verdict.odds + 1)))
             return Naming(
                 replace(outline, quad=quad), guesses[0], confidence, guesses, best.score, best.reference
             )
@@ -78,6 +78,8 @@ def foreign_points(pyramid: Pyramid, card: Naming, covers: Sequence[Array], refe
     visible = visible_mask(quad, covers, pyramid)
     if visible.mean() >= LEAST_AREA:
         shown = Print(pyramid.cut(quad, FINE), visible)
-        foreign[shown.window] = shown.fit(references.picture(card.reference), rectangle(FINE)).share > FOREIGN
+        foreign[shown.window] = (
+            shown.against(references.picture(card.reference), rectangle(FINE)).odds > FOREIGN
+        )
     cells = np.argwhere(cv2.morphologyEx(foreign, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8)))[:, ::-1]
     return mapped(homography(rectangle(CELLS), quad), cells) if len(cells) else cells

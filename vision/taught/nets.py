@@ -1,4 +1,4 @@
-"""Runs the corner net, whose file lies beside this one."""
+"""Runs the two nets, whose files lie beside this one."""
 
 import threading
 from functools import cache
@@ -11,23 +11,31 @@ import numpy as np
 from vision.observations import Frame
 from vision.taught.geometry import Array
 
-MODEL = Path(__file__).with_name("corners.onnx")
+MODELS = Path(__file__).parent
 _lock = threading.Lock()
 
 
-def run(picture: Frame) -> Array:
+def corners(picture: Frame) -> Array:
     """Gives planes, rows, columns."""
-    blob = cv2.dnn.blobFromImage(picture, 1 / 128, mean=(128, 128, 128))
-    with _lock:
-        net = _net()
-        net.setInput(blob)
-        return np.array(net.forward()[0])
+    return _run("corners", cv2.dnn.blobFromImage(picture, 1 / 128, mean=(128, 128, 128)))
+
+
+def differences(planes: Array) -> Array:
+    """Gives rows, columns."""
+    return np.asarray(_run("differences", planes[None])[0])
 
 
 def chance(logits: Array) -> Array:
     return np.asarray(1 / (1 + np.exp(-np.clip(logits, -30, 30))))
 
 
+def _run(name: str, blob: Array) -> Array:
+    with _lock:
+        net = _net(name)
+        net.setInput(blob)
+        return np.array(net.forward()[0])
+
+
 @cache
-def _net() -> Any:
-    return cv2.dnn.readNetFromONNX(np.frombuffer(MODEL.read_bytes(), np.uint8))
+def _net(name: str) -> Any:
+    return cv2.dnn.readNetFromONNX(np.fromfile(MODELS / f"{name}.onnx", np.uint8))

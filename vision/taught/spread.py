@@ -163,10 +163,10 @@ class Spread:
             ):
                 continue
             entry.tried.append(outline.quad)
-            self._retries -= 1
             if self._try(found := Entry(Naming(outline)), outline, wide=True, trusting=False):
                 self._entries.append(found)
                 return
+            self._retries -= 1
 
     def _settle(self) -> None:
         """Looks under the nameless outlines that lie on named cards, to see if they are real."""

@@ -1,13 +1,13 @@
 """Weighs the likeliest references for a card against each other, and against its being none of them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from vision.observations import Frame
-from vision.taught.compare import Fit, Print
+from vision.taught.differences import Differences, Print
 from vision.taught.geometry import Array, is_convex
 from vision.taught.matching import Match
 from vision.taught.references import References
@@ -15,44 +15,33 @@ from vision.taught.references import References
 LEAST_SCORE = 0.45
 CLOSE_SCORE, CLOSE_FLAW = 0.13, 0.5
 """References that are within both of the best are compared in full."""
-LEAST_LEAD, FULL_LEAD = 0.55, 2.0
-FULL_MARGIN = 0.25
-MOST_MEAN, MOST_WORST = 0.2, 0.5
+MOST_RIVALS = 11
+LEAST_LEAD = 1.5
+_BY_MARGIN = (0, 0.04, 0.25), (-1, 0.15, 1)
+"""Margins, and what each adds to the log odds: where taught twins abound, so may untaught ones."""
 LEAST_PRINTED = 5
-WEIGHTS = (-8.46, 0.64, 5.7, -1.63, -1.03, 0.56, -0.44)
-"""For `Verdict.evidence`, fitted by `training.taught.fit_verdict`."""
-NAMED = -0.5
+NAMED = -0.3
 """The log odds from which a card gets its name."""
 
 
 @dataclass(frozen=True)
 class Verdict:
     match: Match
-    fit: Fit
+    differences: Differences
     lead: float
-    """Over the closest other label, as `lead_over` gives it."""
+    """By how much, in log odds, the closest other label differs more."""
     margin: float
     """In correlation, over the next label. It is small in a deck of near twins."""
 
-    @cached_property
-    def plausible(self) -> bool:
-        """The bounds within which `odds` means anything."""
-        fit = self.fit
-        fits = fit.mean_misfit < MOST_MEAN * fit.mean_print and fit.share.max() < MOST_WORST
-        return bool(fits and self.lead > LEAST_LEAD and fit.printed > LEAST_PRINTED)
-
     @property
-    def evidence(self) -> Array:
-        """Noise and poor light leave a misfit that is spread evenly. An untaught twin leaves a peak."""
-        fit = self.fit
-        peak = fit.misfit.max()
-        sizes = [peak / fit.boldest + 0.003, peak / fit.mean_misfit + 1, fit.printed, fit.tint + 0.003]
-        return np.array([1, min(self.lead, FULL_LEAD), min(self.margin, FULL_MARGIN), *np.log(sizes)])
-
-    @cached_property
     def odds(self) -> float:
-        """Log odds that the card is this one, were an untaught card as likely as a taught one."""
-        return float(self.evidence @ WEIGHTS) if self.plausible else -np.inf
+        """Log odds that the card is this one. Blank paper, or what two labels share, proves nothing."""
+        peak, printed = self.differences.peak, self.differences.printed
+        if self.lead < LEAST_LEAD or printed < LEAST_PRINTED:
+            return -np.inf
+        # Much print gives the net more places to raise a false alarm, and an untaught twin more to betray it.
+        allowance = 0.7 * math.log(printed) + 5 * self.match.score - 7
+        return allowance + float(np.interp(self.margin, *_BY_MARGIN)) - peak
 
 
 def judge(picture: Frame, visible: Array, found: Sequence[Match], references: References) -> Verdict | None:
@@ -64,36 +53,22 @@ def judge(picture: Frame, visible: Array, found: Sequence[Match], references: Re
             by_label.setdefault(references.label(match.reference), []).append(match)
     if not by_label:
         return None
-    shown, entries = Print(picture, visible), list(by_label.values())
+    shown, entries = Print(picture, visible), list(by_label.values())[: 1 + MOST_RIVALS]
 
-    def fit_of(match: Match) -> Fit:
-        return shown.fit(references.picture(match.reference), match.corners)
+    def compared(match: Match) -> Differences:
+        return shown.against(references.picture(match.reference), match.corners)
 
-    def verdict_on(place: int, match: Match, fit: Fit) -> Verdict:
-        leads = [lead_over(fit, rival) for other, rival in enumerate(fits) if other != place]
-        label = references.label(match.reference)
-        scores = [one.score for one in found if references.label(one.reference) != label]
-        margin = match.score - max(scores) if scores else FULL_MARGIN
-        return Verdict(match, fit, min(leads, default=FULL_LEAD), margin)
+    firsts = [compared(matches[0]) for matches in entries]
+    winner = int(np.argmin([first.peak for first in firsts]))
+    closest = min((first.peak for first in firsts if first is not firsts[winner]), default=np.inf)
+    label = list(by_label)[winner]
+    next_score = max((one.score for one in found if references.label(one.reference) != label), default=0)
 
-    fits = [fit_of(matches[0]) for matches in entries]
-    verdicts = [verdict_on(place, entries[place][0], fit) for place, fit in enumerate(fits)]
-    winner = int(np.argmax([verdict.lead for verdict in verdicts]))
-    best = verdicts[winner]
+    def verdict_on(match: Match, differences: Differences) -> Verdict:
+        return Verdict(match, differences, closest - differences.peak, match.score - next_score)
+
+    best = verdict_on(entries[winner][0], firsts[winner])
     for match in entries[winner][1:3]:
         if best.odds < NAMED:
-            best = max(best, verdict_on(winner, match, fit_of(match)), key=lambda verdict: verdict.odds)
+            best = max(best, verdict_on(match, compared(match)), key=lambda verdict: verdict.lead)
     return best
-
-
-def lead_over(fit: Fit, rival: Fit) -> float:
-    """The logarithm of how much better it fits where it most beats the rival, less the reverse.
-
-    One small symbol thus decides between twins, and what neither explains hardly counts.
-    """
-    both = fit.shows & rival.shows
-    if not both.any():
-        return 0
-    floor = min(fit.mean_misfit, rival.mean_misfit) + 0.004 * min(fit.mean_print, rival.mean_print)
-    ratios = np.log((rival.misfit[both] + floor) / (fit.misfit[both] + floor))
-    return float(ratios.max() + ratios.min() + np.log((rival.tint + 0.01) / (fit.tint + 0.01)) / 2)
