@@ -18,6 +18,10 @@ from vision.taught.stacking import visible_mask
 LEAST_SHARE = 0.08
 """Of a card's area, for a face with no outline."""
 LEAST_FOREIGN_CELLS = 8
+_FACE_AT_A_CORNER = 0.78
+"""Just inside its clearest corner, the net gives a real card a chance of 0.9 or more of being a face."""
+_BLEED = 0.06
+"""In card lengths: how far beyond a foreign card the cells still seem foreign."""
 _SMALL = 32, 48
 _LEAST_CONTRAST = 0.12
 
@@ -34,7 +38,7 @@ def doubts(pyramid: Pyramid, found: Survey, spread: Spread) -> list[Doubt]:
         asked = [] if is_clear else [other.outline for other in unread]
         own = depth(outline.quad, strange) > 0
         for other in asked:
-            own &= depth(other.quad, strange) < 0
+            own &= depth(other.quad, strange) < -_BLEED * other.length
         is_like = card.score >= (LIKE if is_clear else PLACED)
         if is_like or own.sum() >= FEW_CELLS or _may_be_a_card(pyramid, found, outline, named, asked):
             unread.append(card)
@@ -53,6 +57,8 @@ def _may_be_a_card(
 ) -> bool:
     """Judged by its part that no other card explains. A tile has corners too, but is blank or the wrong size."""
     if named and outline.whole and min(abs(np.log(outline.length / card.length)) for card in named) > 0.6:
+        return False
+    if found.at(found.face, outline.corner_zones()[outline.seen > 0]).mean(1).max() < _FACE_AT_A_CORNER:
         return False
     free = visible_mask(outline.quad, [card.quad for card in named + asked], pyramid)[1::3, 1::3] > 0
     if not free.any():
