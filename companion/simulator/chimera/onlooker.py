@@ -1,5 +1,6 @@
 """Compares what the companion entered with what was played, answers its questions, and puts it right."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from companion.games.base import Words
@@ -66,6 +67,8 @@ class Onlooker:
         """None if no key is right, so that the play has to be tapped in."""
         labels = [choice.label() for choice in prompt.choices]
         missing = [card for play in plays for card in card_words(play.cards)]
+        if in_two_goes:
+            missing = list((Counter(missing) - self._first_go(plays[-1])).elements())
         read = prompt.draft[1][1:] if prompt.draft else ()
         if any(read.count(card) > missing.count(card) for card in read):
             return labels.index("No") if "No" in labels and not plays else None
@@ -80,6 +83,12 @@ class Onlooker:
         else:
             wanted = [self._table.game.lineup.names[seat]] if len(plays) < 2 else []
         return next((labels.index(label) for label in wanted if label in labels), None)
+
+    def _first_go(self, play: Play) -> Counter[str]:
+        """The cards of a play in two goes that are entered already, so that no question is about them."""
+        top = self._table.game.state.hand.top
+        is_part = top and top.seat == play.seat and Counter(top.cards) < Counter(play.cards)
+        return Counter(card_words(top.cards) if is_part else ())
 
     def _alone(self, prompt: Prompt) -> bool:
         """Whether the question is about the new cards only, and not about joining them to the last play."""
