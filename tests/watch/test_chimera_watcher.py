@@ -191,6 +191,17 @@ def test_a_follower_whose_arm_was_missed_is_asked_for(seated):
     assert seated.asked == "Who played 9?"
 
 
+def test_a_pass_on_the_cards_does_not_say_whose_arm_was_missed(seated):
+    seated.lay("6c", CHI)
+    seated.rows.append("9c")
+    seated.stir()
+    seated.watch.press(seated.clock.now + 1.2)
+    seated.look()
+    assert seated.asked == "Who played 9?"
+    seated.answer(seated.table.game.lineup.names[1])
+    assert seated.plays[-1] == "1 9"
+
+
 def test_a_play_in_two_goes_is_one_play(seated):
     seated.lay("6c 6d", CHI)
     seated.rows[-1] += " 6h 4s"

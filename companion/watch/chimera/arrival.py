@@ -211,8 +211,7 @@ class Arrival:
         if self._change.swept and hand.top and self._visitors[-1:] == [hand.top.seat]:
             self._enter(hand.top.seat, self._play())  # the winner swept and led in one go
         elif not (visits or self._missed_arm()) or (hand.top is None and self._turn in self._visitors):
-            early = sum(at < (self._sighting.began + self._sighting.ended) / 2 for at in self.presses)
-            self._make_presses(early)
+            self._make_presses(self._early_presses())
             self._enter(self._turn, self._play())
         elif len(self._visitors) == 1 and self._can_be(self._visitors[0]):
             self._enter(self._turn if self._visitors[0] is None else self._visitors[0], self._play())
@@ -223,7 +222,11 @@ class Arrival:
     def _missed_arm(self) -> bool:
         """A camera that has traced arms saw none, when either of two players could have followed."""
         hand = self._hand
-        return self._watcher.seating.sees_arms and bool(hand.top) and not hand.passes + len(self.presses)
+        return self._watcher.seating.sees_arms and bool(hand.top) and not hand.passes + self._early_presses()
+
+    def _early_presses(self) -> int:
+        """Those made before the cards landed. A later one passes on them, and says nothing of whose they are."""
+        return sum(at < (self._sighting.began + self._sighting.ended) / 2 for at in self.presses)
 
     def _can_be(self, seat: int | None) -> bool:
         hand = self._hand
