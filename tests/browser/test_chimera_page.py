@@ -21,6 +21,7 @@ def tap_move(page, table, label):
     with page.expect_response("**/api/*"):
         tap(page, label)
     assert table.now.seq > seq
+    expect(page.locator("dialog")).to_have_count(0)
 
 
 def tap_in(page, table, cards, open_pad="Play cards", play="Play"):
