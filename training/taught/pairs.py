@@ -13,6 +13,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from training.board.store import decoded
 from training.common.camera import jpeg, photographed, viewpoint
 from training.common.paint import filled, log_uniform, pick, resized
 from training.poker import decks as poker_decks
@@ -119,7 +120,7 @@ def shot(rng: np.random.Generator, picture: np.ndarray, blur: float) -> Pyramid:
     vivid = log_uniform(rng, 0.65, 1.35)
     mixing = vivid * np.eye(3) + (1 - vivid) / 3 + rng.normal(0, 0.02, (3, 3))
     data = jpeg(rng, photographed(rng, cv2.transform(picture, mixing), blur))
-    return Pyramid(cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR))
+    return Pyramid(decoded(data))
 
 
 def taught_picture(rng: np.random.Generator, card: np.ndarray) -> np.ndarray:

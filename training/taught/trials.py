@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from training.board.store import decoded
 from training.common import tables
 from training.common.camera import jpeg, photographed, viewpoint
 from training.common.paint import filled, pick, placement, resized, rounded_mask
@@ -110,4 +111,4 @@ def _fitted(rng: np.random.Generator, layout: list[np.ndarray]) -> np.ndarray:
 
 
 def _stored(rng: np.random.Generator, picture: np.ndarray) -> np.ndarray:
-    return cv2.imdecode(np.frombuffer(jpeg(rng, picture), np.uint8), cv2.IMREAD_COLOR)
+    return decoded(jpeg(rng, picture))

@@ -44,8 +44,8 @@ class Print:
 
     def __init__(self, picture: Frame, visible: Array) -> None:
         left, top, width, height = cv2.boundingRect(visible)
-        self.pixels = rows, columns = _span(top, height), _span(left, width)
-        self.window = tuple(slice(span.start // CELL, span.stop // CELL) for span in self.pixels)
+        rows, columns = _span(top, height), _span(left, width)
+        self.window = tuple(slice(span.start // CELL, span.stop // CELL) for span in (rows, columns))
         self._origin, self._mask = (columns.start, rows.start), visible[rows, columns]
         self._size = self._mask.shape[::-1]
         self._cells = self._size[0] // CELL, self._size[1] // CELL
