@@ -20,10 +20,10 @@ import numpy as np
 
 from benchmarks import photos
 from benchmarks.board_scenes import Board, Scene, Setting, from_photo, with_shops
-from companion.boards import Boards
+from companion.games.comet_race.boards import Boards
 from vision.board import BoardReader, BoardReading, Look, SeenToken
 from vision.dice import DiceReader
-from vision.pictures import decode_picture
+from vision.imaging.pictures import decode_picture
 
 ART = ("tokens-ludo/medium.jpg", "tokens-catan/board12.jpg", "tokens-catan/board9.jpg")
 FRAMES = 10

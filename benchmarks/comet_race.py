@@ -15,17 +15,17 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from companion.boards import Boards
-from companion.chance import SecretChance
 from companion.games.base import Event, Words
-from companion.games.comet_race import RULES
-from companion.games.comet_race.cards import CARDS, DECK_SIZE
-from companion.games.comet_race.chain import State
-from companion.games.comet_race.shops import CRATES
-from companion.lineup import Lineup, line_up
-from companion.records import Move, replay, write_record
-from companion.table.entries import Entry, Header, StoredGame
-from companion.table.journal import Journal
+from companion.games.comet_race.boards import Boards
+from companion.games.comet_race.rules import RULES
+from companion.games.comet_race.rules.cards import CARDS, DECK_SIZE
+from companion.games.comet_race.rules.chain import State
+from companion.games.comet_race.rules.shops import CRATES
+from companion.storage.entries import Entry, Header, StoredGame
+from companion.storage.journal import Journal
+from companion.table.chance import SecretChance
+from companion.table.lineup import Lineup, line_up
+from companion.table.records import Move, replay, write_record
 from companion.table.table import Table
 
 NAMES = ("An", "Bình", "Chi", "Dũng", "Em", "年獸")

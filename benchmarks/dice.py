@@ -15,8 +15,8 @@ import cv2
 from benchmarks import photos
 from benchmarks.photos import Score
 from vision.dice import DiceReader, DiceReading
-from vision.observations import CardReading, Frame, SeenCard
-from vision.pictures import load_picture
+from vision.imaging.pictures import load_picture
+from vision.scenes.observations import CardReading, Frame, SeenCard
 
 SMALL_EDGE = 25
 

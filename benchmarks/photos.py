@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
-from vision.observations import CardReading
+from vision.scenes.observations import CardReading
 
 
 @dataclass(frozen=True)

@@ -19,11 +19,11 @@ import cv2
 
 from benchmarks import poker_deck
 from benchmarks.photos import Score, mistakes, photos, score, sources, table
-from vision.observations import Frame
-from vision.pictures import load_picture
+from vision.imaging.pictures import load_picture
 from vision.poker import PokerReader
 from vision.poker.classifier import RANKS, SUITS
 from vision.poker.reader import MODELS
+from vision.scenes.observations import Frame
 
 SMALL_CARD = 150
 DESIGNER_DECKS = "poker-tongjintao"

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from vision.observations import Frame
+from vision.scenes.observations import Frame
 
 WIDTH, LENGTH = 250, 350
 RED, BLACK, PAPER = (200, 25, 35), (25, 25, 30), (246, 244, 238)

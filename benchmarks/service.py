@@ -29,13 +29,13 @@ from benchmarks.service_parts import NAMES, PATIENCE, Service, play, random_move
 from companion.panel import Panel
 from companion.panel.display import open_display
 from companion.panel.driver import Driver
-from companion.preferences import Preferences
 from companion.settings import Settings
 from companion.station import open_station
-from companion.table.journal import FILE_NAME, Journal
-from companion.table.salvage import check_and_copy
-from vision.messages import CameraSetup
-from vision.process import CameraProcess
+from companion.storage.journal import FILE_NAME, Journal
+from companion.storage.preferences import Preferences
+from companion.storage.salvage import check_and_copy
+from vision.process.messages import CameraSetup
+from vision.process.supervisor import CameraProcess
 from web import create_app
 from web.context import EXTENSION
 

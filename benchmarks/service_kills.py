@@ -17,9 +17,9 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.service_parts import NAMES, Service, random_move
-from companion.table import Table
-from companion.table.journal import FILE_NAME, Journal
-from companion.table.salvage import is_sound
+from companion.storage.journal import FILE_NAME, Journal
+from companion.storage.salvage import is_sound
+from companion.table.table import Table
 
 Step = tuple[str, dict[str, Any], str]
 """A route, its body, and the record after it. Each step raises `seq` by one."""

@@ -16,7 +16,8 @@ from pathlib import Path
 from typing import Any
 
 from companion.games.base import Words
-from companion.table import Game, Table
+from companion.table.game import Game
+from companion.table.table import Table
 
 CODE = "424242"
 NAMES = ("An", "Bình", "Chi")

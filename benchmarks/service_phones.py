@@ -28,10 +28,10 @@ from benchmarks.service_parts import (
 )
 from companion.device.check_camera import rendered_table
 from companion.i18n import LANGUAGES
-from companion.shelves import open_shelves
-from companion.table import Table
-from companion.table.journal import FILE_NAME, Journal
-from vision.pictures import decode_picture, to_jpeg
+from companion.storage.journal import FILE_NAME, Journal
+from companion.storage.shelves import open_shelves
+from companion.table.table import Table
+from vision.imaging.pictures import decode_picture, to_jpeg
 from web.streams import KEPT_FOR_GUESTS, MOST_STREAMS
 
 PHONES = 50

@@ -18,10 +18,10 @@ import cv2
 import numpy as np
 
 from benchmarks.photos import Photo, Score, mistakes, photos, score, sources, table
-from companion.simulator.chimera.art import box_card
+from companion.games.chimera.simulator.art import box_card
 from training.taught import real_rows, trials
-from vision.observations import Frame
-from vision.pictures import load_picture, shrunk
+from vision.imaging.pictures import load_picture, shrunk
+from vision.scenes.observations import Frame
 from vision.taught import Deck, DeckError, TaughtReader, card_outlines, cut_card, cut_cards
 
 SMALL_CARD = 150

@@ -15,12 +15,12 @@ from pathlib import Path
 import cv2
 
 from benchmarks.service_parts import NAMES, Service, wait_until
-from companion.games.chimera.cards import TEXT
-from companion.preferences import Preferences
-from companion.simulator.chimera import layout
-from companion.simulator.chimera.art import box_card, poker_card
+from companion.games.chimera.rules.cards import TEXT
+from companion.games.chimera.simulator import layout
+from companion.games.chimera.simulator.art import box_card, poker_card
 from companion.simulator.stage import HEIGHT, WIDTH, Stage
 from companion.simulator.tabletop import Thing
+from companion.storage.preferences import Preferences
 
 SECONDS, RATE = 15, 25
 CARDS = [(rank, suit) for rank in range(1, 11) for suit in (0, 1)]

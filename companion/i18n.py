@@ -14,11 +14,19 @@ LOCALE = Path(__file__).parent / "locale"
 _language = ContextVar("language", default="en")
 
 
+def catalogues(language: str) -> list[Path]:
+    """The language's `.po` files: the shared ones, and then each game's."""
+    return [
+        *sorted(LOCALE.glob(f"{language}/*.po")),
+        *sorted(LOCALE.parent.glob(f"games/*/locale/{language}/*.po")),
+    ]
+
+
 @cache
 def translations(language: str) -> NullTranslations:
     """Every `.po` file of the language, compiled in memory so that there is no build step."""
     merged = NullTranslations()
-    for path in sorted((LOCALE / language).glob("*.po")):
+    for path in catalogues(language):
         from babel.messages import mofile, pofile  # slow to import, and English never needs it
 
         compiled = io.BytesIO()

@@ -9,10 +9,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from companion.games.base import Malformed, split_words
+from companion.errors import Malformed
+from companion.games.base import split_words
 from companion.i18n import LANGUAGES, match_language
-from companion.lineup import header_key
-from companion.textfiles import Line, folded, keyed_lines, read_text
+from companion.storage.textfiles import Line, folded, keyed_lines, read_text
+from companion.table.lineup import header_key
 
 SYSTEM_FILE = Path("/etc/table-companion/settings.conf")
 PANELS = ("auto", "oled", "virtual", "none")

@@ -8,20 +8,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote
 
-from companion.access import Access
-from companion.decks import Decks
-from companion.games.base import Refusal
-from companion.preferences import Preferences
+from companion.access.credentials import Access
+from companion.errors import Refusal
 from companion.settings import Settings
-from companion.shelves import open_shelves
-from companion.table import Table
-from companion.table.journal import FILE_NAME, Journal
-from companion.teaching import Teacher
-from companion.watch import Watch
+from companion.storage.journal import FILE_NAME, Journal
+from companion.storage.preferences import Preferences
+from companion.storage.shelves import open_shelves
+from companion.table.table import Table
 from companion.watch.base import Kit
-from companion.watch.evidence import Evidence
-from vision.messages import Report
-from vision.process import Vision
+from companion.watch.corrected_frames import Evidence
+from companion.watch.decks import Decks
+from companion.watch.teaching import Teacher
+from companion.watch.watch import Watch
+from vision.process.messages import Report
+from vision.process.supervisor import Vision
 
 
 @dataclass

@@ -10,6 +10,8 @@ from companion.station import open_station
 from tests.support import CODE, NAMES, Clock, Guest, StillCamera
 from web import create_app
 
+pytest_plugins = ["tests.browser.fixtures"]
+
 os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -2,8 +2,8 @@
 
 from companion.games.base import split_words
 from companion.panel.drawing import body_rows
-from vision.eye import Eye
-from vision.messages import Orders
+from vision.process.camera_loop import Eye
+from vision.process.messages import Orders
 
 CODE = "424242"
 NAMES = ("An", "Bình", "Chi")

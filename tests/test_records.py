@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion import replay_record
-from companion.games.base import Refusal
-from companion.lineup import line_up
-from companion.records import Move, write_record
-from companion.textfiles import decode_text
+from companion.errors import Refusal
+from companion.storage.textfiles import decode_text
+from companion.table.lineup import line_up
+from companion.table.records import Move, write_record
 
 RECORD = """game: chimera
 players: An, Bình, Chi

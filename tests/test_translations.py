@@ -10,7 +10,7 @@ from babel.messages.pofile import read_po
 
 from companion.cli import cli
 from companion.cli.help import help_message, helped_parts
-from companion.i18n import LANGUAGES, LOCALE
+from companion.i18n import LANGUAGES, catalogues
 from companion.panel import font
 from web.strings import page_messages
 
@@ -43,7 +43,7 @@ def python_messages():
 @cache
 def catalogue(language):
     pairs = []
-    for path in sorted((LOCALE / language).glob("*.po")):
+    for path in catalogues(language):
         with path.open("rb") as file:
             pairs += [(last_form(entry.id), last_form(entry.string)) for entry in read_po(file) if entry.id]
     return pairs

@@ -4,11 +4,11 @@ import pkgutil
 from contextlib import ExitStack
 from importlib import import_module
 
-from flask import Flask, Response, g, jsonify, request
+from flask import Blueprint, Flask, Response, g, jsonify, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-import web.routes
-from companion.games.base import Malformed, Refusal
+from companion.errors import Malformed, Refusal
+from companion.games import GAMES
 from companion.i18n import match_language, speaking
 from companion.panel import Panel
 from companion.station import Station
@@ -52,9 +52,21 @@ def create_app(table_station: Station, panel: Panel | None) -> Flask:
     app.teardown_request(lambda error: g.pop("cleanup", ExitStack()).close())
     app.register_error_handler(Refusal, _refused)
     app.register_error_handler(HTTPException, _failed)
-    for module in pkgutil.iter_modules(web.routes.__path__):
-        app.register_blueprint(import_module(f"web.routes.{module.name}").routes)
+    _add_routes(app, "web.routes")
+    for game in GAMES:
+        package = f"web.games.{game.replace('-', '_')}"
+        app.register_blueprint(
+            Blueprint(
+                f"{game} files", package, static_folder="static", static_url_path=f"/static/games/{game}"
+            )
+        )
+        _add_routes(app, f"{package}.routes")
     return app
+
+
+def _add_routes(app: Flask, package: str) -> None:
+    for module in pkgutil.iter_modules(import_module(package).__path__):
+        app.register_blueprint(import_module(f"{package}.{module.name}").routes)
 
 
 def _speak_phones_language() -> None:

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from flask import Response, request
 
-from companion.games.base import Refusal
+from companion.errors import Refusal
 from web.context import station
 
 COOKIE = "table"

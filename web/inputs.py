@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from flask import Response, request, send_file
 
-from companion.games.base import Malformed, Refusal
+from companion.errors import Malformed, Refusal
 
 LARGEST_PHOTO = 40_000_000
 

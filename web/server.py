@@ -14,9 +14,9 @@ from waitress.parser import HTTPRequestParser
 from waitress.server import create_server
 from waitress.utilities import Error, RequestEntityTooLarge
 
-from companion.backup import LARGEST_BACKUP
-from companion.games.base import Refusal
-from companion.network import listen
+from companion.device.network import listen
+from companion.errors import Refusal
+from companion.storage.backup import LARGEST_BACKUP
 from companion.wording import explain
 from web.app import LARGEST_REQUEST
 from web.context import EXTENSION

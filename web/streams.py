@@ -7,10 +7,10 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from companion.games.base import Refusal
+from companion.errors import Refusal
 from companion.i18n import speaking
 from companion.station import Station
-from companion.table import Snapshot
+from companion.table.table import Snapshot
 from web.table_json import table_json
 
 MOST_STREAMS = 72

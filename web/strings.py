@@ -7,13 +7,13 @@ from pathlib import Path
 
 from companion.i18n import translations
 
-STATIC = Path(__file__).parent / "static"
+_WEB = Path(__file__).parent
 _CALL = re.compile(r'\b_\(\s*("(?:[^"\\]|\\.)*")')
 
 
 @cache
 def page_messages() -> list[str]:
-    scripts = (path for path in sorted(STATIC.rglob("*.js")) if path.parent.name != "vendor")
+    scripts = (path for path in sorted(_WEB.rglob("*.js")) if path.parent.name != "vendor")
     found = (json.loads(text) for path in scripts for text in _CALL.findall(path.read_text(encoding="utf-8")))
     return list(dict.fromkeys(found))
 

@@ -3,8 +3,9 @@
 from typing import Any
 
 from companion.station import Station
-from companion.table import Prompt, Snapshot
 from companion.table.news import news
+from companion.table.prompts import Prompt
+from companion.table.table import Snapshot
 
 
 def table_json(station: Station, now: Snapshot) -> dict[str, Any]:

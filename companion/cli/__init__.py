@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from companion.cli.help import translated
-from companion.games.base import Refusal
+from companion.errors import Refusal
 from companion.wording import explain
 
 _COMMANDS = ("serve", "demo", "see", "teach", "check", "replay", "board", "doctor")
@@ -25,7 +25,8 @@ class _Commands(click.Group):
     def get_command(self, context: click.Context, name: str) -> click.Command | None:
         if name not in _COMMANDS:
             return None
-        return translated(getattr(import_module(f"{__name__}.{name}"), name))
+        games = {"check": "companion.games.chimera.commands", "board": "companion.games.comet_race.commands"}
+        return translated(getattr(import_module(f"{games.get(name, __name__)}.{name}"), name))
 
     def format_help_text(self, context: click.Context, formatter: click.HelpFormatter) -> None:
         click.Group.format_help_text(translated(self), context, formatter)

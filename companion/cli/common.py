@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 import click
 
 from companion.i18n import speaking
-from companion.preferences import Preferences
 from companion.settings import load_settings
-from companion.shelves import default_data
+from companion.storage.preferences import Preferences
+from companion.storage.shelves import default_data
 
 DATA_VARIABLE = "COMPANION_DATA"
 

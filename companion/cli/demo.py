@@ -15,8 +15,8 @@ from click.core import ParameterSource
 
 from companion.cli.common import data_option, echo_json, json_option
 from companion.cli.running import run_table
+from companion.errors import Refusal
 from companion.games import GAMES, game_module
-from companion.games.base import Refusal
 from companion.i18n import _, language, speaking
 from companion.settings import Settings
 from companion.simulator.rig import Result, Rig, Script
@@ -47,7 +47,7 @@ def demo(
     With --json there is no server and no waiting: one whole game, then one line of counts.
     Unless --data is given, the games are kept in a temporary folder.
     """
-    play = game_module("companion.simulator", game).play
+    play = game_module(game, "simulator").play
     script = Script(seed, target, taught)
     with ExitStack() as stack:
         if click.get_current_context().get_parameter_source("data") is not ParameterSource.COMMANDLINE:

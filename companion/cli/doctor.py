@@ -14,8 +14,8 @@ from companion.device.system import has_panel
 from companion.i18n import _
 from companion.settings import SYSTEM_FILE, load_settings
 from companion.station import is_running
-from vision.messages import CameraSetup
-from vision.process import CameraProcess
+from vision.process.messages import CameraSetup
+from vision.process.supervisor import CameraProcess
 
 _MARKS = {True: "✓", False: "✗", None: "–"}
 _PATTERN_TIME = 3.0

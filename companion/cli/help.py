@@ -10,7 +10,7 @@ import click
 
 from companion.cli.common import DATA_VARIABLE, tables_language
 from companion.i18n import _, speaking
-from companion.shelves import default_data
+from companion.storage.shelves import default_data
 
 
 def translated(command: click.Command) -> click.Command:

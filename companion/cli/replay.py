@@ -6,12 +6,12 @@ from typing import Any
 
 import click
 
-from companion import records
 from companion.cli.common import data_option, echo_json, json_option
-from companion.games.base import Refusal
+from companion.errors import Refusal
 from companion.i18n import _
-from companion.shelves import open_shelves
-from companion.textfiles import read_text
+from companion.storage.shelves import open_shelves
+from companion.storage.textfiles import read_text
+from companion.table import records
 from companion.wording.common import listed
 
 

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 import click
 import segno
 
+from companion.device.network import reachable_address
 from companion.device.notify import notify
 from companion.device.upkeep import StorageKeeper, log_problems
-from companion.games.base import Refusal
+from companion.errors import Refusal
 from companion.i18n import _
-from companion.network import reachable_address
 from companion.panel import Panel, menus
 from companion.station import Station
 from companion.wording import explain

@@ -8,19 +8,19 @@ from typing import Any
 
 import click
 
-from companion.boards import Boards
 from companion.cli.common import data_option, echo_json, json_option
-from companion.decks import Decks
-from companion.games.base import Refusal
+from companion.errors import Refusal
+from companion.games.comet_race.boards import Boards
 from companion.i18n import _
-from companion.preferences import POKER, WHOLE_FRAME
-from companion.seeing import cards_json, dice_json, see_json, tokens_json
+from companion.storage.preferences import POKER, WHOLE_FRAME
+from companion.watch.decks import Decks
+from companion.watch.reading_json import cards_json, dice_json, see_json, tokens_json
 from companion.wording import explain
 from companion.wording.devices import vision_errors
-from vision.annotate import save_annotated
 from vision.board import BoardReader
 from vision.dice import DiceReader
-from vision.pictures import Picture, decode_picture, load_picture
+from vision.imaging.annotate import save_annotated
+from vision.imaging.pictures import Picture, decode_picture, load_picture
 
 Reader = Callable[[Picture], list[dict[str, Any]]]
 

@@ -11,10 +11,10 @@ import click
 from companion.cli.common import data_option
 from companion.cli.running import Chore, run_table
 from companion.device.hotspot import Hotspot, read_login
+from companion.device.network import reachable_address
 from companion.device.system import has_panel, power_off
-from companion.games.base import Malformed
+from companion.errors import Malformed
 from companion.i18n import _, speaking
-from companion.network import reachable_address
 from companion.panel import Panel, widgets
 from companion.panel.display import open_display
 from companion.panel.driver import Driver
@@ -23,8 +23,8 @@ from companion.settings import PANELS, SYSTEM_FILE, is_camera, load_settings
 from companion.station import Station, open_station
 from companion.watch.folder_memory import FolderMemory
 from companion.wording import explain
-from vision.messages import CameraSetup
-from vision.process import CameraProcess
+from vision.process.messages import CameraSetup
+from vision.process.supervisor import CameraProcess
 
 
 @click.command()

@@ -7,13 +7,13 @@ from pathlib import Path
 import click
 
 from companion.cli.common import data_option
-from companion.decks import Decks, deck_name
-from companion.games.base import Refusal
+from companion.errors import Refusal
 from companion.i18n import _
-from companion.teaching import self_check
+from companion.watch.decks import Decks, deck_name
+from companion.watch.teaching import self_check
 from companion.wording import explain
 from companion.wording.devices import vision_errors
-from vision.pictures import SUFFIXES, load_picture
+from vision.imaging.pictures import SUFFIXES, load_picture
 from vision.taught import Deck, confusable, cut_card
 
 

@@ -11,11 +11,11 @@ from companion.i18n import _
 from companion.settings import Settings
 from companion.wording import explain
 from companion.wording.devices import camera_refusal
-from vision import jobs
-from vision.assignments import Cards
 from vision.cameras.trial import try_camera
-from vision.messages import CameraFault, CameraSetup
-from vision.process import Vision
+from vision.process import jobs
+from vision.process.assignments import Cards
+from vision.process.messages import CameraFault, CameraSetup
+from vision.process.supervisor import Vision
 
 DEVICES = Path("/dev")
 SLOW_MS = 2000
@@ -78,11 +78,11 @@ def check_speed(vision: Vision) -> Finding:
 
 def rendered_table() -> bytes:
     """A 1080p picture of four fans of poker cards."""
-    from companion.simulator.chimera.art import poker_card
-    from companion.simulator.chimera.layout import fan
+    from companion.games.chimera.simulator.art import poker_card
+    from companion.games.chimera.simulator.layout import fan
     from companion.simulator.stage import Stage
     from companion.simulator.tabletop import Thing
-    from vision.pictures import to_jpeg
+    from vision.imaging.pictures import to_jpeg
 
     stage = Stage(1)
     for suit, centre in enumerate([(600, 330), (1300, 330), (600, 750), (1300, 750)]):

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from companion.device import hotspot
 from companion.device.findings import Finding
+from companion.device.network import listen, reachable_address
 from companion.device.system import is_pi, run
-from companion.disk import write_atomically
-from companion.games.base import Refusal
+from companion.errors import Refusal
 from companion.i18n import _
-from companion.network import listen, reachable_address
 from companion.settings import Settings
-from companion.table.journal import FILE_NAME
-from companion.table.salvage import is_sound
+from companion.storage.disk import write_atomically
+from companion.storage.journal import FILE_NAME
+from companion.storage.salvage import is_sound
 from companion.wording import explain
 
 SENSORS = Path("/sys/class/hwmon")

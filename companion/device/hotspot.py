@@ -8,12 +8,12 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from companion.device.network import own_address
 from companion.device.system import run
-from companion.games.base import Malformed
+from companion.errors import Malformed
 from companion.i18n import _
-from companion.network import own_address
 from companion.station import Station
-from companion.textfiles import keyed_lines, read_text
+from companion.storage.textfiles import keyed_lines, read_text
 
 PROFILE = "table-companion-hotspot"
 LOGIN_FILE = Path("/etc/table-companion/hotspot.conf")

@@ -4,7 +4,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from companion.games.base import Refusal
+from companion.errors import Refusal
 from companion.settings import Settings
 
 MODEL = Path("/proc/device-tree/model")

@@ -6,8 +6,8 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from companion.games.base import Refusal
-from companion.table import Snapshot, Table
+from companion.errors import Refusal
+from companion.table.table import Snapshot, Table
 from companion.wording import explain
 
 log = logging.getLogger(__name__)

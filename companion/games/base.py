@@ -9,6 +9,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol, TypeVar
 
+from companion.errors import Malformed
+
 State = TypeVar("State")
 Words = tuple[str, ...]
 Options = Mapping[str, Any]
@@ -23,20 +25,6 @@ class Event:
 
     code: str
     facts: Mapping[str, Any] = field(default_factory=dict)
-
-
-class Refusal(Exception):
-    """A move, an option or a request that cannot be accepted. `facts` holds JSON values only."""
-
-    def __init__(self, code: str, *, can_stand: bool = False, **facts: Any) -> None:
-        super().__init__(code)
-        self.code = code
-        self.can_stand = can_stand
-        self.facts = facts
-
-
-class Malformed(Refusal):
-    """Not even a move of this game, such as an unknown word or a missing one."""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, Protocol
 
-from companion.games.base import Malformed, Option, Rules, parse_number
+from companion.errors import Malformed
+from companion.games.base import Option, Rules, parse_number
 
 _FLAGS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 from companion.i18n import _
 from companion.panel import widgets
 from companion.panel.screen import Key, Screen
-from companion.preferences import POKER, valid_area
+from companion.storage.preferences import POKER, valid_area
 
 if TYPE_CHECKING:
     from companion.panel.panel import Panel

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 from companion.games import GAMES, rules_for
 from companion.games.base import Option
 from companion.games.options import option_values
-from companion.history import recent_players
 from companion.i18n import _
-from companion.lineup import clean_name
 from companion.panel import font, widgets
 from companion.panel.screen import WIDTH, Key, Screen
+from companion.table.history import recent_players
+from companion.table.lineup import clean_name
 from companion.wording import wording_for
 from companion.wording.common import listed
 

@@ -7,15 +7,17 @@ from functools import partial
 
 from PIL import Image
 
+from companion.errors import Refusal
 from companion.games import game_module
-from companion.games.base import STAND, Refusal, Words
+from companion.games.base import STAND, Words
 from companion.i18n import _, speaking
 from companion.panel import font, menus, widgets
 from companion.panel.drawing import KEY_ROOM, body_rows, draw
 from companion.panel.screen import KEYS, GamePages, Key, Page, Screen
 from companion.panel.teaching import lesson_screen
 from companion.station import Station
-from companion.table import Prompt, Snapshot
+from companion.table.prompts import Prompt
+from companion.table.table import Snapshot
 from companion.wording import explain
 
 UNDO_KEY, MENU_KEY = 0, KEYS - 1
@@ -160,7 +162,7 @@ class Panel:
         if game is None or game.read_only:
             self.game_pages = None
         elif before.game is None or before.game.id != game.id:
-            self.game_pages = game_module(str(__package__), game.lineup.game).Pages(self)
+            self.game_pages = game_module(game.lineup.game, "panel").Pages(self)
         if now.seq != before.seq:
             self.close_all()  # whatever was being chosen was about a table that is gone
             self.changed_at = self._shown_at = self.clock()

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from companion.games.base import Words
 from companion.i18n import _
-from companion.lineup import LONGEST_NAME
 from companion.panel import font
 from companion.panel.drawing import KEY_ROOM
 from companion.panel.screen import KEYS, WIDTH, Key, Screen
+from companion.table.lineup import LONGEST_NAME
 from companion.wording import wording_for
 
 if TYPE_CHECKING:

@@ -17,8 +17,8 @@ from companion.settings import Settings
 from companion.simulator.stage import Arm, Stage, edge_point
 from companion.simulator.tabletop import Point
 from companion.station import open_station
-from vision.eye import Eye
-from vision.messages import Health, Orders, Report
+from vision.process.camera_loop import Eye
+from vision.process.messages import Health, Orders, Report
 
 _Result = TypeVar("_Result")
 _REACH_TIME = 1.2

@@ -9,7 +9,7 @@ import numpy as np
 
 from companion.simulator.tabletop import Point, Tabletop, Thing
 from vision.cameras.base import GLANCE_WIDTH, small_grey
-from vision.observations import Frame
+from vision.scenes.observations import Frame
 
 WIDTH, HEIGHT = 1920, 1080
 

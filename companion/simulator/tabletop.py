@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.observations import Frame
+from vision.scenes.observations import Frame
 
 Point = tuple[float, float]
 _Rect = tuple[int, int, int, int]

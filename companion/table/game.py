@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from companion.chance import SecretChance
-from companion.games.base import Malformed, Offers, Refusal, Status, Words
-from companion.lineup import Lineup
-from companion.records import Move, apply_recorded, write_record
-from companion.table.entries import Entry, Header, StoredGame, standing
+from companion.errors import Malformed, Refusal
+from companion.games.base import Offers, Status, Words
+from companion.storage.entries import Entry, Header, StoredGame, standing
+from companion.table.chance import SecretChance
+from companion.table.lineup import Lineup
+from companion.table.records import Move, apply_recorded, write_record
 
 
 @dataclass(frozen=True)

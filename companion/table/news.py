@@ -1,7 +1,7 @@
 """What has just happened at the table, in words."""
 
 from companion.i18n import _
-from companion.table.entries import Entry
+from companion.storage.entries import Entry
 from companion.table.game import Game
 from companion.table.table import Snapshot
 from companion.wording import narrate

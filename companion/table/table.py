@@ -6,14 +6,15 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from companion.games.base import Malformed, Refusal, Words
+from companion.errors import Malformed, Refusal
+from companion.games.base import Words
 from companion.games.options import Shelves
 from companion.i18n import N_, _
-from companion.lineup import line_up
-from companion.table import salvage
-from companion.table.entries import Entry, Header, StoredGame
+from companion.storage import salvage
+from companion.storage.entries import Entry, Header, StoredGame
+from companion.storage.journal import Damaged, Journal
 from companion.table.game import Game
-from companion.table.journal import Damaged, Journal
+from companion.table.lineup import line_up
 from companion.table.prompts import Prompt, Text
 
 LONGEST_MOVE = 400

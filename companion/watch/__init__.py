@@ -1,5 +1,1 @@
-"""Turns what the camera saw into moves. A game that can be watched has a module here with a `Watcher`."""
-
-from companion.watch.watch import Watch
-
-__all__ = ["Watch"]
+"""Turns what the camera saw into moves. A game that can be watched has a `watch` with a `Watcher`."""

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
-from companion.decks import Decks
-from companion.preferences import Area, Preferences
-from companion.table import Choice, Snapshot, Table
-from companion.watch.evidence import Evidence
-from vision.messages import Assignment, Sighting
-from vision.process import Vision
+from companion.storage.preferences import Area, Preferences
+from companion.table.prompts import Choice
+from companion.table.table import Snapshot, Table
+from companion.watch.corrected_frames import Evidence
+from companion.watch.decks import Decks
+from vision.process.messages import Assignment, Sighting
+from vision.process.supervisor import Vision
 
 CAMERA = "camera"
 

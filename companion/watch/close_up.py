@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from PIL import Image, ImageDraw
 
-from vision.messages import Sighting
-from vision.observations import Box
+from vision.process.messages import Sighting
+from vision.scenes.observations import Box
 
 _PICTURE = 480
 

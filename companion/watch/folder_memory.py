@@ -5,9 +5,9 @@ import logging
 from collections.abc import Callable
 from pathlib import Path
 
-from companion.disk import write_atomically
-from companion.games.base import Refusal
-from vision.messages import Report, Sighting
+from companion.errors import Refusal
+from companion.storage.disk import write_atomically
+from vision.process.messages import Report, Sighting
 
 log = logging.getLogger(__name__)
 

@@ -5,15 +5,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from importlib.util import find_spec
 
+from companion.errors import Refusal
 from companion.games import game_module
-from companion.games.base import Refusal
-from companion.preferences import DEFAULT_AREA, WHOLE_FRAME, Area
-from companion.table import Prompt, Snapshot
+from companion.storage.preferences import DEFAULT_AREA, WHOLE_FRAME, Area
+from companion.table.prompts import Prompt
+from companion.table.table import Snapshot
 from companion.watch.base import GameWatcher, Kit
 from companion.wording import explain
 from companion.wording.devices import camera_refusal
-from vision.messages import Health, Orders, Report, Sighting, Stirred
-from vision.process import Vision
+from vision.process.messages import Health, Orders, Report, Sighting, Stirred
+from vision.process.supervisor import Vision
 
 LONGEST_WAIT = 4.0
 """How long a press waits for a table that does not come to rest."""
@@ -125,7 +126,7 @@ class Watch:
             self.vision.order(Orders(assignment, area, bool(self.watcher and self.watcher.wants_pictures())))
 
     def _watcher_for(self, game: str) -> GameWatcher | None:
-        if find_spec(f"{__package__}.{game.replace('-', '_')}") is None:
+        if find_spec(f"companion.games.{game.replace('-', '_')}.watch") is None:
             return None
-        watcher: GameWatcher = game_module(str(__package__), game).Watcher(self.kit)
+        watcher: GameWatcher = game_module(game, "watch").Watcher(self.kit)
         return watcher

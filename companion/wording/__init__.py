@@ -1,13 +1,14 @@
 """Turns events, refusals and ids into a player's words, in the language being spoken.
 
-Each game has a module here with a `WORDING` that fits `GameWording`.
+Each game's `wording` has a `WORDING` that fits `GameWording`.
 """
 
 from collections.abc import Sequence
 from typing import Protocol
 
+from companion.errors import Refusal
 from companion.games import GAMES, game_module
-from companion.games.base import Event, Option, Refusal
+from companion.games.base import Event, Option
 from companion.wording.common import Voice, common_refusal
 
 __all__ = ["GameWording", "Voice", "explain", "narrate", "wording_for"]
@@ -31,7 +32,7 @@ class GameWording(Protocol):
 
 
 def wording_for(game: str) -> GameWording:
-    wording: GameWording = game_module(__name__, game).WORDING
+    wording: GameWording = game_module(game, "wording").WORDING
     return wording
 
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from companion.games.base import Options, Refusal
+from companion.errors import Refusal
+from companion.games.base import Options
 from companion.i18n import N_, _
 
 _SEAT_FACTS = ("seat", "turn")

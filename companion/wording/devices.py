@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from companion.games.base import Malformed, Refusal
-from vision.messages import CameraFault
+from companion.errors import Malformed, Refusal
+from vision.process.messages import CameraFault
 
 
 def camera_refusal(fault: CameraFault) -> Refusal:

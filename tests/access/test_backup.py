@@ -8,9 +8,9 @@ from contextlib import closing
 import pytest
 
 from benchmarks.service_parts import play
-from companion.backup import make_backup, restore_backup
 from companion.settings import Settings
 from companion.station import open_station
+from companion.storage.backup import make_backup, restore_backup
 from tests.support import NAMES, StillCamera, make
 
 

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from companion.access import Access
-from companion.games.base import Refusal
+from companion.access.credentials import Access
+from companion.errors import Refusal
 from tests.support import CODE, choose, shown
 
 PUBLIC = re.compile(

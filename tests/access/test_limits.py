@@ -11,9 +11,9 @@ from click.testing import CliRunner
 from PIL import Image, ImageOps
 
 from companion.cli import cli
-from companion.games.base import Refusal
-from companion.records import LONGEST_RECORD
-from vision.pictures import PictureError, decode_picture
+from companion.errors import Refusal
+from companion.table.records import LONGEST_RECORD
+from vision.imaging.pictures import PictureError, decode_picture
 from web.app import LARGEST_REQUEST
 from web.inputs import LARGEST_PHOTO
 

@@ -7,8 +7,8 @@ import pytest
 from click.testing import CliRunner
 
 from companion.cli import cli
-from companion.preferences import Preferences
-from companion.simulator.chimera.art import box_card, poker_card
+from companion.games.chimera.simulator.art import box_card, poker_card
+from companion.storage.preferences import Preferences
 from tests.pictures import table_with
 from tests.test_records import RECORD
 

@@ -13,11 +13,11 @@ from pathlib import Path
 import pytest
 
 from benchmarks.service_parts import NAMES, PATIENCE, Service, wait_until
-from companion import network
 from companion.cli import running
+from companion.device import network
 from companion.device.notify import notify
 from companion.settings import Settings
-from companion.table import entries
+from companion.storage import entries
 from tests.support import choose, make, shown
 
 UNIT = Path(__file__).parents[2] / "systemd" / "table-companion.service"

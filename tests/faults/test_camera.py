@@ -11,11 +11,12 @@ import numpy as np
 import pytest
 
 from benchmarks.service_parts import NAMES, PATIENCE, Service, process_status, wait_until
-from vision import cameras, worker
-from vision.assignments import Cards
+from vision import cameras
 from vision.cameras import capture, open_camera
-from vision.messages import CameraFault, CameraSetup, Health, Orders
-from vision.process import CameraProcess
+from vision.process import worker
+from vision.process.assignments import Cards
+from vision.process.messages import CameraFault, CameraSetup, Health, Orders
+from vision.process.supervisor import CameraProcess
 
 PI = CameraSetup("pi", 60)
 

@@ -10,13 +10,13 @@ import pytest
 from benchmarks.service_kills import survive
 from benchmarks.service_parts import play
 from companion.device.upkeep import SPARE_AGE, StorageKeeper
-from companion.games.base import Refusal
+from companion.errors import Refusal
 from companion.panel import Panel
 from companion.settings import Settings
 from companion.station import open_station
-from companion.table.carving import PAGE, carve_rows, log_of
-from companion.table.journal import FILE_NAME
-from companion.table.salvage import is_sound
+from companion.storage.carving import PAGE, carve_rows, log_of
+from companion.storage.journal import FILE_NAME
+from companion.storage.salvage import is_sound
 from tests.faults.disks import full_disk, read_only
 from tests.support import NAMES, Guest, StillCamera, make, shown
 from web import create_app

@@ -13,16 +13,16 @@ from PIL import Image
 
 from benchmarks.service_parts import play
 from companion import replay_record
-from companion.access import Access
-from companion.backup import restore_backup
+from companion.access.credentials import Access
 from companion.settings import Settings
 from companion.station import open_station
-from companion.table import Game
+from companion.storage.backup import restore_backup
+from companion.table.game import Game
 from companion.table.news import told
 from tests.pictures import table_with
 from tests.support import StillCamera
-from vision import jobs
-from vision.pictures import to_jpeg
+from vision.imaging.pictures import to_jpeg
+from vision.process import jobs
 from vision.taught import Deck
 
 STORED = Path(__file__).with_name("stored")

@@ -3,9 +3,10 @@ import sqlite3
 
 import pytest
 
-from companion.games.base import Refusal
-from companion.table import Choice, Prompt, Table
-from companion.table.journal import Journal
+from companion.errors import Refusal
+from companion.storage.journal import Journal
+from companion.table.prompts import Choice, Prompt
+from companion.table.table import Table
 from tests.support import NAMES, make
 
 

@@ -1,11 +1,11 @@
 import cv2
 import numpy as np
 
-from companion.simulator.chimera.art import poker_card
+from companion.games.chimera.simulator.art import poker_card
 from tests.pictures import table_with
-from vision.card_scene import CardScene
-from vision.observations import CardReading, Doubt, SeenCard
-from vision.quality import advice
+from vision.imaging.quality import advice
+from vision.scenes.card_scene import CardScene
+from vision.scenes.observations import CardReading, Doubt, SeenCard
 
 WHOLE = (0, 0, 1, 1)
 FIVE, SIX = SeenCard("5", 1, (400, 400, 100, 150)), SeenCard("6", 1, (430, 400, 100, 150))

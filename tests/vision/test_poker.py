@@ -9,9 +9,9 @@ import pytest
 from PIL import ImageDraw
 
 from benchmarks.poker_deck import PAPER, back, card, fan, felt, put
-from vision.observations import Box, CardReading
 from vision.poker import PokerReader
 from vision.poker.classifier import RANKS, SUITS
+from vision.scenes.observations import Box, CardReading
 
 TWENTY = list(zip((RANKS * 2)[:20], cycle(SUITS)))
 

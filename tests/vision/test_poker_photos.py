@@ -6,9 +6,9 @@ import pytest
 
 from benchmarks.photos import Score, mistakes, photos, score, sources
 from benchmarks.poker import HELD_OUT
-from vision.observations import CardReading, Doubt, SeenCard
-from vision.pictures import load_picture
+from vision.imaging.pictures import load_picture
 from vision.poker import PokerReader
+from vision.scenes.observations import CardReading, Doubt, SeenCard
 
 PHOTOS = Path(__file__).resolve().parents[3] / "shared/data/photos"
 needs_photos = pytest.mark.skipif(not PHOTOS.is_dir(), reason="the real photos in ../shared/data are absent")

@@ -1,11 +1,11 @@
 import pytest
 
-from companion.preferences import DEFAULT_AREA
-from companion.simulator.chimera.art import poker_card
+from companion.games.chimera.simulator.art import poker_card
 from companion.simulator.stage import Arm, Stage, edge_point
 from companion.simulator.tabletop import Thing
-from vision.messages import apart
-from vision.stillness import ARM_PATIENCE, Stillness
+from companion.storage.preferences import DEFAULT_AREA
+from vision.imaging.stillness import ARM_PATIENCE, Stillness
+from vision.process.messages import apart
 
 MIDDLE = (960, 540)
 

@@ -2,7 +2,7 @@
 
 from benchmarks.photos import Score, photos, score, sources
 from benchmarks.taught import photo_trial
-from vision.pictures import load_picture
+from vision.imaging.pictures import load_picture
 from vision.taught import TaughtReader
 
 

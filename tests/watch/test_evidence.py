@@ -1,4 +1,4 @@
-from companion.watch.evidence import Evidence
+from companion.watch.corrected_frames import Evidence
 
 
 def test_the_oldest_frames_make_room(tmp_path):

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from companion import replay_record
-from companion.simulator.chimera.art import box_card, poker_card
+from companion.games.chimera.simulator.art import box_card, poker_card
 from tests.pictures import table_with
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageFont
 
-from companion.boards import Boards
+from companion.games.comet_race.boards import Boards
 from training.common import clutter
 from training.common.paint import (
     Colour,

@@ -2,7 +2,7 @@
 
     python -m training.poker.materials WORK
 
-Needs `npm`, `apt-get`, `dpkg`, `tar` and `rsvg-convert`. vision/poker/models/SOURCES.md gives the licences.
+Needs `npm`, `apt-get`, `dpkg`, `tar` and `rsvg-convert`. vision/models/poker/SOURCES.md gives the licences.
 """
 
 import argparse

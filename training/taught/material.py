@@ -15,7 +15,7 @@ SYMBOLS = SUITS + "★☀☂☘☠☯☾♔♕♖♘♚♛♜♞♪⚑⚓⚔⚙�
 
 
 class Material:
-    """Reads a folder of unpacked Debian packages; vision/taught/SOURCES.md lists them."""
+    """Reads a folder of unpacked Debian packages; vision/models/taught/SOURCES.md lists them."""
 
     def __init__(self, folder: Path) -> None:
         fonts = sorted(path for path in folder.rglob("*.[ot]tf") if path.is_file())

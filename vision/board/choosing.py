@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from vision.board.knowing import identified
 from vision.board.looks import Look
 from vision.board.readings import SeenToken
+from vision.board.token_matching import identified
 
 POSSIBLE, LIKELY, CERTAIN = 0.12, 0.6, 0.8
 _VOUCHED = 0.65

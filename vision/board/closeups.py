@@ -14,12 +14,12 @@ import numpy as np
 
 from vision.board.light import Pair
 from vision.board.net import USUAL_WIDTH, WAY_UNIT, prepared
-from vision.observations import Frame
+from vision.scenes.observations import Frame
 
 SIDE = 56
 ZOOM = 0.78
 OUTPUTS = 9
-MODEL = Path(__file__).with_name("closeups.onnx")
+MODEL = Path(__file__).parents[1] / "models" / "board" / "closeups.onnx"
 
 _BATCH = 4
 _lock = Lock()

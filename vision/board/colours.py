@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vision.observations import Frame
+from vision.scenes.observations import Frame
 
 Colour = tuple[float, float, float]
 

@@ -11,7 +11,7 @@ from vision.board.light import Pair
 from vision.board.looks import SAME_LOOK, look_distance, look_of
 from vision.board.net import BLOCK, BOARD, COVER, SMALL, TOKEN, Maps, block_centres
 from vision.board.spots import spots_in
-from vision.observations import Frame
+from vision.scenes.observations import Frame
 
 _SLIGHTEST = 0.01
 _WEIGHTS = np.array([0.98, -0.69, 0.66, 0.46, 0.74, -2.59, 3.88, 6.73, -2.51])

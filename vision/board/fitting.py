@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from vision.board.geometry import Matrix, Points, corners, moved, plausible, relief, scaling, shifting
-from vision.observations import Frame
+from vision.scenes.observations import Frame
 
 _TILE = 16
 """Bends are measured, and agreement is counted, on tiles of this many pixels of the view."""

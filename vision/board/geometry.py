@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.observations import Frame
+from vision.scenes.observations import Frame
 
 Matrix = NDArray[Any]
 """Three by three."""

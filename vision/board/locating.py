@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from vision.board.geometry import Matrix, corners, plausible, relief, resized, shifting
-from vision.observations import Frame
+from vision.scenes.observations import Frame
 
 _PICTURE_SIDE = 800
 _FRAME_SIDES = (1000, 1700)

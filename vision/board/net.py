@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from vision.board.light import Pair
-from vision.observations import Frame
+from vision.scenes.observations import Frame
 
 BLOCK = 4
 FIELDS = 10
@@ -21,7 +21,7 @@ BOARD, TOKEN, SMALL, COVER = range(4)
 """The kinds. A small thing is a crate or a die; a cover is a hand, a card or anything else that is big."""
 WAY_UNIT = 8
 USUAL_WIDTH = 28
-MODEL = Path(__file__).with_name("tokens.onnx")
+MODEL = Path(__file__).parents[1] / "models" / "board" / "tokens.onnx"
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,9 @@ from vision.board.readings import BoardReading, SeenToken, TokenDoubt
 from vision.board.registration import Registration
 from vision.board.survey import Survey, Surveyor, at
 from vision.board.track import Track
-from vision.boxes import centre
 from vision.dice.readings import DiceReading
-from vision.observations import Box, Frame
+from vision.imaging.boxes import centre
+from vision.scenes.observations import Box, Frame
 
 _SIDE = 600
 """The board is looked at with the area of a square of this many pixels."""

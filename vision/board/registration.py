@@ -8,7 +8,7 @@ import numpy as np
 from vision.board.fitting import Fit, fitted
 from vision.board.geometry import Matrix
 from vision.board.locating import Locator
-from vision.observations import Frame
+from vision.scenes.observations import Frame
 
 _ENOUGH = 0.3
 """With less of its picture in sight than this, the board counts as not found."""

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.board.net import BLOCK, SMALL, TOKEN, Maps, block_centres
-from vision.observations import Frame
+from vision.scenes.observations import Frame
 
 _FAINTEST = 0.08
 _MOST = 96

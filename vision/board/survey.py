@@ -12,7 +12,7 @@ from vision.board.fitting import Fit
 from vision.board.geometry import Points, resized
 from vision.board.light import Pair, matched
 from vision.board.net import BLOCK, BOARD, COVER, Maps, TokenNet
-from vision.observations import Frame
+from vision.scenes.observations import Frame
 
 _BIG = 50
 """From about this width, in pixels of the view, a token is better seen from further away."""

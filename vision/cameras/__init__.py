@@ -6,7 +6,7 @@ from vision.cameras.base import Camera
 from vision.cameras.capture import Stream, VideoFile, Webcam
 from vision.cameras.folder import Folder
 from vision.cameras.pi import PiCamera
-from vision.messages import CameraFault, CameraSetup
+from vision.process.messages import CameraFault, CameraSetup
 
 __all__ = ["Camera", "Folder", "open_camera"]
 

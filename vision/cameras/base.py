@@ -4,7 +4,7 @@ from typing import Protocol
 
 import cv2
 
-from vision.observations import Frame
+from vision.scenes.observations import Frame
 
 GLANCE_WIDTH = 192
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import cv2
 
 from vision.cameras.base import small_grey
-from vision.messages import CameraFault
-from vision.observations import Frame
+from vision.process.messages import CameraFault
+from vision.scenes.observations import Frame
 
 _TIMEOUT_MS = 4000
 _TORN_FRAMES = 10

@@ -4,9 +4,9 @@ import re
 import time
 from pathlib import Path
 
-from vision.messages import CameraFault
-from vision.observations import Frame
-from vision.pictures import SUFFIXES, PictureError, load_picture
+from vision.imaging.pictures import SUFFIXES, PictureError, load_picture
+from vision.process.messages import CameraFault
+from vision.scenes.observations import Frame
 
 _WRITING_TIME = 0.3
 """A file changed more recently than this may still be being copied."""

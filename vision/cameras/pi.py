@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import Any
 
 from vision.cameras.base import small_grey
-from vision.messages import CameraFault
-from vision.observations import Frame
+from vision.process.messages import CameraFault
+from vision.scenes.observations import Frame
 
 _WAIT = 2.0
 """A stalled camera raises nothing, so every wait has a limit."""

@@ -3,14 +3,14 @@
 from contextlib import closing
 
 from vision.cameras import Folder, open_camera
-from vision.messages import CameraSetup
-from vision.quality import advice
+from vision.imaging.quality import advice
+from vision.process.messages import CameraSetup
 
 _SETTLING = 1.0
 
 
 def try_camera(_eye: object, setup: CameraSetup) -> tuple[tuple[int, int] | None, tuple[str, ...]]:
-    """The frame's size, or None for an empty folder, and what `vision.quality` finds wrong with it."""
+    """The frame's size, or None for an empty folder, and what `vision.imaging.quality` finds wrong with it."""
     with closing(open_camera(setup)) as camera:
         if not isinstance(camera, Folder):
             camera.glance(_SETTLING * camera.live)

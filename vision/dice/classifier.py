@@ -13,13 +13,13 @@ import cv2
 import numpy as np
 
 from vision.dice.detector import Spots
-from vision.observations import Frame
+from vision.scenes.observations import Frame
 
 SIDE = 48
 EDGE = 22
 """How many pixels of the square the die's edge takes."""
 OUTPUTS = 12
-MODEL = Path(__file__).with_name("classifier.onnx")
+MODEL = Path(__file__).parents[1] / "models" / "dice" / "classifier.onnx"
 
 _BATCH = 4
 

@@ -9,12 +9,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.observations import Frame
+from vision.scenes.observations import Frame
 
 BLOCK = 8
 FIELDS = 4
 USUAL_EDGE = 17
-MODEL = Path(__file__).with_name("detector.onnx")
+MODEL = Path(__file__).parents[1] / "models" / "dice" / "detector.onnx"
 
 _FAINTEST = -1.0
 _MOST = 48

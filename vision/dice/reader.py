@@ -6,11 +6,11 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from vision.boxes import centre
 from vision.dice.classifier import Classifier
 from vision.dice.detector import Detector, Spots
 from vision.dice.readings import DiceReading, SeenDie
-from vision.observations import Box, Doubt, Frame
+from vision.imaging.boxes import centre
+from vision.scenes.observations import Box, Doubt, Frame
 
 _PIXELS = 960 * 540
 """The first search is on a copy of about this size, or on one of half the frame's width if that is larger."""

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from vision.boxes import shift
-from vision.observations import Box, Doubt
+from vision.imaging.boxes import shift
+from vision.scenes.observations import Box, Doubt
 
 _STILL_SHIFT = 0.2
 _STILL_TURN = 12

@@ -11,8 +11,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.observations import Frame
 from vision.poker.crops import Floats
+from vision.scenes.observations import Frame
 
 CELL = 4
 PLANES = 3 * CELL * CELL

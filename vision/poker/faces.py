@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.observations import Box
 from vision.poker.crops import Floats
+from vision.scenes.observations import Box
 
 _MIN_LOGIT, _MIN_LOGIT_ALONE = 1.3, 2.2
 """Beside known cards, and where there are none."""

@@ -10,9 +10,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.observations import Frame
 from vision.poker.classifier import RANKS, UNREADABLE, Corner, softmax
 from vision.poker.crops import Floats, Pyramid, Window, standardised
+from vision.scenes.observations import Frame
 
 GLYPH = Window(24, 24, 16, 11.5)
 

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from vision.boxes import centre, contains
-from vision.observations import Box, CardReading, Doubt, Frame, SeenCard
+from vision.imaging.boxes import centre, contains
 from vision.poker.classifier import FACES, JOKER, SUITS
 from vision.poker.crops import Pyramid
 from vision.poker.joining import Card, joined
@@ -13,8 +12,9 @@ from vision.poker.jokers import look
 from vision.poker.search import Search
 from vision.poker.shapes import unexplained_shapes
 from vision.poker.verdicts import judged
+from vision.scenes.observations import Box, CardReading, Doubt, Frame, SeenCard
 
-MODELS = Path(__file__).parent / "models"
+MODELS = Path(__file__).parents[1] / "models" / "poker"
 
 _CLEAR_SUIT = 0.93
 _STEEP_SIZES = 1.7

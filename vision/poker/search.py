@@ -7,13 +7,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.observations import Frame
 from vision.poker.classifier import JOKER, RANKS, Classifier, Corner
 from vision.poker.crops import Floats, Pyramid, moved, sizes
 from vision.poker.detector import CELL, SIZES, Detector
 from vision.poker.faces import FaceMap
 from vision.poker.fans import hunches
 from vision.poker.proofreader import Proofreader
+from vision.scenes.observations import Frame
 
 _SEARCHED_PIXELS = 796 * 448
 _LEVELS = 3

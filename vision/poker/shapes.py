@@ -8,8 +8,8 @@ import math
 import cv2
 import numpy as np
 
-from vision.observations import Box, Frame
 from vision.poker.crops import Floats, Pyramid
+from vision.scenes.observations import Box, Frame
 
 _SEARCHED_PIXELS = 700 * 400
 _SMALLEST, _LARGEST = 0.003, 0.8

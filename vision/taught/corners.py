@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.observations import Box, Frame
+from vision.scenes.observations import Box, Frame
 from vision.taught import nets
 from vision.taught.geometry import Array, Pyramid, rescaled, unit
 

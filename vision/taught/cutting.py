@@ -6,8 +6,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from vision.observations import Frame
-from vision.pictures import shrunk
+from vision.imaging.pictures import shrunk
+from vision.scenes.observations import Frame
 from vision.taught.corners import Survey, survey_as_is
 from vision.taught.deck import LONGEST_SIDE, SHORTEST_SIDE, check_picture
 from vision.taught.edges import snapped

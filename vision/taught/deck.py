@@ -11,8 +11,8 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from vision.observations import Frame
-from vision.pictures import shrunk
+from vision.imaging.pictures import shrunk
+from vision.scenes.observations import Frame
 from vision.taught.errors import DeckError
 
 BACK = "(back)"

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.observations import Frame
+from vision.scenes.observations import Frame
 from vision.taught import nets
 from vision.taught.features import FACE_MASK, FINE, OPPONENTS
 from vision.taught.geometry import Array, homography, rectangle

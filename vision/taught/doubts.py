@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from vision.observations import Box, Doubt
+from vision.scenes.observations import Box, Doubt
 from vision.taught.corners import STRIDE, Survey
 from vision.taught.deck import BACK
 from vision.taught.geometry import Array, Pyramid, bounds, depth, rescaled, warped

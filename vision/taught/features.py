@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from vision.observations import Frame
+from vision.scenes.observations import Frame
 from vision.taught.geometry import Array
 
 Size = tuple[int, int]

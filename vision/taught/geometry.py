@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.observations import Box, Frame
+from vision.scenes.observations import Box, Frame
 
 Array = NDArray[Any]
 NEXT, PREVIOUS = [1, 2, 3, 0], [3, 0, 1, 2]

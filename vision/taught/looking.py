@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.observations import Box
+from vision.scenes.observations import Box
 from vision.taught.corners import STRIDE, UNSEEN, Survey, survey_boxes
 from vision.taught.geometry import Array, Pyramid, holds, sides
 from vision.taught.linking import whole_cards

@@ -8,10 +8,10 @@ from typing import Any
 import cv2
 import numpy as np
 
-from vision.observations import Frame
+from vision.scenes.observations import Frame
 from vision.taught.geometry import Array
 
-MODELS = Path(__file__).parent
+MODELS = Path(__file__).parents[1] / "models" / "taught"
 _lock = threading.Lock()
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from vision.observations import Box, Frame
+from vision.scenes.observations import Box, Frame
 from vision.taught.corners import Corners, Survey
 from vision.taught.geometry import (
     NEXT,

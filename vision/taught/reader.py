@@ -1,6 +1,6 @@
 """Reads the cards of a taught deck in a frame."""
 
-from vision.observations import CardReading, Frame, SeenCard
+from vision.scenes.observations import CardReading, Frame, SeenCard
 from vision.taught.deck import BACK, Deck
 from vision.taught.doubts import doubts
 from vision.taught.geometry import Pyramid

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.observations import Frame
+from vision.scenes.observations import Frame
 from vision.taught.deck import Deck
 from vision.taught.features import COARSE, FACE_MASK, FINE, MEDIUM, Size, contrast, tint
 from vision.taught.geometry import Array

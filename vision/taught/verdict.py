@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.observations import Frame
+from vision.scenes.observations import Frame
 from vision.taught.differences import Differences, Print
 from vision.taught.geometry import Array, is_convex
 from vision.taught.matching import Match

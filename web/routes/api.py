@@ -6,15 +6,16 @@ from typing import Any
 
 from flask import Blueprint, Response, request
 
-from companion.games.base import Malformed, Refusal, split_words
-from companion.history import finished_games_csv
+from companion.errors import Malformed, Refusal
+from companion.games.base import split_words
 from companion.i18n import language
 from companion.panel import Panel
 from companion.panel.screen import KEYS
-from companion.seeing import cards_json, see_json
+from companion.table.history import finished_games_csv
 from companion.table.table import LONGEST_MOVE
+from companion.watch.reading_json import cards_json, see_json
 from companion.wording.devices import vision_errors
-from vision import jobs
+from vision.process import jobs
 from web.context import parts, station
 from web.guards import guests_only, has_joined
 from web.inputs import LARGEST_PHOTO, download, field, upload

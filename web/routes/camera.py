@@ -5,13 +5,13 @@ from typing import Any
 
 from flask import Blueprint, Response, request
 
-from companion.games.base import Malformed, Refusal
+from companion.errors import Malformed, Refusal
 from companion.i18n import N_, _
-from companion.preferences import POKER, valid_area
-from companion.seeing import cards_json
-from companion.teaching import self_check
+from companion.storage.preferences import POKER, valid_area
+from companion.watch.reading_json import cards_json
+from companion.watch.teaching import self_check
 from companion.wording.devices import vision_errors
-from vision import jobs
+from vision.process import jobs
 from web.context import station
 from web.guards import guests_only, owner_only
 from web.inputs import LARGEST_PHOTO, download, field, upload

@@ -5,8 +5,8 @@ from typing import Any
 
 from flask import Blueprint, Response, request
 
-from companion.history import player_records, running_totals
-from companion.table import Game
+from companion.table.game import Game
+from companion.table.history import player_records, running_totals
 from companion.table.news import told
 from web.context import station
 from web.guards import guests_only

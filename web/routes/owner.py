@@ -4,9 +4,9 @@ from typing import Any
 
 from flask import Blueprint, Response, jsonify
 
-from companion.backup import LARGEST_BACKUP, make_backup, restore_backup
-from companion.games.base import Malformed
+from companion.errors import Malformed
 from companion.i18n import LANGUAGES
+from companion.storage.backup import LARGEST_BACKUP, make_backup, restore_backup
 from web.context import station
 from web.guards import guests_only, owner_only, with_token
 from web.inputs import download, field, upload

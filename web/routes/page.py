@@ -5,11 +5,12 @@ from typing import Any
 import segno
 from flask import Blueprint, Response, jsonify, make_response, redirect, render_template, request
 
+from companion.errors import Refusal
 from companion.games import GAMES, rules_for
-from companion.games.base import Option, Refusal
+from companion.games.base import Option
 from companion.games.options import option_values
-from companion.history import recent_players
 from companion.i18n import LANGUAGES, language
+from companion.table.history import recent_players
 from companion.wording import wording_for
 from web.context import parts, station
 from web.guards import guests_only, has_joined, join

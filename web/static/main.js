@@ -1,6 +1,6 @@
 // The frame of the page: header, the screen that the address names, and the tabs.
 //
-// A game has `games/ID.js` and `games/ID.css`. The script exports the components `Play`, `Score`, `Help`
+// A game has `index.js` and `style.css` in `web/games/NAME/static`. The script exports the components `Play`, `Score`, `Help`
 // and `Big` (for a TV), which are given `table`. `Help` is also shown with no table, as null.
 import { joinTable } from "./api.js";
 import { _ } from "./i18n.js";
@@ -21,10 +21,10 @@ function load(name, path, done) {
 }
 
 function gameScript(game) {
-  if (!document.querySelector(`link[href$="/${game}.css"]`)) {
-    document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href: `/static/games/${game}.css` }));
+  if (!document.querySelector(`link[href$="/${game}/style.css"]`)) {
+    document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href: `/static/games/${game}/style.css` }));
   }
-  load(game, `./games/${game}.js`, (script) => update({ games: { ...store.games, [game]: script } }));
+  load(game, `./games/${game}/index.js`, (script) => update({ games: { ...store.games, [game]: script } }));
   return store.games[game];
 }
 
@@ -39,7 +39,7 @@ function HelpScreen({ table }) {
 
 function Screen({ route, argument, table }) {
   if (SCREENS.includes(route)) {
-    load(route, `./screens/${route}.js`, (script) => ((screens[route] = script.default), update({})));
+    load(route, route === "boards" ? "./games/comet-race/boards/screen.js" : `./screens/${route}.js`, (script) => ((screens[route] = script.default), update({})));
     return screens[route] && html`<${screens[route]} table=${table} argument=${argument} />`;
   }
   if (route === "help") return html`<${HelpScreen} table=${table} />`;

@@ -1,11 +1,1 @@
-"""Comet Race: collect crates from twenty shops before the comets destroy them.
-
-`rules` is the way in. A move is looked up in `moves` or `cards`, checked by `grammar`, and worked out by
-`chain`, with the vocabulary of `effects` and the sequence of play of `flow`.
-"""
-
-from companion.games.comet_race.rules import CometRace
-
-RULES = CometRace()
-
-__all__ = ["RULES"]
+"""Comet Race, a race for crates among shops that comets destroy."""

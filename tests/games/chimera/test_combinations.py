@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion import check_play
-from companion.games.chimera.cards import COPIES, parse_cards
-from companion.games.chimera.combinations import KINDS, SHAPES, Wild, beats, readings
-from companion.games.chimera.completions import next_cards
+from companion.games.chimera.rules.cards import COPIES, parse_cards
+from companion.games.chimera.rules.combinations import KINDS, SHAPES, Wild, beats, readings
+from companion.games.chimera.rules.completions import next_cards
 from tests.games.chimera import referee
 
 DECK = [card for card, copies in COPIES.items() for _ in range(copies)]

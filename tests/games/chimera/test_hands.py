@@ -4,12 +4,13 @@ import random
 import pytest
 
 from companion import replay_record
-from companion.games.base import Malformed, Refusal, split_words
-from companion.games.chimera.cards import card_words, parse_cards
-from companion.lineup import line_up
-from companion.simulator.chimera.hands import choose_play, shuffled_deck
-from companion.table.entries import Entry, Header, StoredGame
+from companion.errors import Malformed, Refusal
+from companion.games.base import split_words
+from companion.games.chimera.rules.cards import card_words, parse_cards
+from companion.games.chimera.simulator.hands import choose_play, shuffled_deck
+from companion.storage.entries import Entry, Header, StoredGame
 from companion.table.game import Game
+from companion.table.lineup import line_up
 from companion.wording import explain
 from tests.games.chimera import referee
 from tests.support import NAMES

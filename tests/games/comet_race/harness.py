@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from companion.boards import Boards
-from companion.games.base import Refusal, split_words
-from companion.games.comet_race import RULES
+from companion.errors import Refusal
+from companion.games.base import split_words
+from companion.games.comet_race.boards import Boards
+from companion.games.comet_race.rules import RULES
 
 SHELF = Boards(Path("no-data"))
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.games.comet_race.cards import CARDS, DECK_SIZE, EQUIPMENT, SKILLS
+from companion.games.comet_race.rules.cards import CARDS, DECK_SIZE, EQUIPMENT, SKILLS
 from tests.games.comet_race.harness import Race
 
 START = "start"

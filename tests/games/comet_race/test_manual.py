@@ -2,11 +2,11 @@ import re
 from pathlib import Path
 
 from benchmarks.comet_race import SHELVES
-from companion.games.comet_race import RULES
-from companion.games.comet_race.cards import CARDS
-from companion.games.comet_race.corrections import CORRECTIONS
-from companion.games.comet_race.moves import MOVES
-from companion.records import replay
+from companion.games.comet_race.rules import RULES
+from companion.games.comet_race.rules.cards import CARDS
+from companion.games.comet_race.rules.corrections import CORRECTIONS
+from companion.games.comet_race.rules.moves import MOVES
+from companion.table.records import replay
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "comet-race.md").read_text(encoding="utf-8")
 

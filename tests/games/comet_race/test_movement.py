@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion.games.comet_race.board import Board, Cell
+from companion.games.comet_race.rules.board import Board, Cell
 
 
 def board_of(count, links):

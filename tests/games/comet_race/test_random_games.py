@@ -4,12 +4,12 @@ import json
 import random
 
 from benchmarks.comet_race import check_counts, new_game, play_checked, random_move
-from companion.games.base import Refusal
-from companion.games.comet_race import RULES
-from companion.games.comet_race.board import KINDS
-from companion.games.comet_race.cards import CARDS, EQUIPMENT
-from companion.games.comet_race.corrections import CORRECTIONS
-from companion.games.comet_race.moves import MOVES
+from companion.errors import Refusal
+from companion.games.comet_race.rules import RULES
+from companion.games.comet_race.rules.board import KINDS
+from companion.games.comet_race.rules.cards import CARDS, EQUIPMENT
+from companion.games.comet_race.rules.corrections import CORRECTIONS
+from companion.games.comet_race.rules.moves import MOVES
 from companion.wording import explain, narrate
 from tests.games.comet_race.harness import Race, Stacked
 

@@ -1,7 +1,7 @@
 import pytest
 
-from companion.games.base import Malformed, Refusal
-from companion.games.comet_race import RULES
+from companion.errors import Malformed, Refusal
+from companion.games.comet_race.rules import RULES
 from tests.games.comet_race.harness import Race
 
 

@@ -1,5 +1,0 @@
-"""Comet Race boards: ours, and those that a table maps itself. `docs/boards.md` describes them."""
-
-from companion.boards.shelf import Boards
-
-__all__ = ["Boards"]

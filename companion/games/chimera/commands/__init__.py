@@ -1,0 +1,1 @@
+"""The commands that Chimera adds to `companion`."""

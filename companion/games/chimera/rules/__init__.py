@@ -1,0 +1,5 @@
+"""The rules of Chimera."""
+
+from companion.games.chimera.rules.game import Chimera
+
+RULES = Chimera()

@@ -1,0 +1,44 @@
+"""The words that can come next in a legal move."""
+
+from companion.errors import Malformed
+from companion.games.base import Offers, Words
+from companion.games.chimera.rules.bidding import BIDS
+from companion.games.chimera.rules.cards import TEXT, card_words, parse_cards
+from companion.games.chimera.rules.combinations import beating, readings
+from companion.games.chimera.rules.completions import next_cards
+from companion.games.chimera.rules.match import Match
+
+
+def offers(match: Match, seat: int, after: Words) -> Offers:
+    if match.phase == "over" or match.hand.turn not in (None, seat):
+        return Offers()
+    if match.phase == "bidding":
+        bids = [("bid", str(bid)) for bid in BIDS if bid > match.hand.bidding.highest]
+        return _among([("pass",), *bids], after)
+    if after[:1] == ("play",):
+        return _in_play(match, seat, after[1:])
+    moves: list[Words] = [("pass",)] if match.hand.top else []
+    if _in_play(match, seat, ()).next:
+        moves.append(("play",))
+    return _among(moves, after)
+
+
+def _among(moves: list[Words], after: Words) -> Offers:
+    following = (move[len(after)] for move in moves if move[: len(after)] == after and move != after)
+    return Offers(tuple(dict.fromkeys(following)), after in moves)
+
+
+def _in_play(match: Match, seat: int, after: Words) -> Offers:
+    hand = match.hand
+    split = after.index("as") if "as" in after else len(after)
+    try:
+        cards = parse_cards(after[:split], match.poker_order) if split else ()
+    except Malformed:
+        return Offers()
+    held = len(cards) <= hand.left[seat] and all(cards.count(card) <= hand.unseen[card] for card in cards)
+    allowed = beating(readings(cards, match.wild), hand.to_beat) if held else []
+    if split < len(after):
+        wish = (*after[split : split + 2], *(word.upper() for word in after[split + 2 :]))
+        return _among([("as", reading.kind, TEXT[reading.rank]) for reading in allowed], wish)
+    words = card_words(next_cards(cards, hand.unseen, hand.left[seat], hand.to_beat, match.wild))
+    return Offers((*words, "as") if len(allowed) > 1 else tuple(words), bool(allowed))

@@ -1,0 +1,1 @@
+"""The commands that Comet Race adds to `companion`."""

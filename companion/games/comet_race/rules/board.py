@@ -1,0 +1,74 @@
+"""A board as a graph of cells, and where a token can go on it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from companion.games.comet_race.rules.shops import SHOPS
+
+OUR_BOARD = "comet-town"
+NO_MAP = "no-map"
+
+LANDMARKS = ("start", "school", "graduation")
+"""The kinds that a board has exactly one cell of."""
+EVENTS = (
+    *("to_school", "shop_blast", "lose_crate", "gain_equipment"),
+    *("lose_equipment", "restore_skill", "stop", "bus"),
+)
+KINDS = ("plain", *SHOPS, "supermarket", *EVENTS, *LANDMARKS)
+"""The kind of a shop's cell is the shop's id."""
+
+
+class Cell(NamedTuple):
+    kind: str
+    links: tuple[str, ...] = ()
+    x: float = 0
+    y: float = 0
+
+
+@dataclass(frozen=True)
+class Board:
+    name: str
+    cells: Mapping[str, Cell]
+    size: tuple[int, int] | None
+    """The picture's width and height. None without a map, where each kind has one cell, next to any other."""
+
+    @property
+    def mapped(self) -> bool:
+        return self.size is not None
+
+    @cached_property
+    def school(self) -> str:
+        return self.cells_of("school")[0]
+
+    def kind(self, cell: str) -> str:
+        return self.cells[cell].kind
+
+    def cells_of(self, *kinds: str) -> list[str]:
+        return [name for name, cell in self.cells.items() if cell.kind in kinds]
+
+    def neighbours(self, cell: str) -> list[str]:
+        """The cells one step away. No step leads into or out of School, whatever its links."""
+        if cell == self.school:
+            return []
+        return [
+            near for near in (self.cells[cell].links if self.mapped else self.cells) if near != self.school
+        ]
+
+    def reach(self, cell: str, steps: int) -> list[str]:
+        """Where a walk of exactly `steps` can end. It turns back only at a dead end."""
+        if not self.mapped:
+            return [name for name in self.cells if name != self.school]
+        walks = {("", cell)}
+        for _ in range(steps):
+            walks = {(here, ahead) for behind, here in walks for ahead in self._onward(behind, here)}
+        ends = {here for _, here in walks}
+        return [name for name in self.cells if name in ends]
+
+    def _onward(self, behind: str, here: str) -> list[str]:
+        return [near for near in self.neighbours(here) if near != behind] or [behind or here]
+
+
+def unmapped_board(name: str) -> Board:
+    return Board(name, {kind: Cell(kind) for kind in KINDS}, None)

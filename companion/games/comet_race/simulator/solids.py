@@ -1,0 +1,153 @@
+"""Tokens, crates and dice as the camera sees them. Each picture has the thing's foot at its centre.
+
+`lean` is how far a point is displaced in the picture for each pixel of its height above the table.
+"""
+
+import cmath
+import math
+from collections.abc import Callable, Sequence
+
+import cv2
+import numpy as np
+
+from vision.scenes.observations import Frame
+
+Colour = tuple[int, int, int]
+"""B, G, R."""
+
+_ZOOM = 3
+_LAMP = np.array([-0.35, -0.45, 0.82])
+_SHADOW = complex(-_LAMP[0], -_LAMP[1]) / _LAMP[2]
+_FACE = 96
+_CORNERS, _SIDES = ((-1, -1), (1, 1), (-1, 1), (1, -1)), ((-1, 0), (1, 0))
+_PIPS = {1: ((0, 0),), 2: _CORNERS[:2], 4: _CORNERS, 6: _CORNERS + _SIDES}
+_PIPS |= {3: _PIPS[2] + _PIPS[1], 5: _CORNERS + _PIPS[1]}
+_AROUND = {
+    1: (2, 3, 5, 4),
+    2: (1, 4, 6, 3),
+    3: (1, 2, 6, 5),
+    4: (1, 5, 6, 2),
+    5: (1, 3, 6, 4),
+    6: (2, 4, 5, 3),
+}
+
+
+class _Sprite:
+    def __init__(self, reach: float) -> None:
+        self.half = _ZOOM * math.ceil(reach + 6)
+        self.colour = np.zeros((2 * self.half, 2 * self.half, 3), np.float32)
+        self.solid = np.zeros(self.colour.shape[:2], np.uint8)
+        self.shadow = self.solid.copy()
+
+    def at(self, points: Sequence[complex]) -> Frame:
+        return np.array([(p.real, p.imag) for p in points], np.float32) * _ZOOM + self.half
+
+    def finished(self) -> Frame:
+        solid = (self.solid > 0).astype(np.float32)
+        alpha = np.maximum(solid, 0.3 * cv2.GaussianBlur(self.shadow / np.float32(255), (0, 0), 2 * _ZOOM))
+        both = np.dstack([self.colour * solid[..., None], alpha])
+        small = cv2.resize(both, None, fx=1 / _ZOOM, fy=1 / _ZOOM, interpolation=cv2.INTER_AREA)
+        cover = small[..., 3:]
+        sprite: Frame = np.dstack([small[..., :3] / np.maximum(cover, 1e-3), 255 * cover])
+        return sprite.clip(0, 255).astype(np.uint8)
+
+
+def _lit(colour: Colour, normals: Frame) -> Frame:
+    """Plastic under one lamp."""
+    facing = np.clip(normals @ _LAMP, 0, 1)[..., None]
+    gloss = np.clip(normals @ (_LAMP + np.array([0, 0, 1])) / 1.908, 0, 1)[..., None] ** 90
+    lit: Frame = np.array(colour) * (0.52 + 0.55 * facing) + 110 * gloss
+    return lit
+
+
+def _turned(
+    colour: Colour, width: float, height: float, radius: Callable[[float], float], lean: complex
+) -> Frame:
+    """A thing made on a lathe, as a stack of discs. `radius` is a share of the widest, from foot to top."""
+    sprite, slices = _Sprite(width / 2 + height * max(abs(lean), abs(_SHADOW))), max(6, round(height))
+    ys, xs = (np.indices(sprite.solid.shape) - sprite.half) / _ZOOM
+    normals = np.zeros(sprite.colour.shape)
+    for level in range(slices + 1):
+        share = level / slices
+        size = width / 2 * radius(share)
+        slope = width / 2 * (radius(share) - radius(min(1, share + 1 / slices))) * slices / height
+        across, down = xs - lean.real * height * share, ys - lean.imag * height * share
+        inside = across**2 + down**2 <= size**2
+        outward = np.stack([across[inside], down[inside], np.full(inside.sum(), slope * size)], axis=1)
+        normals[inside] = (0, 0, 1) if level == slices else outward / (size * math.hypot(1, slope) + 1e-6)
+        sprite.solid[inside] = 255
+        x, y = sprite.at([_SHADOW * height * share])[0].round().astype(int).tolist()
+        cv2.circle(sprite.shadow, (x, y), round(size * _ZOOM), 255, -1)
+    sprite.colour[:] = _lit(colour, normals)
+    return sprite.finished()
+
+
+def pawn(colour: Colour, width: float, lean: complex) -> Frame:
+    """A cone on a rim, with a ball for a head."""
+
+    def radius(share: float) -> float:
+        ball = 0.62 * math.sqrt(max(0, 1 - ((share - 0.8) / 0.2) ** 2))
+        return max(ball, min(1, 1.12 - 1.25 * share) if share < 0.7 else 0)
+
+    return _turned(colour, width, 1.55 * width, radius, lean)
+
+
+def disc(colour: Colour, width: float, lean: complex) -> Frame:
+    return _turned(colour, width, 0.28 * width, lambda share: 1 - 0.5 * max(0, share - 0.75), lean)
+
+
+def _block(faces: Sequence[Frame], edge: float, height: float, angle: float, lean: complex) -> Frame:
+    """`faces` are the top and the four sides, of which those that face the camera show."""
+    sprite = _Sprite(0.72 * edge + height * max(abs(lean), abs(_SHADOW)))
+    turn = cmath.rect(1, math.radians(angle))
+    foot = [edge / 2 * turn * complex(*corner) for corner in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
+    top = [corner + lean * height for corner in foot]
+    shadow = sprite.at([*foot, *(corner + _SHADOW * height for corner in foot)])
+    cv2.fillConvexPoly(sprite.shadow, cv2.convexHull(shadow.round().astype(np.int32)), 255)
+    quads = []
+    for side in range(4):
+        ahead = (side + 1) % 4
+        outward = (foot[side] + foot[ahead]) / edge
+        if (outward * lean.conjugate()).real < -0.01:
+            quad = [top[ahead], top[side], foot[side], foot[ahead]]
+            quads.append((faces[side + 1], quad, np.array([outward.real, outward.imag, 0])))
+    square = np.array([(0, 0), (_FACE, 0), (_FACE, _FACE)], np.float32)
+    for face, quad, normal in [*quads, (faces[0], top, np.array([0, 0, 1]))]:
+        matrix = cv2.getAffineTransform(square, sprite.at(quad[:3]))
+        warped = cv2.warpAffine(face, matrix, sprite.solid.shape, borderMode=cv2.BORDER_REPLICATE)
+        mask = (
+            cv2.fillConvexPoly(np.zeros_like(sprite.solid), sprite.at(quad).round().astype(np.int32), 255) > 0
+        )
+        sprite.colour[mask] = warped[mask] * (0.58 + 0.48 * max(0, float(normal @ _LAMP)))
+        sprite.solid[mask] = 255
+    rounding = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (round(0.25 * edge * _ZOOM) | 1,) * 2)
+    sprite.solid = cv2.morphologyEx(sprite.solid, cv2.MORPH_OPEN, rounding)
+    return sprite.finished()
+
+
+def _die_face(pips: int, body: Colour, ink: Colour, red: bool) -> Frame:
+    face: Frame = np.full((_FACE, _FACE, 3), body, np.uint8)
+    cv2.rectangle(face, (0, 0), (_FACE - 1, _FACE - 1), [0.86 * part for part in body], 6)
+    face = cv2.blur(face, (7, 7))
+    size = _FACE * (0.2 if red and pips == 1 else 0.095)
+    for x, y in _PIPS[pips]:
+        middle = round(_FACE * (0.5 + 0.25 * x)), round(_FACE * (0.5 + 0.25 * y))
+        cv2.circle(
+            face, middle, round(size), (35, 30, 200) if red and pips in (1, 4) else ink, -1, cv2.LINE_AA
+        )
+    return face
+
+
+def die(style: tuple[Colour, Colour, bool], pips: int, edge: float, angle: float, lean: complex) -> Frame:
+    """A style is the colour of the body and of the pips, and whether the 1 and the 4 are red."""
+    return _block([_die_face(face, *style) for face in (pips, *_AROUND[pips])], edge, edge, angle, lean)
+
+
+def crate(edge: float, angle: float, lean: complex) -> Frame:
+    """A tile of thick card, printed with planks and a brace."""
+    top = np.full((_FACE, _FACE, 3), (85, 150, 200), np.uint8)
+    for plank in range(0, _FACE, _FACE // 4):
+        cv2.line(top, (0, plank), (_FACE, plank), (55, 105, 155), 2)
+    cv2.line(top, (0, _FACE), (_FACE, 0), (45, 90, 140), 12, cv2.LINE_AA)
+    cv2.rectangle(top, (0, 0), (_FACE - 1, _FACE - 1), (45, 90, 140), 20)
+    return _block([top, *[np.full_like(top, (110, 135, 155))] * 4], edge, 0.2 * edge, angle, lean)

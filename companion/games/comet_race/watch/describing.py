@@ -1,0 +1,60 @@
+"""What was read on the table, as JSON values."""
+
+from itertools import product
+from typing import Any
+
+from companion.games.comet_race.rules.cards import CARDS
+from companion.games.comet_race.rules.shops import SHOPS
+from companion.storage.preferences import Area
+from companion.storage.textfiles import folded
+from companion.table.game import Game
+from companion.watch.reading_json import cards_json, dice_json, joined_json, tokens_json
+from vision.scenes.board_sight import BoardSight, on_board
+from vision.scenes.observations import CardReading, Doubt, SeenCard
+
+COMET = "comet_"
+"""A comet card's label is this and its shop."""
+
+
+def card_of(face: str | None) -> str | None:
+    """The card or the comet card that a taught label stands for. A shop by itself is its comet card."""
+    label = folded(face or "").replace(" ", "_").replace("-", "_")
+    if label.removeprefix(COMET) in SHOPS:
+        return COMET + label.removeprefix(COMET)
+    return label if label in CARDS else None
+
+
+def sight_json(sight: BoardSight, scale: float) -> dict[str, Any]:
+    """Part of the object that `see` prints."""
+    named = tuple(SeenCard(card.face, card.confidence, card.box) for card in sight.cards if card.face)
+    unread = tuple(Doubt(card.box, card.guesses) for card in sight.cards if not card.face)
+    cards = cards_json(CardReading(named, unread), scale, taught=True)
+    cards["cards"] = [card | {"card": card_of(card["face"])} for card in cards["cards"]]
+    return joined_json(cards, tokens_json(sight.board, scale), dice_json(sight.dice, scale))
+
+
+def marks_json(sight: BoardSight, game: Game, spot: Area) -> dict[str, Any]:
+    """For the set-up page: the board as it was registered, whose token is where, the die and the card spot."""
+    board, drawn, names = sight.board, game.view["board"], game.lineup.names
+    cells = drawn["cells"] if board.found else ()
+    (width, height), (left, top, right, bottom) = sight.size, spot
+    corners = product((left * width, right * width), (top * height, bottom * height))
+    faults = {
+        "no_board": drawn["mapped"] and not board.found,
+        "hidden_cells": board.found and board.hidden,
+        "spot_on_board": any(on_board(board, corner) for corner in corners),
+    }
+    return {
+        "spot": spot,
+        "outline": board.outline,
+        "cells": [
+            {"at": board.to_frame(cell["x"], cell["y"]), "hidden": cell["id"] in board.hidden}
+            for cell in cells
+        ],
+        "pieces": [
+            {"at": (token.x, token.y), "name": token.known and names[int(token.known)], "cell": token.cell}
+            for token in board.tokens
+        ],
+        "dice": [{"box": die.box, "pips": die.pips} for die in sight.dice.dice],
+        "faults": [code for code, wrong in faults.items() if wrong],
+    }

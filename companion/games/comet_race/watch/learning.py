@@ -1,0 +1,105 @@
+"""Teaches the deck a card that the table had to name, once the move that named it has stood."""
+
+import threading
+from dataclasses import dataclass
+
+from companion.errors import Refusal
+from companion.games.base import STAND, Words
+from companion.games.comet_race.rules import RULES
+from companion.games.comet_race.rules.cards import CARDS
+from companion.games.comet_race.rules.referee import USE
+from companion.games.comet_race.rules.shops import SHOPS
+from companion.games.comet_race.watch.context import Desk
+from companion.games.comet_race.watch.describing import COMET, card_of
+from companion.games.comet_race.watch.spot import Laid
+from companion.games.comet_race.wording.cards import card_name
+from companion.games.comet_race.wording.places import place_name
+from companion.i18n import _
+from companion.watch.base import Syllabus
+from companion.wording import explain
+from companion.wording.devices import vision_errors
+from vision.process import jobs
+from vision.process.supervisor import Vision
+
+DECK = RULES.id
+"""The name of the taught deck that holds the game's cards."""
+
+
+def card_title(card: str) -> str:
+    if card.startswith(COMET):
+        return _("Comet: {shop}").format(shop=place_name(card.removeprefix(COMET)))
+    return card_name(card)
+
+
+def syllabus(*, comets: bool) -> Syllabus:
+    def instruction(card: str) -> str:
+        return _("Show this card by itself, on the card spot: {card}").format(card=card_title(card))
+
+    return Syllabus(DECK, (*CARDS, *(COMET + shop for shop in SHOPS if comets)), instruction)
+
+
+def card_in(words: Words) -> str | None:
+    """The card that a move plays."""
+    verb, *rest = words[words[0] == STAND :]
+    return rest[0] if verb == USE else COMET + rest[0] if verb == "comet" else None
+
+
+@dataclass
+class _Played:
+    laid: Laid
+    move: int
+    """How many moves the game had with it."""
+
+
+class Learning:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._played: list[_Played] = []
+        self._worker: threading.Thread | None = None
+
+    def wait(self) -> None:
+        """Until what is being learnt is in the deck. The table's lock must not be held."""
+        if self._worker:
+            self._worker.join()
+
+    def entered(self, laid: Laid, move: int) -> None:
+        self._played.append(_Played(laid, move))
+
+    def undone(self, moves: int) -> Laid | None:
+        """Forgets the plays that were taken back, and returns the earliest of them."""
+        gone = [played.laid for played in self._played if played.move > moves]
+        self._played = [played for played in self._played if played.move <= moves]
+        return gone[0] if gone else None
+
+    def work(self, vision: Vision) -> None:
+        """A move has stood once another follows it, so that a name given in error is not learnt."""
+        game = self._desk.game
+        stood = [played for played in self._played if played.move < len(game.moves) or game.status.over]
+        if not stood or (self._worker and self._worker.is_alive()):
+            return
+        self._played = [played for played in self._played if played not in stood]
+        cards = [
+            (laid.card, laid.seen.picture)
+            for laid in (played.laid for played in stood)
+            if laid.card and laid.seen.picture and laid.card != card_of(laid.seen.face)
+        ]
+        if cards:
+            # The camera's process answers through the table's lock, so this cannot wait for it.
+            self._worker = threading.Thread(
+                target=self._teach, args=(vision, cards), name="learning", daemon=True
+            )
+            self._worker.start()
+
+    def _teach(self, vision: Vision, cards: list[tuple[str, bytes]]) -> None:
+        kit = self._desk.kit
+        try:
+            old = kit.decks.read(DECK) if kit.decks.file(DECK).exists() else None
+            with vision_errors():
+                kit.decks.save(DECK, vision.call(jobs.add_cards, old, cards))
+        except Refusal as error:
+            refusal = error
+            kit.table.report(
+                "deck", lambda: _("A new card was not learnt: {why}").format(why=explain(refusal))
+            )
+        else:
+            kit.table.report("deck", None)

@@ -1,0 +1,121 @@
+"""What happened, and what the game is waiting for."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from companion.games.base import Event
+from companion.games.comet_race.wording.cards import card_name
+from companion.games.comet_race.wording.labels import word_label
+from companion.games.comet_race.wording.places import cell_name, place_name
+from companion.i18n import N_, _, ngettext
+from companion.wording.common import Voice, listed
+
+_EVENTS = {
+    "rolled": N_("{seat} rolls {pips}"),
+    "roll_again": N_("A tie: {seats} roll again"),
+    "skill_chosen": N_("{seat} has the skill {card}"),
+    "turn": N_("{seat} is on turn"),
+    "turn_skipped": N_("{seat}'s turn is skipped"),
+    "die_changed": N_("The die now shows {pips}"),
+    "try_again": N_("{seat} needs a 5 or 6, and has one more try"),
+    "kept_in_school": N_("{seat} stays in School"),
+    "moved": N_("{seat} goes to {cell}"),
+    "stayed": N_("{seat} cannot move"),
+    "kicked": N_("{seat} kicks {other}"),
+    "spared": N_("{seat} kicks nobody"),
+    "took_crate": N_("{seat} takes a crate from {shop}"),
+    "no_crate": N_("{seat} gets no crate"),
+    "stole_crate": N_("{seat} takes a crate from {other}"),
+    "lost_crate": N_("{seat} puts a crate back in the box"),
+    "blast": N_("{seat} sets off a shop blast"),
+    "used": N_("{seat} uses {card}"),
+    "cancelled": N_("{seat}'s {card} is cancelled"),
+    "unaffected": N_("{seat} is not affected"),
+    "copied": N_("{seat} picks up {card}"),
+    "exposed": N_("{seat} turns the top card face up"),
+    "drew_exposed": N_("The face-up {card} goes to {seat}"),
+    "reshuffled": N_("Shuffle the discards into a new pile"),
+    "skill_restored": N_("{seat} turns their skill face up"),
+    "skill_lost": N_("{seat} turns their skill face down"),
+    "stopped": N_("{seat} cannot move for a turn"),
+    "silenced": N_("{seat} cannot use equipment for a turn"),
+    "blacked_out": N_("{seat} cannot take from shops for a turn"),
+    "skipping": N_("{seat} will miss a turn"),
+    "extra_roll": N_("{seat} gets another roll"),
+    "extra_steps": N_("{seat} moves {count} cells further"),
+    "final_race": N_("A tie! {seats} run the final race. Clear away all crates"),
+    "racer": N_("{seat} races for the team"),
+    "prize": N_("Put the last crate on {shop}. Whoever takes it wins"),
+    "won": N_("Victory for {seats}!"),
+}
+PROMPTS = {
+    "first_roll": N_("{seat} rolls to see who starts"),
+    "roll": N_("{seat} to roll"),
+    "school_roll": N_("{seat} rolls for a 5 or 6 to graduate"),
+    "blast": N_("{seat} rolls for the number of comets"),
+    "go": N_("{seat} to move"),
+    "kick": N_("{seat} may kick"),
+    "take": N_("{seat} picks a shop to take from"),
+    "comet": N_("Draw a comet card and enter its shop"),
+    "prize": N_("Shuffle all the comet cards, draw one and enter its shop"),
+    "racer": N_("{seat}'s team names its racer"),
+    "done": N_("{seat} uses cards or ends the turn"),
+}
+
+
+def narrate(event: Event, voice: Voice) -> str:
+    facts = event.facts
+    if event.code == "undone":
+        return _("Taken back: {what}").format(what=narrate(Event(facts["event"], facts["facts"]), voice))
+    if event.code == "corrected":
+        words = listed(word_label(word, voice) for word in (facts["what"], *facts["words"]))
+        return _("Corrected: {what}").format(what=words)
+    return _template(event.code, facts.get("count", 0)).format_map({**facts, **_phrases(facts, voice)})
+
+
+def waiting(view: Mapping[str, Any], voice: Voice) -> str:
+    """A line such as “An to roll”, or nothing once the game is over."""
+    awaited = view["waiting"]
+    if not awaited:
+        return ""
+    if awaited.get("token", awaited["seat"]) != awaited["seat"]:
+        return voice.fill(N_("{seat} moves {other}"), awaited, other=voice.name(awaited["token"]))
+    return voice.fill(PROMPTS[awaited["for"]], awaited)
+
+
+def _template(code: str, count: int) -> str:
+    match code:
+        case "drew":
+            return ngettext("{seat} draws a card", "{seat} draws {count} cards", count)
+        case "discarded":
+            return ngettext("{seat} discards a card", "{seat} discards {count} cards", count)
+        case "took_cards":
+            return ngettext(
+                "{seat} takes a card from {other}", "{seat} takes {count} cards from {other}", count
+            )
+        case "recovered":
+            return ngettext(
+                "{seat} takes a card from the discards", "{seat} takes {count} cards from the discards", count
+            )
+        case "comet" if count:
+            return ngettext(
+                "A comet destroys {shop}. Take its crate off the board",
+                "A comet destroys {shop}. Take its {count} crates off the board",
+                count,
+            )
+        case "comet":
+            return _("A comet destroys {shop}")
+    return _(_EVENTS[code])
+
+
+def _phrases(facts: Mapping[str, Any], voice: Voice) -> dict[str, str]:
+    phrases = {key: voice.name(facts[key]) for key in ("seat", "other") if key in facts}
+    if "seats" in facts:
+        phrases["seats"] = listed(map(voice.name, facts["seats"]))
+    if "shop" in facts:
+        phrases["shop"] = place_name(facts["shop"])
+    if "card" in facts:
+        phrases["card"] = card_name(facts["card"])
+    if "cell" in facts:
+        phrases["cell"] = cell_name(facts["cell"], facts["kind"])
+    return phrases

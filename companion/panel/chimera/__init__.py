@@ -1,5 +1,0 @@
-"""Chimera on the panel."""
-
-from companion.panel.chimera.pages import Pages
-
-__all__ = ["Pages"]

@@ -1,0 +1,1 @@
+"""The data folder: the journal of games, backups, preferences and the files beside them."""

@@ -1,0 +1,38 @@
+"""Writes files so that a power cut leaves the old one or the new one, never half of either."""
+
+import os
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from companion.errors import Refusal
+
+_one_writer = threading.Lock()
+"""Two phones that save the same file would otherwise share its partial one."""
+
+
+def sync(path: Path) -> None:
+    """For a folder, this is what makes a new name in it last. Not every system can do it."""
+    with suppress(OSError):
+        handle = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
+def write_atomically(path: Path, data: bytes, mode: int = 0o644) -> None:
+    partial = path.with_name(f".{path.name}.part")
+    with _one_writer:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
+            sync(path.parent)
+        except OSError as error:
+            with suppress(OSError):
+                partial.unlink()
+            raise Refusal("storage_failed", cause=error.strerror) from error

@@ -1,0 +1,115 @@
+"""What the journal holds. The JSON of these classes is storage format 1, in the database and in backups."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+from typing import Any, Literal
+
+from companion.games.base import Event, Status
+from companion.table.lineup import Lineup
+from companion.table.records import Move
+
+FORMAT = 1
+
+
+def now() -> str:
+    """For display only. A Pi's clock may be wrong, so order always comes from sequence numbers."""
+    return datetime.now().astimezone().isoformat(timespec="seconds")
+
+
+@dataclass(frozen=True)
+class Entry:
+    kind: Literal["open", "move", "undo"]
+    """`open` makes its game the one on the table. `undo` takes back the last move that stands."""
+    status: Status
+    move: Move | None = None
+    events: tuple[Event, ...] = ()
+    source: str = ""
+    """`camera`, `panel` or `phone`."""
+    joined: bool = False
+    """Made in one step with the move before it, and undone with it."""
+    at: str = field(default_factory=now)
+
+    def fits(self, players: int) -> bool:
+        status = self.status
+        seats = [*status.winners, *(seat for seat, _, _ in status.attempts)]
+        seats += [self.move.seat] if self.move else []
+        seats += [] if status.turn is None else [status.turn]
+        return len(status.scores) == players and all(type(s) is int and 0 <= s < players for s in seats)
+
+    def as_json(self) -> dict[str, Any]:
+        value = {"kind": self.kind, "at": self.at, "status": asdict(self.status)}
+        if self.move is None:
+            return value
+        return value | {
+            "seat": self.move.seat,
+            "move": " ".join(self.move.words),
+            "draws": self.move.draws,
+            "events": [[event.code, dict(event.facts)] for event in self.events],
+            "source": self.source,
+            "joined": self.joined,
+        }
+
+    @classmethod
+    def from_json(cls, value: dict[str, Any]) -> "Entry":
+        kind, at, status = value["kind"], str(value["at"]), status_from_json(value["status"])
+        if kind in ("open", "undo"):
+            return cls(kind, status, at=at)
+        draws = tuple((str(what), str(drawn)) for what, drawn in value["draws"])
+        move = Move(int(value["seat"]), tuple(value["move"].split()), draws)
+        events = tuple(Event(str(code), dict(facts)) for code, facts in value["events"])
+        return cls("move", status, move, events, str(value["source"]), bool(value["joined"]), at)
+
+
+def status_from_json(value: dict[str, Any]) -> Status:
+    scores, winners = tuple(map(int, value["scores"])), tuple(map(int, value["winners"]))
+    attempts = tuple((int(seat), int(stake), bool(won)) for seat, stake, won in value["attempts"])
+    return Status(str(value["phase"]), value["turn"], scores, winners, attempts)
+
+
+@dataclass(frozen=True)
+class Header:
+    lineup: Lineup
+    secret: bytes
+    """Seeds the game's chance, and tells one game from another across devices."""
+    started: str = field(default_factory=now)
+
+    def as_json(self) -> dict[str, Any]:
+        lineup = self.lineup
+        game = {"game": lineup.game, "players": lineup.names, "options": dict(lineup.options)}
+        return game | {"secret": self.secret.hex(), "started": self.started}
+
+    @classmethod
+    def from_json(cls, value: dict[str, Any]) -> "Header":
+        lineup = Lineup(str(value["game"]), tuple(map(str, value["players"])), dict(value["options"]))
+        return cls(lineup, bytes.fromhex(value["secret"]), str(value["started"]))
+
+
+@dataclass(frozen=True)
+class StoredGame:
+    header: Header
+    entries: tuple[Entry, ...]
+
+    def as_json(self) -> dict[str, Any]:
+        return self.header.as_json() | {"entries": [entry.as_json() for entry in self.entries]}
+
+    @classmethod
+    def from_json(cls, value: dict[str, Any]) -> "StoredGame":
+        """Raises `KeyError`, `TypeError`, `ValueError` or `AttributeError` if it is not a stored game."""
+        stored = cls(Header.from_json(value), tuple(map(Entry.from_json, value["entries"])))
+        if not all(entry.fits(len(stored.header.lineup.names)) for entry in stored.entries):
+            raise ValueError("an entry names a seat that the game does not have")
+        if not stored.entries or stored.entries[0].kind != "open":
+            raise ValueError("a game begins with an `open` entry")
+        return stored
+
+
+def standing(entries: Iterable[Entry]) -> list[Entry]:
+    """The moves that were not undone."""
+    moves: list[Entry] = []
+    for entry in entries:
+        if entry.kind == "move":
+            moves.append(entry)
+        elif entry.kind == "undo":
+            del moves[-1:]
+    return moves

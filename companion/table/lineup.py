@@ -1,0 +1,85 @@
+"""Who plays what, with which options: all that is fixed when a game starts."""
+
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from companion.errors import Malformed
+from companion.games import rules_for
+from companion.games.base import Options, Rules
+from companion.games.options import Shelves, settle_options
+from companion.storage.textfiles import folded
+from companion.wording import Voice
+
+LONGEST_NAME = 24
+HEADERS = ("game", "players")
+
+_PUNCTUATION = set(",;:#、")
+_DIRECTION_OVERRIDES = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
+
+
+@dataclass(frozen=True)
+class Lineup:
+    game: str
+    names: tuple[str, ...]
+    options: Options
+
+    @property
+    def rules(self) -> Rules[Any]:
+        return rules_for(self.game)
+
+    @property
+    def voice(self) -> Voice:
+        return Voice(self.names, self.options)
+
+    def opening(self) -> Any:
+        """The state before the first move. An option newer than the game has its default."""
+        defaults = {option.name: option.default for option in self.rules.options}
+        return self.rules.start(len(self.names), defaults | dict(self.options))
+
+
+def line_up(game: str, names: Sequence[str], options: Mapping[str, Any], shelves: Shelves) -> Lineup:
+    """Checks and tidies what a table asked for."""
+    rules = rules_for(game)
+    lineup = Lineup(game, check_names(rules, names), settle_options(rules, options, shelves))
+    lineup.opening()
+    return lineup
+
+
+def check_names(rules: Rules[Any], names: Sequence[str]) -> tuple[str, ...]:
+    if len(names) not in rules.seats:
+        fewest, most = rules.seats[0], rules.seats[-1]
+        raise Malformed(
+            "player_count", count=len(names), allowed=f"{fewest}–{most}" if most > fewest else most
+        )
+    cleaned = tuple(clean_name(name) for name in names)
+    reserved = {*HEADERS, *(option.name for option in rules.options)}
+    keys = [folded(name) for name in cleaned]
+    for name, key in zip(cleaned, keys, strict=True):
+        if header_key(name) in reserved:
+            raise Malformed("reserved_name", name=name)
+        if keys.count(key) > 1:
+            raise Malformed("same_name", name=name)
+    return cleaned
+
+
+def header_key(text: str) -> str:
+    return folded(text).replace(" ", "_").replace("-", "_")
+
+
+def clean_name(name: str) -> str:
+    """A name that a record can hold and give back unchanged."""
+    name = unicodedata.normalize("NFC", name).strip().strip("\ufeff")
+    if (
+        _PUNCTUATION & set(folded(name))
+        or name.startswith("//")
+        or any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in name)
+        or any(unicodedata.bidirectional(letter) in _DIRECTION_OVERRIDES for letter in name)
+    ):
+        raise Malformed("bad_name")
+    if all(unicodedata.category(letter) in ("Cf", "Zs") for letter in name):
+        raise Malformed("empty_name")
+    if len(name) > LONGEST_NAME:
+        raise Malformed("long_name", most=LONGEST_NAME)
+    return " ".join(name.split())

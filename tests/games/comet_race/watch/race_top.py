@@ -1,0 +1,154 @@
+"""A Comet Race table for the watcher's tests: it gives readings instead of frames."""
+
+import zlib
+
+import numpy as np
+
+from companion.watch.base import CAMERA
+from tests.support import NAMES, make
+from vision.board import BoardReading, SeenToken, TokenDoubt
+from vision.dice import DiceReading, SeenDie
+from vision.imaging.pictures import to_jpeg
+from vision.process.messages import Sighting, Stirred, Visit
+from vision.scenes.board_sight import BoardSight, SpotCard
+from vision.scenes.observations import Doubt
+
+COLOURS = ("red", "blue", "green", "yellow", "black", "white")
+BEARINGS = (0.0, 120.0, 240.0)
+SPOT = (0.89, 0.5)
+JPEG = to_jpeg(np.full((108, 192, 3), 128, np.uint8))
+
+
+class RaceTop:
+    """On our board, START is 1 from 28, 34, 35 and 41, 2 from 21, 33, 36 and 48, 3 from 20, 22, 32 and 37,
+    5 from 13 (To School), and 6 from the bus stops 8 and 52."""
+
+    def __init__(self, station, clock):
+        self.clock = clock
+        self.cells, self.hidden, self.unsure, self.twins = {}, set(), set(), {}
+        self.dice, self.cards = [], []
+        self.slide, self.found, self.small = 0, True, None
+        self._throws = 0
+        self.attach(station)
+
+    def attach(self, station):
+        self.station, self.watch, self.table = station, station.watch, station.table
+
+    def start(self, names=NAMES, **options):
+        self.table.start("comet-race", names, options)
+        self.look(first=True)
+        return self
+
+    def race(self, names=NAMES, **options):
+        """Every token is shown, and the first player is about to roll."""
+        self.start(names, **options)
+        for seat in range(len(names)):
+            self.move(seat, "start")
+        self.look(first=True)
+        self.tap("0 first @0")
+        return self
+
+    def tap(self, *moves):
+        make(self.table, *moves)
+        self.watch.tick()
+
+    def undo(self):
+        self.table.undo()
+        self.watch.tick()
+
+    def stir(self):
+        self.clock.now += 6
+        self.watch.hear(Stirred(self.clock.now))
+
+    def look(self, *arms, **flags):
+        """Each arm is a bearing and a tip. They reach in one after another, for a second each."""
+        began = self.clock.now
+        visits = tuple(Visit(bearing, began + n, began + n + 1, tip) for n, (bearing, tip) in enumerate(arms))
+        self.clock.now += max(1, len(arms))
+        dice = DiceReading(
+            tuple(die for die in self.dice if isinstance(die, SeenDie)),
+            tuple(die for die in self.dice if isinstance(die, Doubt)),
+        )
+        sight = BoardSight(self._board(), dice, tuple(self.cards), (1920, 1080), self.small)
+        self.watch.hear(Sighting(sight, began, self.clock.now, visits, jpeg=JPEG, size=sight.size, **flags))
+
+    def throw(self, pips, *, guesses=()):
+        self._throws += 1
+        box = (100 + 100 * (self._throws % 12), 900, 40, 40)
+        self.dice = [Doubt(box, guesses) if guesses else SeenDie(pips, box, 0.99, 17.0 * self._throws % 90)]
+
+    def roll(self, pips, **how):
+        self.throw(pips, **how)
+        self.look()
+
+    def move(self, seat, cell):
+        self.cells[seat] = cell
+        self.look((BEARINGS[seat % 3], (0.4, 0.5)))
+
+    def turn(self, seat, pips, cell):
+        self.roll(pips)
+        self.move(seat, cell)
+
+    def put_card(self, face, *, known=True, at=0, guesses=()):
+        art = np.random.default_rng(zlib.crc32(face.encode())).integers(0, 256, (24, 16, 3), np.uint8)
+        picture = to_jpeg(art.repeat(8, 0).repeat(8, 1))
+        self.cards = [
+            SpotCard(face if known else None, (1620 + at, 430, 160, 220), 0.9, guesses, picture, art)
+        ]
+
+    def lay(self, face, by=None, **how):
+        self.put_card(face, **how)
+        self.look(*([] if by is None else [(BEARINGS[by], SPOT)]))
+
+    def clear_spot(self):
+        self.cards = []
+        self.look()
+
+    def answer(self, *labels):
+        for label in labels:
+            self.table.answer(self.table.now.prompt.id, self.keys.index(label))
+
+    @property
+    def keys(self):
+        return [choice.label() for choice in self.table.now.prompt.choices]
+
+    @property
+    def asked(self):
+        return self.table.now.prompt and self.table.now.prompt.text()
+
+    @property
+    def entered(self):
+        """The moves that the camera made."""
+        moves = (entry.move for entry in self.table.game.moves if entry.source == CAMERA)
+        return [f"{move.seat} {' '.join(move.words)}" for move in moves]
+
+    @property
+    def verbs(self):
+        return [entry.move.words[0] for entry in self.table.game.moves[1:]]
+
+    def _board(self):
+        assignment = self.station.vision.orders.assignment
+        if not (self.found and assignment and assignment.picture):
+            return BoardReading()
+        known, places = dict(assignment.tokens), dict(assignment.cells)
+        tokens = {
+            seat: SeenToken(
+                COLOURS[seat],
+                places[cell][0] / 2 + self.slide + 5 * seat,
+                places[cell][1] / 2,
+                cell,
+                (3.0 * self.twins.get(seat, seat), 0.0, 9.0),
+                known=str(seat) if known else None,
+            )
+            for seat, cell in self.cells.items()
+            if seat not in self.hidden and (not known or str(seat) in known)
+        }
+        return BoardReading(
+            (0.5, 0, self.slide, 0, 0.5, 0, 0, 0, 1),
+            tuple((x + self.slide, y) for x, y in ((0, 0), (1050, 0), (1050, 742), (0, 742))),
+            tuple(tokens.values()),
+            doubts=tuple(
+                TokenDoubt(one.x, one.y, one.cell) for seat, one in tokens.items() if seat in self.unsure
+            ),
+            missing=frozenset(known) - {str(seat) for seat in tokens},
+        )

@@ -1,0 +1,1 @@
+"""Work on pictures that no one reader owns."""

@@ -1,0 +1,50 @@
+"""Things that the camera's process can be told to look for. Importing this does not load OpenCV."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from vision.board.looks import Look
+from vision.process.messages import Area, SceneReader
+
+
+@dataclass(frozen=True)
+class Cards:
+    """Its scenes are `CardReading`s."""
+
+    deck: Path | None = None
+    """A taught deck's file, or None for any poker deck."""
+    version: int = 0
+    """Changes when the file does."""
+
+    def reader(self) -> SceneReader:
+        from vision.scenes.card_scene import CardScene
+
+        if self.deck is None:
+            from vision.poker import PokerReader
+
+            return CardScene(PokerReader())
+        from vision.taught import Deck, TaughtReader
+
+        return CardScene(TaughtReader(Deck.from_bytes(self.deck.read_bytes())))
+
+
+@dataclass(frozen=True)
+class BoardGame:
+    """Tokens on a board, a die, and cards on one spot. Its scenes are `BoardSight`s."""
+
+    picture: Callable[[], bytes] | None
+    """Gives a JPEG of the empty board. None to look for no board."""
+    cells: tuple[tuple[str, tuple[float, float]], ...]
+    """Each cell's name, and its centre in the picture."""
+    tokens: tuple[tuple[str, Look], ...]
+    """A key and a look for each token in play. With none, every token is reported."""
+    dice: bool
+    spot: Area
+    deck: Path
+    """A taught deck's file. It need not exist, and is read again whenever it changes."""
+
+    def reader(self) -> SceneReader:
+        from vision.scenes.board_scene import BoardScene
+
+        return BoardScene(self)

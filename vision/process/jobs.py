@@ -1,0 +1,87 @@
+"""Work that the table hands to the camera's process, which has OpenCV and the nets loaded already.
+
+Each job imports what it needs when it runs, so that the table's process loads none of it.
+"""
+
+import time
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from vision.process.messages import Area, Assignment
+
+if TYPE_CHECKING:
+    from vision.process.camera_loop import Eye
+    from vision.taught import Deck
+
+_WHOLE: Area = (0.0, 0.0, 1.0, 1.0)
+
+
+@dataclass(frozen=True)
+class Look:
+    scene: Any
+    ms: float
+    scale: float = 1.0
+    """Multiply the scene's coordinates by this to get those of the picture as it was given."""
+    size: tuple[int, int] = (0, 0)
+    jpeg: bytes = b""
+    advice: tuple[str, ...] = ()
+
+
+def read_photo(eye: "Eye", assignment: Assignment, photo: bytes) -> Look:
+    from vision.imaging.pictures import decode_picture
+
+    picture, reader = decode_picture(photo), eye.reader(assignment)
+    started = time.perf_counter()
+    scene, frame = reader.look(lambda: picture.frame, _WHOLE)
+    return Look(
+        scene, 1000 * (time.perf_counter() - started), picture.scale, (frame.shape[1], frame.shape[0])
+    )
+
+
+def preview(eye: "Eye", assignment: Assignment, area: Area) -> Look:
+    """What the camera sees now, what is read in it, and what is wrong with the picture."""
+    from vision.imaging.pictures import to_jpeg
+    from vision.imaging.quality import advice
+
+    frame, reader = eye.grab(), eye.reader(assignment)
+    started = time.perf_counter()
+    scene, _ = reader.look(lambda: frame, area)
+    ms = 1000 * (time.perf_counter() - started)
+    boxes = [card.box for card in getattr(scene, "cards", ())]
+    return Look(
+        scene, ms, 1.0, (frame.shape[1], frame.shape[0]), to_jpeg(frame, 960, 75), advice(frame, area, boxes)
+    )
+
+
+def cut_for_teaching(eye: "Eye", photo: bytes | None) -> list[bytes]:
+    """A picture of each card in a photo or, without one, in the camera's play area."""
+    from vision.imaging.pictures import decode_picture, to_jpeg, within
+    from vision.taught import cut_cards
+
+    frame = decode_picture(photo).frame if photo is not None else within(eye.grab(), eye.orders.area)
+    return [to_jpeg(card, quality=95) for card in cut_cards(frame)]
+
+
+def build_deck(
+    eye: "Eye", old: bytes | None, cards: list[tuple[str, bytes]]
+) -> tuple[bytes, list[tuple[str, str]]]:
+    """A deck's file with these cards added, and the labels that it could confuse."""
+    from vision.taught import confusable
+
+    deck = _deck(old, cards)
+    return deck.to_bytes(), confusable(deck)
+
+
+def add_cards(eye: "Eye", old: bytes | None, cards: list[tuple[str, bytes]]) -> bytes:
+    """Like `build_deck` without its check, which would blind the camera for too long during a game."""
+    return _deck(old, cards).to_bytes()
+
+
+def _deck(old: bytes | None, cards: list[tuple[str, bytes]]) -> "Deck":
+    from vision.imaging.pictures import decode_picture
+    from vision.taught import Deck
+
+    deck = Deck() if old is None else Deck.from_bytes(old)
+    for label, picture in cards:
+        deck = deck.with_card(label, decode_picture(picture).frame)
+    return deck

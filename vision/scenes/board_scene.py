@@ -1,0 +1,56 @@
+"""Reads a board's tokens, from a second frame if the first leaves a doubt, and the die and the card spot."""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+
+import cv2
+
+from vision.board.reader import BoardReader
+from vision.board.readings import BoardReading
+from vision.dice.reader import DiceReader
+from vision.dice.readings import DiceReading
+from vision.imaging.boxes import centre
+from vision.imaging.pictures import decode_picture
+from vision.process.assignments import BoardGame
+from vision.process.messages import Area
+from vision.scenes.board_sight import SHRINK, BoardSight, on_board
+from vision.scenes.card_spot import CardSpot
+from vision.scenes.die_search import DieSearch
+from vision.scenes.observations import Frame
+
+
+class BoardScene:
+    def __init__(self, game: BoardGame) -> None:
+        self._board = _board(game.picture, game.cells) if game.picture else None
+        self._known = dict(game.tokens)
+        self._dice = DieSearch(_dice()) if game.dice else None
+        self._spot = CardSpot(game.spot, game.deck)
+
+    def look(self, grab: Callable[[], Frame], area: Area) -> tuple[BoardSight, Frame]:
+        """The die counts wherever it has rolled to, so all of the frame is read whatever the area."""
+        frame = grab()
+        board, dice = BoardReading(), DiceReading()
+        if self._dice:
+            dice = self._dice.read(frame, self._spot.box(frame))
+        if self._board:
+            board, dice = self._board.read_with_dice(frame, dice, self._known)
+            if board.doubts and (second := grab()) is not frame:
+                board = _surer(board, self._board.read_with_dice(second, dice, self._known)[0])
+        cards = tuple(card for card in self._spot.read(frame) if not on_board(board, centre(card.box)))
+        small = cv2.resize(frame, None, fx=1 / SHRINK, fy=1 / SHRINK, interpolation=cv2.INTER_AREA)
+        return BoardSight(board, dice, cards, (frame.shape[1], frame.shape[0]), small), frame
+
+
+def _surer(first: BoardReading, second: BoardReading) -> BoardReading:
+    """A doubt is settled by a frame that has none, and neither loses a token nor puts it elsewhere."""
+    places = [{(token.known, token.cell) for token in reading.tokens} for reading in (first, second)]
+    return second if second.found and not second.doubts and places[0] <= places[1] else first
+
+
+@lru_cache(1)
+def _board(picture: Callable[[], bytes], cells: tuple[tuple[str, tuple[float, float]], ...]) -> BoardReader:
+    """Kept when the tokens in play change, so that the board need not be searched for again."""
+    return BoardReader(decode_picture(picture()).frame, dict(cells))
+
+
+_dice = cache(DiceReader)

@@ -1,0 +1,28 @@
+import { useFetched } from "/static/api.js";
+import { _ } from "/static/i18n.js";
+import { html, useState } from "/static/vendor/htm-preact.js";
+import { Cards, Pad, Verdict, useVerdict } from "./cards.js";
+import { steps } from "./guide.js";
+
+function TryCards() {
+  const [cards, setCards] = useState([]);
+  return html`<p class="hint">${_("Only this phone shows what you tap here.")}</p>
+    <${Pad} cards=${cards} onChange=${setCards}><${Verdict} verdict=${useVerdict(cards, true)} /><//>`;
+}
+
+export function Help({ table }) {
+  const [sheet] = useFetched("/page/chimera/combinations", table?.seq);
+  const kinds = [...(sheet?.kinds ?? [])].sort((one, other) => other.beats - one.beats);
+  return html`<details><summary>${_("Try some cards")}</summary><${TryCards} /></details>
+    <details><summary>${_("How to play")}</summary>${Object.values(steps()).map((step) => html`<p>${step}</p>`)}</details>
+    <h2>${_("Combinations")}</h2>
+    ${sheet?.to_beat && html`<p>${_("To beat: {play}", { play: sheet.to_beat })}</p>`}
+    <ul class="kinds">
+      ${kinds.map(
+        (kind) => html`<li class="box ${kind.beats ? "beats" : ""}">
+          <b>${kind.name}</b><${Cards} cards=${kind.cards} />
+          ${kind.beats && html`<span>✓ ${kind.from ? _("Beats it: {play} or higher", { play: kind.from }) : _("Beats it")}</span>`}
+        </li>`,
+      )}
+    </ul>`;
+}

@@ -1,0 +1,66 @@
+// The shelf of boards. `#boards/NAME` opens one in the map editor.
+import { post, trying, upload, useFetched } from "/static/api.js";
+import { _ } from "/static/i18n.js";
+import { FileButton, PhotoButton } from "/static/parts.js";
+import { toast } from "/static/store.js";
+import { html, useState } from "/static/vendor/htm-preact.js";
+import { Editor } from "./editor.js";
+import { Files, query } from "./files.js";
+
+for (const href of ["/static/games/comet-race/style.css", "/static/games/comet-race/boards/boards.css"]) {
+  if (!document.querySelector(`link[href="${href}"]`)) document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
+}
+
+const linkTo = (name) => `#boards/${encodeURIComponent(name)}`;
+
+function Adding({ limits }) {
+  const [name, setName] = useState("");
+  const [busy, setBusy] = useState(false);
+  const send = (route, field, most, as) => async (file) => {
+    if (file.size > most * 1e6) return toast(_("This is larger than the limit of {most} kB", { most: most * 1000 }));
+    setBusy(true);
+    try {
+      location.hash = linkTo((await upload(`/page/boards/${route}?${query(as)}`, field, file)).board.name);
+    } finally {
+      setBusy(false);
+    }
+  };
+  return html`<section class="box">
+    <h3>${_("Map your own board")}</h3>
+    <p>${_("Photograph the empty board from above, so that it fills the picture. Then tap along its track.")}</p>
+    <input name="board" aria-label=${_("Name of the board")} placeholder=${_("Name of the board")} maxlength=${limits.name} value=${name} onInput=${(event) => setName(event.target.value)} />
+    <div class="row">
+      <${PhotoButton} label=${_("Take a photo")} onFile=${send("add", "photo", limits.photo, name.trim() || _("Our board"))} />
+      <${FileButton} label=${_("Import")} accept=".json,application/json" onFile=${send("import", "board", limits.file, name)} />
+    </div>
+    <p class="hint" role="status">${busy ? _("Sending…") : _("Up to {boards} boards of {cells} cells. A photo may be {photo} MB, and a board file {file} MB.", limits)}</p>
+  </section>`;
+}
+
+function Shelf() {
+  const [shelf, setShelf] = useFetched("/page/boards");
+  if (!shelf) return null;
+  const remove = trying(async (name) => confirm(_("Remove the board {name}?", { name })) && setShelf(await post("/page/boards/remove", { name })));
+  const entry = (name, state) => html`<div class="spread">
+    <a class="button stored" href=${linkTo(name)}><span>${name}<small>${state}</small></span></a>
+    <button class="quiet" aria-label="${_("Remove")}: ${name}" onClick=${() => remove(name)}>${_("Remove")}</button>
+  </div>`;
+  return html`<h2>${_("Boards")}</h2>
+    ${shelf.ready.map((name) => entry(name, `✓ ${_("Ready to play on")}`))} ${shelf.drafts.map((name) => entry(name, _("Unfinished")))}
+    <${Adding} limits=${shelf.limits} />
+    <section class="box">
+      <h3>${_("Comet Town (our own)")}</h3>
+      <p>${_("Our own design, not the board in the box. Print it and play.")}</p>
+      <${Files} name="comet-town" />
+    </section>`;
+}
+
+function nameIn(argument) {
+  try {
+    return decodeURIComponent(argument);
+  } catch {
+    return argument; // typed by hand, with a stray percent sign
+  }
+}
+
+export default ({ table, argument }) => (argument ? html`<${Editor} key=${argument} name=${nameIn(argument)} table=${table} />` : html`<${Shelf} />`);

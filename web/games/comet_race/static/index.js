@@ -1,0 +1,3 @@
+export { Help } from "./help.js";
+export { Big, Play } from "./play.js";
+export { Score } from "./score.js";
