@@ -18,7 +18,7 @@ import cv2
 import numpy as np
 
 from benchmarks.photos import Photo, Score, mistakes, photos, score, sources, table
-from companion.games.chimera.simulator.art import box_card
+from companion.simulator.card_art import box_card
 from training.taught import real_rows, trials
 from vision.imaging.pictures import load_picture, shrunk
 from vision.scenes.observations import Frame

@@ -17,7 +17,7 @@ import cv2
 from benchmarks.service_parts import NAMES, Service, wait_until
 from companion.games.chimera.rules.cards import TEXT
 from companion.games.chimera.simulator import layout
-from companion.games.chimera.simulator.art import box_card, poker_card
+from companion.simulator.card_art import box_card, poker_card
 from companion.simulator.stage import HEIGHT, WIDTH, Stage
 from companion.simulator.tabletop import Thing
 from companion.storage.preferences import Preferences

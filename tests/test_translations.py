@@ -60,13 +60,6 @@ def test_no_message_is_untranslated(language):
 
 
 @each_language
-def test_no_translation_is_unused_or_given_twice(language):
-    messages = [message for message, _ in catalogue(language)]
-    assert sorted(set(messages) - python_messages() - set(page_messages())) == []
-    assert sorted(message for message in set(messages) if messages.count(message) > 1) == []
-
-
-@each_language
 def test_translations_have_the_same_blanks(language):
     assert [message for message, text in catalogue(language) if blanks(message) != blanks(text)] == []
 

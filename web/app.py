@@ -3,6 +3,7 @@
 import pkgutil
 from contextlib import ExitStack
 from importlib import import_module
+from importlib.util import find_spec
 
 from flask import Blueprint, Flask, Response, g, jsonify, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
@@ -14,6 +15,7 @@ from companion.panel import Panel
 from companion.station import Station
 from companion.wording import explain
 from web.context import EXTENSION, Parts, station
+from web.games import page_of
 from web.guards import refuse_other_sites
 from web.streams import Streams
 
@@ -54,13 +56,14 @@ def create_app(table_station: Station, panel: Panel | None) -> Flask:
     app.register_error_handler(HTTPException, _failed)
     _add_routes(app, "web.routes")
     for game in GAMES:
-        package = f"web.games.{game.replace('-', '_')}"
+        package = page_of(game).__name__
         app.register_blueprint(
             Blueprint(
                 f"{game} files", package, static_folder="static", static_url_path=f"/static/games/{game}"
             )
         )
-        _add_routes(app, f"{package}.routes")
+        if find_spec(f"{package}.routes"):
+            _add_routes(app, f"{package}.routes")
     return app
 
 

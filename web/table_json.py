@@ -3,9 +3,11 @@
 from typing import Any
 
 from companion.station import Station
+from companion.table.game import Game
 from companion.table.news import news
 from companion.table.prompts import Prompt
 from companion.table.table import Snapshot
+from web.games import page_of
 
 
 def table_json(station: Station, now: Snapshot) -> dict[str, Any]:
@@ -42,7 +44,13 @@ def table_json(station: Station, now: Snapshot) -> dict[str, Any]:
             {"name": name, "score": score} for name, score in zip(lineup.names, status.scores, strict=True)
         ],
         "view": game.view | {"table": shared},
+        **_own_keys(game),
     }
+
+
+def _own_keys(game: Game) -> dict[str, Any]:
+    table_keys = None if game.read_only else getattr(page_of(game.lineup.game), "table_keys", None)
+    return table_keys(game) if table_keys else {}
 
 
 def _prompt_json(prompt: Prompt) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import io
 import logging
 import os
+import pkgutil
 import sys
 from importlib import import_module
 from typing import Any
@@ -11,22 +12,30 @@ import click
 
 from companion.cli.help import translated
 from companion.errors import Refusal
+from companion.games import game_modules
 from companion.wording import explain
 
-_COMMANDS = ("serve", "demo", "see", "teach", "check", "replay", "board", "doctor")
+_SHARED = ("serve", "demo", "see", "teach", "replay", "doctor")
+
+
+def _command_modules() -> dict[str, str]:
+    """A command is the function of its own name in a module of that name, here or in a game's `commands`."""
+    modules = {name: f"{__name__}.{name}" for name in _SHARED}
+    for package in game_modules("commands"):
+        for found in pkgutil.iter_modules(package.__path__):
+            modules[found.name] = f"{package.__name__}.{found.name}"
+    return modules
 
 
 class _Commands(click.Group):
-    """Imports a command's module only when it is used, so that `check` does not wait for Flask."""
+    """Imports a command's module only when it is used, so that a quick one does not wait for Flask."""
 
     def list_commands(self, context: click.Context) -> list[str]:
-        return list(_COMMANDS)
+        return list(_command_modules())
 
     def get_command(self, context: click.Context, name: str) -> click.Command | None:
-        if name not in _COMMANDS:
-            return None
-        games = {"check": "companion.games.chimera.commands", "board": "companion.games.comet_race.commands"}
-        return translated(getattr(import_module(f"{games.get(name, __name__)}.{name}"), name))
+        module = _command_modules().get(name)
+        return translated(getattr(import_module(module), name)) if module else None
 
     def format_help_text(self, context: click.Context, formatter: click.HelpFormatter) -> None:
         click.Group.format_help_text(translated(self), context, formatter)

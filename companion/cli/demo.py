@@ -29,7 +29,12 @@ _LAST_MOVE = 10.0
 
 
 @click.command()
-@click.option("--game", type=click.Choice(GAMES), default=GAMES[0], show_default=True)
+@click.option(
+    "--game",
+    type=click.Choice(GAMES),
+    default="chimera" if "chimera" in GAMES else GAMES[0],
+    show_default=True,
+)
 @click.option("--seed", metavar="N", type=click.IntRange(0), default=1, show_default=True)
 @click.option(
     "--target", metavar="N", type=click.IntRange(1, 10_000), help="Chimera's winning score. Default: 400."

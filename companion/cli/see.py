@@ -10,9 +10,10 @@ import click
 
 from companion.cli.common import data_option, echo_json, json_option
 from companion.errors import Refusal
-from companion.games.comet_race.boards import Boards
+from companion.games import game_modules
 from companion.i18n import _
 from companion.storage.preferences import POKER, WHOLE_FRAME
+from companion.watch.chosen_deck import faces_mean
 from companion.watch.decks import Decks
 from companion.watch.reading_json import cards_json, dice_json, see_json, tokens_json
 from companion.wording import explain
@@ -20,7 +21,7 @@ from companion.wording.devices import vision_errors
 from vision.board import BoardReader
 from vision.dice import DiceReader
 from vision.imaging.annotate import save_annotated
-from vision.imaging.pictures import Picture, decode_picture, load_picture
+from vision.imaging.pictures import Picture, load_picture
 
 Reader = Callable[[Picture], list[dict[str, Any]]]
 
@@ -85,7 +86,7 @@ def _card_reader(data: Path, deck: str) -> Reader:
 
     def read(picture: Picture) -> list[dict[str, Any]]:
         scene, _frame = reader.look(lambda: picture.frame, WHOLE_FRAME)
-        return [cards_json(scene, picture.scale, taught=deck != POKER)]
+        return [cards_json(scene, picture.scale, faces_mean(taught=deck != POKER))]
 
     return read
 
@@ -93,7 +94,7 @@ def _card_reader(data: Path, deck: str) -> Reader:
 def _piece_reader(data: Path, board: str | None, dice: bool) -> Reader:
     """Dice are looked for even when they are not asked for, so that none is taken for a token."""
     dice_reader = DiceReader()
-    board_reader = None if board is None else _board_reader(Boards(data), board)
+    board_reader = None if board is None else _board_reader(data, board)
 
     def read(picture: Picture) -> list[dict[str, Any]]:
         rolled = dice_reader.read(picture.frame)
@@ -106,12 +107,11 @@ def _piece_reader(data: Path, board: str | None, dice: bool) -> Reader:
     return read
 
 
-def _board_reader(boards: Boards, name: str) -> BoardReader:
-    empty = decode_picture(boards.picture(name))
-    cells = boards.board(name).cells.items()
-    return BoardReader(
-        empty.frame, {key: (cell.x / empty.scale, cell.y / empty.scale) for key, cell in cells}
-    )
+def _board_reader(data: Path, name: str) -> BoardReader:
+    for part in game_modules("pictures"):
+        reader: BoardReader = part.board_reader(data, name)
+        return reader
+    raise click.NoSuchOption("--board")
 
 
 def _summary(seen: dict[str, Any]) -> str:

@@ -78,10 +78,9 @@ def check_speed(vision: Vision) -> Finding:
 
 def rendered_table() -> bytes:
     """A 1080p picture of four fans of poker cards."""
-    from companion.games.chimera.simulator.art import poker_card
-    from companion.games.chimera.simulator.layout import fan
+    from companion.simulator.card_art import poker_card
     from companion.simulator.stage import Stage
-    from companion.simulator.tabletop import Thing
+    from companion.simulator.tabletop import Thing, fan
     from vision.imaging.pictures import to_jpeg
 
     stage = Stage(1)

@@ -1,7 +1,7 @@
 """Draws things that lie on a cloth, and redraws only the part that changed."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -97,3 +97,18 @@ def _overlap(one: _Rect, other: _Rect) -> _Rect | None:
 
 def _slices(rect: _Rect, origin: _Rect = (0, 0, 0, 0)) -> tuple[slice, slice]:
     return slice(rect[1] - origin[1], rect[3] - origin[1]), slice(rect[0] - origin[0], rect[2] - origin[0])
+
+
+def fan(cards: Sequence[Thing], centre: Point, angle: float, step: float, bend: float) -> None:
+    """Spreads cards to the right, as they are held, so that each one's top left corner shows."""
+    heading = angle - bend * (len(cards) - 1) / 2
+    x = y = 0.0
+    places = []
+    for card in cards:
+        card.angle = heading
+        places.append((x, y))
+        x, y = x + step * math.cos(math.radians(heading)), y + step * math.sin(math.radians(heading))
+        heading += bend
+    middle_x, middle_y = (sum(values) / len(places) for values in zip(*places, strict=True))
+    for card, (x, y) in zip(cards, places, strict=True):
+        card.centre = (centre[0] + x - middle_x, centre[1] + y - middle_y)

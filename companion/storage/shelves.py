@@ -4,6 +4,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from companion.games import game_modules
 from companion.games.options import Shelves
 
 
@@ -12,8 +13,4 @@ def default_data() -> Path:
 
 
 def open_shelves(data: Path) -> Shelves:
-    from companion.games.comet_race.boards import (
-        Boards,  # not needed for Chimera's `check`, which must start quickly
-    )
-
-    return {"board": Boards(data)}
+    return {name: shelf for part in game_modules("shelves") for name, shelf in part.shelves(data).items()}

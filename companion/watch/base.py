@@ -1,6 +1,6 @@
 """What a game's watcher is given, and what it must do."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
@@ -18,12 +18,14 @@ CAMERA = "camera"
 
 @dataclass(frozen=True)
 class Syllabus:
-    """The cards of a game that has a deck of its own. Teaching adds to that deck."""
+    """The cards that a lesson asks for."""
 
-    deck: str
-    labels: tuple[str, ...]
-    instruction: Callable[[str], str]
-    """Asks for the card with a label."""
+    deck: str | None
+    """The game's own deck, to which a lesson adds. None if the table names a new one."""
+    copies: Mapping[str, int]
+    """How many cards carry each label."""
+    instruction: Callable[[str, int], str]
+    """Asks for the cards with a label, given how many of them are still to be shown."""
 
 
 @dataclass(frozen=True)

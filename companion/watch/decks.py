@@ -1,12 +1,10 @@
-"""Taught decks in the data folder, and what a card's face means in Chimera."""
+"""Taught decks in the data folder."""
 
-import re
 import unicodedata
 from pathlib import Path
 from urllib.parse import quote, unquote
 
 from companion.errors import Malformed, Refusal
-from companion.games.chimera.rules.cards import POKER_ORDERS, TEXT, parse_card
 from companion.storage.disk import write_atomically
 from companion.storage.preferences import POKER
 from companion.storage.textfiles import folded
@@ -14,7 +12,6 @@ from vision.process.assignments import Cards
 
 LONGEST_NAME = 24
 _SUFFIX = ".deck"
-_JOKERS = {"black": "P", "red": "C"}
 
 
 class Decks:
@@ -80,20 +77,3 @@ def deck_name(name: str) -> str:
     ):
         raise Malformed("bad_deck_name", most=LONGEST_NAME)
     return name
-
-
-def meaning(face: str, suit: str | None, poker_order: str, *, taught: bool) -> str | None:
-    """The Chimera card that a face stands for, if any.
-
-    A taught label is a card, with or without a note after it: `7`, `hero`, `7 jade`, `7_red`, `QS`.
-    """
-    if not taught:
-        if face == "joker":
-            return _JOKERS.get(suit or "")
-        return TEXT[POKER_ORDERS[poker_order].index(face) + 1]
-    label = re.sub(r"^pi[ _-]", "pi", folded(face))
-    word = re.sub(r"^([0-9]+|[ajqk])[cdhs]$", r"\1", re.split(r"[ _-]", label)[0])
-    try:
-        return TEXT[parse_card(word)]
-    except Malformed:
-        return None

@@ -1,12 +1,14 @@
 """What was read in a picture, as the object that `see --json` prints."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from companion.watch.decks import meaning
 from vision.board import BoardReading
 from vision.dice import DiceReading
 from vision.scenes.observations import CardReading, Doubt
+
+Meaning = Callable[[str, str | None], str | None]
+"""The game's card that a face and a suit stand for, if any."""
 
 _TOKEN_DOUBT = 40
 """The side of the box around a place where a token is doubted, in pixels of the frame."""
@@ -27,13 +29,15 @@ def joined_json(*parts: dict[str, Any]) -> dict[str, Any]:
     return seen
 
 
-def cards_json(
-    reading: CardReading, scale: float, *, taught: bool, poker_order: str = "ace_low"
-) -> dict[str, Any]:
+def no_meaning(face: str, suit: str | None) -> str | None:
+    return None
+
+
+def cards_json(reading: CardReading, scale: float, meaning: Meaning) -> dict[str, Any]:
     cards = [
         {
             "face": card.face,
-            "card": meaning(card.face, card.suit, poker_order, taught=taught),
+            "card": meaning(card.face, card.suit),
             "confidence": round(float(card.confidence), 3),
             "box": _scaled(card.box, scale),
         }

@@ -6,33 +6,29 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from companion.errors import Refusal
-from companion.games.chimera.rules.cards import COPIES, TEXT
-from companion.games.chimera.wording import card_name
 from companion.i18n import _
 from companion.table.prompts import Text
 from companion.watch.base import Syllabus
+from companion.watch.chosen_deck import chosen_syllabus
 from companion.watch.decks import deck_name
 from companion.watch.watch import Watch
-from companion.wording import Voice, explain
+from companion.wording import explain
 from companion.wording.common import listed
 from companion.wording.devices import vision_errors
 from vision.process import jobs
 from vision.process.supervisor import Vision
 
-_STEPS = [(TEXT[card], copies) for card, copies in COPIES.items()]
-
 
 @dataclass
 class Lesson:
     name: str
+    syllabus: Syllabus
     pictures: dict[str, list[bytes]] = field(default_factory=dict)
     step: int = 0
-    syllabus: Syllabus | None = None
-    """Without one, the cards are Chimera's."""
 
     @property
     def steps(self) -> list[tuple[str, int]]:
-        return [(label, 1) for label in self.syllabus.labels] if self.syllabus else _STEPS
+        return list(self.syllabus.copies.items())
 
     @property
     def done(self) -> bool:
@@ -46,14 +42,7 @@ class Lesson:
         if self.done:
             return _("That is every card. Save the deck")
         label, copies = self.steps[self.step]
-        if self.syllabus:
-            return self.syllabus.instruction(label)
-        card, missing = card_name(label, Voice()), copies - len(self.pictures.get(label, ()))
-        if copies == 1:
-            return _("Show the {card} by itself").format(card=card)
-        if missing < copies:
-            return _("{missing} more of {card} to show").format(card=card, missing=missing)
-        return _("Lay out every {card}, all four apart").format(card=card)
+        return self.syllabus.instruction(label, copies - len(self.pictures.get(label, ())))
 
 
 class Teacher:
@@ -75,8 +64,8 @@ class Teacher:
     def begin(self, name: str) -> None:
         """If the game on the table has a deck of its own, that is the one taught, whatever the name."""
         watcher = self._watch.watcher
-        syllabus = watcher.syllabus() if watcher else None
-        self._set(Lesson(syllabus.deck if syllabus else deck_name(name), syllabus=syllabus), None)
+        syllabus = (watcher.syllabus() if watcher else None) or chosen_syllabus()
+        self._set(Lesson(syllabus.deck or deck_name(name), syllabus), None)
 
     def cancel(self) -> None:
         self._set(None, None)
@@ -118,10 +107,12 @@ class Teacher:
             if not cards:
                 raise Refusal("nothing_taught")
             decks = self._kit.decks
-            old = decks.read(lesson.name) if lesson.syllabus and decks.file(lesson.name).exists() else None
+            old = (
+                decks.read(lesson.name) if lesson.syllabus.deck and decks.file(lesson.name).exists() else None
+            )
             deck, confused = self._vision.call(jobs.build_deck, old, cards)
             decks.save(lesson.name, deck)
-            if not lesson.syllabus:
+            if not lesson.syllabus.deck:
                 self._kit.preferences.change(deck=lesson.name)
             self._set(None, lambda: self_check(confused))
 

@@ -3,10 +3,9 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from importlib.util import find_spec
 
 from companion.errors import Refusal
-from companion.games import game_module
+from companion.games import game_module, has_part
 from companion.storage.preferences import DEFAULT_AREA, WHOLE_FRAME, Area
 from companion.table.prompts import Prompt
 from companion.table.table import Snapshot
@@ -126,7 +125,7 @@ class Watch:
             self.vision.order(Orders(assignment, area, bool(self.watcher and self.watcher.wants_pictures())))
 
     def _watcher_for(self, game: str) -> GameWatcher | None:
-        if find_spec(f"companion.games.{game.replace('-', '_')}.watch") is None:
+        if not has_part(game, "watch"):
             return None
         watcher: GameWatcher = game_module(game, "watch").Watcher(self.kit)
         return watcher

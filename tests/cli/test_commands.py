@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from companion.cli import cli
-from companion.games.chimera.simulator.art import box_card, poker_card
+from companion.simulator.card_art import box_card, poker_card
 from companion.storage.preferences import Preferences
 from tests.pictures import table_with
 from tests.test_records import RECORD

@@ -5,7 +5,7 @@ import shutil
 import cv2
 
 from benchmarks.service_parts import Service, wait_until
-from companion.games.chimera.simulator.art import poker_card
+from companion.simulator.card_art import poker_card
 from tests.pictures import table_with
 from tests.support import NAMES
 

@@ -1,7 +1,7 @@
 import cv2
 import numpy as np
 
-from companion.games.chimera.simulator.art import poker_card
+from companion.simulator.card_art import poker_card
 from tests.pictures import table_with
 from vision.imaging.quality import advice
 from vision.scenes.card_scene import CardScene

@@ -1,6 +1,6 @@
 import pytest
 
-from companion.games.chimera.simulator.art import poker_card
+from companion.simulator.card_art import poker_card
 from companion.simulator.stage import Arm, Stage, edge_point
 from companion.simulator.tabletop import Thing
 from companion.storage.preferences import DEFAULT_AREA

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.games.chimera.simulator.art import box_card
+from companion.simulator.card_art import box_card
 from training.common import clutter
 from training.common.paint import lay, placement, rounded_mask
 from training.taught import layouts, scenes

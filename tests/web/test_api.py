@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from companion import replay_record
-from companion.games.chimera.simulator.art import box_card, poker_card
+from companion.simulator.card_art import box_card, poker_card
 from tests.pictures import table_with
 
 

@@ -13,6 +13,7 @@ from companion.panel import Panel
 from companion.panel.screen import KEYS
 from companion.table.history import finished_games_csv
 from companion.table.table import LONGEST_MOVE
+from companion.watch.chosen_deck import faces_mean
 from companion.watch.reading_json import cards_json, see_json
 from companion.wording.devices import vision_errors
 from vision.process import jobs
@@ -96,7 +97,7 @@ def photo() -> dict[str, Any]:
     if watcher and wanted:
         found = watcher.describe(look.scene, look.scale)
     else:
-        found = cards_json(look.scene, look.scale, taught=cards.deck is not None)
+        found = cards_json(look.scene, look.scale, faces_mean(taught=cards.deck is not None))
     return see_json(request.files["photo"].filename or "", look.ms, found)
 
 

@@ -8,6 +8,7 @@ from flask import Blueprint, Response, request
 from companion.errors import Malformed, Refusal
 from companion.i18n import N_, _
 from companion.storage.preferences import POKER, valid_area
+from companion.watch.chosen_deck import faces_mean
 from companion.watch.reading_json import cards_json
 from companion.watch.teaching import self_check
 from companion.wording.devices import vision_errors
@@ -59,7 +60,7 @@ def look() -> dict[str, Any]:
         if watcher and wanted:
             found = watcher.describe(seen.scene, 1.0) | watcher.marks(seen.scene)
         else:
-            found = cards_json(seen.scene, 1.0, taught=cards.deck is not None)
+            found = cards_json(seen.scene, 1.0, faces_mean(taught=cards.deck is not None))
     advice = [code for code in seen.advice if code != "no_cards" or "spot" not in found]
     return found | {
         "picture": "data:image/jpeg;base64," + base64.b64encode(seen.jpeg).decode(),

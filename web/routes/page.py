@@ -9,10 +9,11 @@ from companion.errors import Refusal
 from companion.games import GAMES, rules_for
 from companion.games.base import Option
 from companion.games.options import option_values
-from companion.i18n import LANGUAGES, language
+from companion.i18n import LANGUAGES, _, language
 from companion.table.history import recent_players
 from companion.wording import wording_for
 from web.context import parts, station
+from web.games import page_of
 from web.guards import guests_only, has_joined, join
 from web.inputs import field
 from web.strings import page_strings
@@ -46,6 +47,11 @@ def about() -> dict[str, Any]:
         "languages": list(LANGUAGES.items()),
         "panel": parts().panel is not None,
         "games": [_game_json(game) for game in GAMES],
+        "screens": [
+            {"route": screen.route, "label": _(screen.label), "script": f"./games/{game}/{screen.script}"}
+            for game in GAMES
+            for screen in getattr(page_of(game), "SCREENS", ())
+        ],
         "players": recent_players(station().table.journal),
     }
 

@@ -10,7 +10,7 @@ import { NewGame } from "./screens/new_game.js";
 import { store, titleOf, update, useStore } from "./store.js";
 import { html, render, useEffect, useState } from "./vendor/htm-preact.js";
 
-const SCREENS = ["more", "panel", "history", "camera", "boards", "owner"];
+const SCREENS = ["more", "panel", "history", "camera", "owner"];
 const loading = new Set();
 const screens = {};
 
@@ -38,8 +38,9 @@ function HelpScreen({ table }) {
 }
 
 function Screen({ route, argument, table }) {
-  if (SCREENS.includes(route)) {
-    load(route, route === "boards" ? "./games/comet-race/boards/screen.js" : `./screens/${route}.js`, (script) => ((screens[route] = script.default), update({})));
+  const path = SCREENS.includes(route) ? `./screens/${route}.js` : store.about.screens.find((screen) => screen.route === route)?.script;
+  if (path) {
+    load(route, path, (script) => ((screens[route] = script.default), update({})));
     return screens[route] && html`<${screens[route]} table=${table} argument=${argument} />`;
   }
   if (route === "help") return html`<${HelpScreen} table=${table} />`;

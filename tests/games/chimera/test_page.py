@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from companion.games.chimera.simulator.art import poker_card
+from companion.simulator.card_art import poker_card
 from tests.browser.checks import assert_usable, bytes_loaded
 from tests.games.chimera.test_watcher import Felt
 from tests.pictures import table_with

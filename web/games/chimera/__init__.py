@@ -1,1 +1,1 @@
-"""The game's part of the phone page."""
+"""Chimera on the phone page."""

@@ -1,1 +1,6 @@
-"""The game's part of the phone page."""
+"""Comet Race on the phone page."""
+
+from companion.i18n import N_
+from web.games import MenuScreen
+
+SCREENS = (MenuScreen("boards", N_("Boards"), "boards/screen.js"),)

@@ -29,7 +29,7 @@ export default function More({ table }) {
     ["history", _("History")],
     ["tv", _("Big screen")],
     ["camera", _("Camera and deck")],
-    ["boards", _("Boards")],
+    ...store.about.screens.map(({ route, label }) => [route, label]),
     ["owner", _("Owner")],
   ];
   return html`${table.view.table.problems.map((problem) => html`<p class="note">! ${problem}</p>`)}

@@ -5,25 +5,10 @@ import random
 from collections.abc import Sequence
 
 from companion.simulator.stage import HEIGHT, WIDTH
-from companion.simulator.tabletop import Point, Thing
+from companion.simulator.tabletop import Thing, fan
 
 _LEFT, _TOP, _RIGHT, _BOTTOM = 0.2 * WIDTH, 0.2 * HEIGHT, 0.8 * WIDTH, 0.8 * HEIGHT
 _TRIES = 12
-
-
-def fan(cards: Sequence[Thing], centre: Point, angle: float, step: float, bend: float) -> None:
-    """Spreads cards to the right, as they are held, so that each one's top left corner shows."""
-    heading = angle - bend * (len(cards) - 1) / 2
-    x = y = 0.0
-    places = []
-    for card in cards:
-        card.angle = heading
-        places.append((x, y))
-        x, y = x + step * math.cos(math.radians(heading)), y + step * math.sin(math.radians(heading))
-        heading += bend
-    middle_x, middle_y = (sum(values) / len(places) for values in zip(*places, strict=True))
-    for card, (x, y) in zip(cards, places, strict=True):
-        card.centre = (centre[0] + x - middle_x, centre[1] + y - middle_y)
 
 
 def drop(cards: Sequence[Thing], lying: Sequence[Thing], chance: random.Random) -> None:

@@ -13,12 +13,12 @@ from companion.games.chimera.rules.combinations import beating, readings
 from companion.games.chimera.rules.hand import DEALT, Hand
 from companion.games.chimera.rules.match import Match
 from companion.games.chimera.simulator import layout
-from companion.games.chimera.simulator.art import box_card, poker_card
 from companion.games.chimera.simulator.hands import Card, choose_play, shuffled_deck
 from companion.games.chimera.simulator.onlooker import Onlooker
+from companion.simulator.card_art import box_card, poker_card
 from companion.simulator.rig import Result, Rig, Script
 from companion.simulator.stage import HEIGHT, WIDTH, edge_point
-from companion.simulator.tabletop import Thing
+from companion.simulator.tabletop import Thing, fan
 from companion.table.chance import RecordedChance
 
 NAMES = ("An", "Bình", "Chi")
@@ -82,7 +82,7 @@ class _Party:
         teacher.begin("Demo")
         for rank, copies in COPIES.items():
             cards = self._things([Card(rank, suit) for suit in range(copies)])
-            layout.fan(cards, _MIDDLE, self._chance.uniform(-10, 10), 200, 2)
+            fan(cards, _MIDDLE, self._chance.uniform(-10, 10), 200, 2)
             self._stage.clear()
             self._stage.put(*cards)
             self._rig.wait(1)
@@ -126,7 +126,7 @@ class _Party:
         self._stage.take(*self._held[seat])
         self._held[seat] = self._things(sorted(self._hands[seat])[:5])
         if self._held[seat]:
-            layout.fan(
+            fan(
                 self._held[seat],
                 edge_point(self._bearings[seat] + 14, -10),
                 round(self._bearings[seat] / 90) * 90 + 180,
@@ -184,9 +184,7 @@ class _Party:
 
         def gather() -> None:
             self._stage.take(*things)
-            layout.fan(
-                things[-3:], edge_point(self._bearings[seat] - 16, -45), self._chance.uniform(0, 360), 6, 20
-            )
+            fan(things[-3:], edge_point(self._bearings[seat] - 16, -45), self._chance.uniform(0, 360), 6, 20)
             self._stage.put(*things[-3:])
 
         self._reach(seat, things, partial(gather))

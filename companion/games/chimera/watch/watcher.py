@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any
 
+from companion.games.chimera.deck import meaning
 from companion.games.chimera.rules.cards import card_words
 from companion.games.chimera.rules.match import Match
 from companion.games.chimera.watch.arrival import Arrival, Landed
@@ -14,7 +15,6 @@ from companion.i18n import _
 from companion.table.prompts import Prompt
 from companion.table.table import Snapshot
 from companion.watch.base import CAMERA, GameWatcher, Kit
-from companion.watch.decks import meaning
 from companion.watch.reading_json import cards_json
 from vision.process.assignments import Cards
 from vision.process.messages import Sighting
@@ -55,7 +55,7 @@ class Watcher(GameWatcher):
         return bool(self._arrival and self._arrival.open and prompt and prompt.kind == "question")
 
     def describe(self, scene: CardReading, scale: float) -> dict[str, Any]:
-        return cards_json(scene, scale, taught=self.taught, poker_order=self.match.poker_order)
+        return cards_json(scene, scale, self.meaning)
 
     def meaning(self, face: str, suit: str | None = None) -> str | None:
         return meaning(face, suit, self.match.poker_order, taught=self.taught)

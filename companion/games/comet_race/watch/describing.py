@@ -8,7 +8,7 @@ from companion.games.comet_race.rules.shops import SHOPS
 from companion.storage.preferences import Area
 from companion.storage.textfiles import folded
 from companion.table.game import Game
-from companion.watch.reading_json import cards_json, dice_json, joined_json, tokens_json
+from companion.watch.reading_json import cards_json, dice_json, joined_json, no_meaning, tokens_json
 from vision.scenes.board_sight import BoardSight, on_board
 from vision.scenes.observations import CardReading, Doubt, SeenCard
 
@@ -28,7 +28,7 @@ def sight_json(sight: BoardSight, scale: float) -> dict[str, Any]:
     """Part of the object that `see` prints."""
     named = tuple(SeenCard(card.face, card.confidence, card.box) for card in sight.cards if card.face)
     unread = tuple(Doubt(card.box, card.guesses) for card in sight.cards if not card.face)
-    cards = cards_json(CardReading(named, unread), scale, taught=True)
+    cards = cards_json(CardReading(named, unread), scale, no_meaning)
     cards["cards"] = [card | {"card": card_of(card["face"])} for card in cards["cards"]]
     return joined_json(cards, tokens_json(sight.board, scale), dice_json(sight.dice, scale))
 

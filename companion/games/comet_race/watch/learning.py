@@ -32,10 +32,12 @@ def card_title(card: str) -> str:
 
 
 def syllabus(*, comets: bool) -> Syllabus:
-    def instruction(card: str) -> str:
+    def instruction(card: str, missing: int) -> str:
         return _("Show this card by itself, on the card spot: {card}").format(card=card_title(card))
 
-    return Syllabus(DECK, (*CARDS, *(COMET + shop for shop in SHOPS if comets)), instruction)
+    return Syllabus(
+        DECK, dict.fromkeys([*CARDS, *(COMET + shop for shop in SHOPS if comets)], 1), instruction
+    )
 
 
 def card_in(words: Words) -> str | None:

@@ -8,10 +8,13 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from companion.games.chimera.rules.cards import CHIMERA, HERO, POKER_ORDERS, TEXT
 from vision.scenes.observations import Frame
 
 CARD_WIDTH, CARD_LENGTH = 130, 190
+_KING, _RED_JOKER = 13, 15
+"""Cards are numbered from the ace, 1, to the king, and then come the black joker and the red."""
+_POKER_INDICES = ("A", *map(str, range(2, 11)), "J", "Q", "K")
+_BOX_INDICES = (*map(str, range(1, 13)), "H", "P", "C")
 _ZOOM = 4
 _W, _H = CARD_WIDTH * _ZOOM, CARD_LENGTH * _ZOOM
 _RED, _BLACK, _PAPER = (196, 28, 40), (24, 24, 30), (250, 248, 240)
@@ -104,18 +107,18 @@ def _finished(half: Image.Image, once: Image.Image | None = None) -> Frame:
 def poker_card(card: int, suit: int) -> Frame:
     half = Image.new("RGBA", (_W, _H))
     pen = ImageDraw.Draw(half)
-    if card > HERO:
-        ink = _RED if card == CHIMERA else _BLACK
+    if card > _KING:
+        ink = _RED if card == _RED_JOKER else _BLACK
         for line, sign in enumerate("JOKER"):
             _letter(pen, 52, 56 + 56 * line, sign, 66, ink)
         _picture(
             pen,
             card,
             (110, 130, _W - 110, _H / 2 + 90),
-            [ink, (225, 190, 60) if card == CHIMERA else (150, 150, 150)],
+            [ink, (225, 190, 60) if card == _RED_JOKER else (150, 150, 150)],
         )
         return _finished(half)
-    _letter(pen, 58, 70, POKER_ORDERS["ace_low"][card - 1], 100, _RED if suit in (1, 2) else _BLACK)
+    _letter(pen, 58, 70, _POKER_INDICES[card - 1], 100, _RED if suit in (1, 2) else _BLACK)
     _pip(pen, 58, 152, 31, suit)
     if card > 10:
         pen.rectangle((112, 100, _W - 112, _H - 100), outline=(40, 60, 140), width=4)
@@ -138,7 +141,7 @@ def poker_card(card: int, suit: int) -> Frame:
 @cache
 def box_card(card: int, suit: int) -> Frame:
     """Our own design, in the manner of a picture deck: a tinted face, a badge, and a figure for each number."""
-    ink: Colour = _BOX_INKS[suit] if card <= HERO else _BEAST_INKS[card - HERO - 1]
+    ink: Colour = _BOX_INKS[suit] if card <= _KING else _BEAST_INKS[card - _KING - 1]
     red, green, blue = (round(0.25 * part + 185) for part in ink)
     half = Image.new("RGBA", (_W, _H))
     pen = ImageDraw.Draw(half)
@@ -146,7 +149,7 @@ def box_card(card: int, suit: int) -> Frame:
         (16, 16, _W - 17, _H / 2), 24, (red, green, blue), corners=(True, True, False, False)
     )
     pen.rounded_rectangle((16, 16, 116, 200), 24, ink)
-    _letter(pen, 66, 72, TEXT[card], 92, _PAPER)
+    _letter(pen, 66, 72, _BOX_INDICES[card - 1], 92, _PAPER)
     pen.polygon(_star(66, 156, 30, 3 + suit, 0.55), (240, 205, 90))
     _picture(pen, 100 + card, (124, 40, _W - 40, _H / 2), [ink, (240, 205, 90), _PAPER, (90, 160, 170)])
     return _finished(half)
