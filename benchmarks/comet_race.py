@@ -101,7 +101,9 @@ def play_checked(seed: int) -> Game:
         assert len(game.moves) < MOST_MOVES, f"game {seed} does not end"
         game.make(*random_move(game.state, luck))
         check_counts(game.state)
-    replayed = replay(write_record(game.lineup, game.moves), SHELVES)
+    replayed = replay(
+        write_record(game.lineup, [(game.lineup.names[move.seat], move) for move in game.moves]), SHELVES
+    )
     assert replayed.error is None and replayed.status == RULES.status(game.state), seed
     return game
 

@@ -83,7 +83,9 @@ def test_any_name_that_is_accepted_comes_back_from_a_record(names):
     except Refusal as refusal:
         assert refusal.code.endswith("_name")
         return
-    record = write_record(lineup, [Move(seat, ("score", "1", "2", "3")) for seat in range(3)])
+    record = write_record(
+        lineup, [(name, Move(seat, ("score", "1", "2", "3"))) for seat, name in enumerate(lineup.names)]
+    )
     assert replay_record(decode_text(record.encode()))["scores"] == dict(
         zip(lineup.names, (3, 6, 9), strict=True)
     )

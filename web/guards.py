@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 
 from flask import Response, request
 
+from companion.access.rights import Actor, Right
+from companion.actions.dispatch import Action, dispatch
 from companion.errors import Refusal
 from web.context import station
 
@@ -77,3 +79,18 @@ def owner_only(route: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Re
         return route(*args, **kwargs)
 
     return guarded
+
+
+def actor() -> Actor:
+    """Who sent this request."""
+    _check_guest()
+    try:
+        station().access.check_pin(request.headers.get("X-Owner-Pin"), _address())
+    except Refusal:
+        return Actor(Right.GUEST, "phone")
+    return Actor(Right.OWNER, "phone")
+
+
+def do(action: Action[_Result], seen: int | None = None) -> _Result:
+    """Has the table do what this request asks, if its sender may."""
+    return dispatch(station(), actor(), action, seen)

@@ -7,6 +7,7 @@ from companion.table.game import Game
 from companion.table.news import news
 from companion.table.prompts import Prompt
 from companion.table.table import Snapshot
+from companion.watch.open_questions import open_questions
 from web.games import page_of
 
 
@@ -29,6 +30,7 @@ def table_json(station: Station, now: Snapshot) -> dict[str, Any]:
             "over": False,
             "winners": [],
             "players": [],
+            "questions": [],
         }
         return {"seq": now.seq, **empty, "view": {"table": shared}}
     status, lineup = game.status, game.lineup
@@ -42,6 +44,15 @@ def table_json(station: Station, now: Snapshot) -> dict[str, Any]:
         "winners": list(status.winners),
         "players": [
             {"name": name, "score": score} for name, score in zip(lineup.names, status.scores, strict=True)
+        ],
+        "questions": [
+            {
+                "id": asked.question.id,
+                "kind": asked.question.kind,
+                "text": asked.text,
+                "choices": asked.labels,
+            }
+            for asked in open_questions(game)
         ],
         "view": game.view | {"table": shared},
         **_own_keys(game),

@@ -4,9 +4,13 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PIL import Image
 
+from companion.access.rights import Actor, Right
+from companion.actions.dispatch import Action, dispatch
+from companion.actions.play import MakeMove, Undo
 from companion.errors import Refusal
 from companion.games import game_module
 from companion.games.base import STAND, Words
@@ -58,10 +62,19 @@ class Panel:
     def close_all(self) -> None:
         self._stack.clear()
 
+    def do(self, action: Action[Any]) -> None:
+        """Has the table do something. If that takes the owner, it asks for the PIN first."""
+        try:
+            dispatch(self.station, Actor(Right.GUEST, SOURCE), action)
+        except Refusal as refusal:
+            if refusal.code != "owner_only":
+                raise
+            self.as_owner(partial(dispatch, self.station, Actor(Right.OWNER, SOURCE), action))
+
     def move(self, seat: int, words: Words) -> None:
         """Makes a move, or shows why not, with the choice to let it stand if it can."""
         try:
-            self._table.move(seat, words, SOURCE)
+            self.do(MakeMove(seat, words))
         except Refusal as refusal:
             allow = [Key(_("Allow"), partial(self.move, seat, (STAND, *words)))] if refusal.can_stand else []
             self._refused(refusal, *allow)
@@ -133,7 +146,7 @@ class Panel:
         if key == UNDO_KEY and self._stack:
             self.back()
         elif key == UNDO_KEY:
-            self._table.undo()
+            self.do(Undo())
         elif key == MENU_KEY:
             self.close_all()
             menus.main_menu(self)
@@ -164,7 +177,8 @@ class Panel:
         elif before.game is None or before.game.id != game.id:
             self.game_pages = game_module(game.lineup.game, "panel").Pages(self)
         if now.seq != before.seq:
-            self.close_all()  # whatever was being chosen was about a table that is gone
+            if not now.revised:
+                self.close_all()  # whatever was being chosen was about a table that is gone
             self.changed_at = self._shown_at = self.clock()
             sound = (
                 "undone" if now.undone else self.game_pages.sound() if self.game_pages and now.made else None

@@ -1,14 +1,11 @@
 """Writes files so that a power cut leaves the old one or the new one, never half of either."""
 
 import os
-import threading
+import secrets
 from contextlib import suppress
 from pathlib import Path
 
 from companion.errors import Refusal
-
-_one_writer = threading.Lock()
-"""Two phones that save the same file would otherwise share its partial one."""
 
 
 def sync(path: Path) -> None:
@@ -22,17 +19,16 @@ def sync(path: Path) -> None:
 
 
 def write_atomically(path: Path, data: bytes, mode: int = 0o644) -> None:
-    partial = path.with_name(f".{path.name}.part")
-    with _one_writer:
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(path)
-            sync(path.parent)
-        except OSError as error:
-            with suppress(OSError):
-                partial.unlink()
-            raise Refusal("storage_failed", cause=error.strerror) from error
+    partial = path.with_name(f".{secrets.token_hex(8)}.part")  # its own, since another process may write too
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+        sync(path.parent)
+    except OSError as error:
+        with suppress(OSError):
+            partial.unlink()
+        raise Refusal("storage_failed", cause=error.strerror) from error

@@ -1,4 +1,4 @@
-"""What the journal holds. The JSON of these classes is storage format 1, in the database and in backups."""
+"""What the journal holds. The JSON of these classes is the stored format, in the database and in backups."""
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
@@ -7,9 +7,10 @@ from typing import Any, Literal
 
 from companion.games.base import Event, Status
 from companion.table.lineup import Lineup
+from companion.table.questions import Doubts
 from companion.table.records import Move
 
-FORMAT = 1
+FORMAT = 2
 
 
 def now() -> str:
@@ -29,16 +30,20 @@ class Entry:
     joined: bool = False
     """Made in one step with the move before it, and undone with it."""
     at: str = field(default_factory=now)
+    names: tuple[str, ...] = ()
+    """Who sits where after it. Empty while that is as the game began."""
 
     def fits(self, players: int) -> bool:
-        status = self.status
+        status, players = self.status, len(self.names) or players
         seats = [*status.winners, *(seat for seat, _, _ in status.attempts)]
         seats += [self.move.seat] if self.move else []
         seats += [] if status.turn is None else [status.turn]
         return len(status.scores) == players and all(type(s) is int and 0 <= s < players for s in seats)
 
     def as_json(self) -> dict[str, Any]:
-        value = {"kind": self.kind, "at": self.at, "status": asdict(self.status)}
+        value: dict[str, Any] = {"kind": self.kind, "at": self.at, "status": asdict(self.status)}
+        if self.names:
+            value["names"] = self.names
         if self.move is None:
             return value
         return value | {
@@ -53,12 +58,13 @@ class Entry:
     @classmethod
     def from_json(cls, value: dict[str, Any]) -> "Entry":
         kind, at, status = value["kind"], str(value["at"]), status_from_json(value["status"])
+        names = tuple(map(str, value.get("names", ())))
         if kind in ("open", "undo"):
-            return cls(kind, status, at=at)
+            return cls(kind, status, at=at, names=names)
         draws = tuple((str(what), str(drawn)) for what, drawn in value["draws"])
         move = Move(int(value["seat"]), tuple(value["move"].split()), draws)
         events = tuple(Event(str(code), dict(facts)) for code, facts in value["events"])
-        return cls("move", status, move, events, str(value["source"]), bool(value["joined"]), at)
+        return cls("move", status, move, events, str(value["source"]), bool(value["joined"]), at, names)
 
 
 def status_from_json(value: dict[str, Any]) -> Status:
@@ -89,6 +95,7 @@ class Header:
 class StoredGame:
     header: Header
     entries: tuple[Entry, ...]
+    doubts: Doubts = field(default_factory=Doubts)
 
     def as_json(self) -> dict[str, Any]:
         return self.header.as_json() | {"entries": [entry.as_json() for entry in self.entries]}

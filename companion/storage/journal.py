@@ -4,9 +4,9 @@ import json
 import os
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +14,13 @@ from companion.errors import Refusal
 from companion.games.base import Status
 from companion.storage.carving import PAGE, log_of
 from companion.storage.entries import FORMAT, Entry, Header, StoredGame, status_from_json
+from companion.table.questions import Doubts
 
 FILE_NAME = "games.sqlite3"
 
 # `games` repeats what its last entry says, so that a list of games reads no entries.
 # `place` counts within a game, which shows a gap when entries are saved from a damaged file.
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
+_FORMAT_1 = """
 CREATE TABLE games (
     id INTEGER PRIMARY KEY, secret TEXT NOT NULL UNIQUE, game TEXT NOT NULL, players TEXT NOT NULL,
     started TEXT NOT NULL, status TEXT, over INTEGER, last_seq INTEGER, header TEXT NOT NULL
@@ -30,9 +30,14 @@ CREATE TABLE entries (
     seq INTEGER PRIMARY KEY AUTOINCREMENT, game_id INTEGER NOT NULL REFERENCES games,
     place INTEGER NOT NULL, body TEXT NOT NULL, UNIQUE (game_id, place)
 );
-PRAGMA user_version = {FORMAT};
-COMMIT;
 """
+# `changes` is each game's tape: what its watcher was told, in order.
+_FORMAT_2 = """
+CREATE TABLE doubts (game_id INTEGER PRIMARY KEY REFERENCES games, body TEXT NOT NULL);
+CREATE TABLE changes (id INTEGER PRIMARY KEY, game_id INTEGER NOT NULL REFERENCES games, body TEXT NOT NULL);
+CREATE INDEX changes_by_game ON changes (game_id);
+"""
+_UPGRADES = (_FORMAT_1, _FORMAT_2)
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 UNREADABLE = (KeyError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
 """What parsing raises when stored JSON is not what was written."""
@@ -90,6 +95,23 @@ class Journal:
         with self._writing() as db:
             return _add(db, game_id, entries)
 
+    def revise(
+        self, game_id: int, entries: Sequence[Entry], doubts: Doubts, changes: Sequence[Mapping[str, Any]]
+    ) -> int | None:
+        """Stores all of it or none. Returns the new sequence number, if there are entries."""
+        with self._writing() as db:
+            db.execute("REPLACE INTO doubts VALUES (?, ?)", (game_id, _dump(doubts.as_json())))
+            db.executemany(
+                "INSERT INTO changes (game_id, body) VALUES (?, ?)",
+                [(game_id, _dump(one)) for one in changes],
+            )
+            return _add(db, game_id, entries) if entries else None
+
+    def tape(self, game_id: int) -> list[dict[str, Any]]:
+        with self._using() as db:
+            rows = db.execute("SELECT body FROM changes WHERE game_id = ? ORDER BY id", (game_id,))
+            return [json.loads(body) for (body,) in rows]
+
     def fill(self, games: Iterable[tuple[int, StoredGame]], after_seq: int) -> None:
         """Writes games under the ids given into an empty journal, numbering their entries from `after_seq`."""
         with self._writing() as db:
@@ -114,9 +136,13 @@ class Journal:
             if row is None:
                 raise Refusal("no_such_game", number=game_id)
             bodies = db.execute("SELECT body FROM entries WHERE game_id = ? ORDER BY place", (game_id,))
-            return StoredGame.from_json(
+            stored = StoredGame.from_json(
                 json.loads(row[0]) | {"entries": [json.loads(body) for (body,) in bodies]}
             )
+            if _version(db) >= 2:  # a read-only disk cannot be upgraded
+                for (body,) in db.execute("SELECT body FROM doubts WHERE game_id = ?", (game_id,)):
+                    stored = replace(stored, doubts=Doubts.from_json(json.loads(body)))
+            return stored
 
     def summaries(self, limit: int = -1, offset: int = 0, *, over: bool | None = None) -> list[Summary]:
         """Games, the last played first."""
@@ -186,10 +212,11 @@ def _add(db: sqlite3.Connection, game_id: int, entries: Sequence[Entry]) -> int:
         [(game_id, place, _dump(entry.as_json())) for place, entry in enumerate(entries, last + 1)],
     )
     seq: int = db.execute("SELECT max(seq) FROM entries").fetchone()[0]
-    status = entries[-1].status
+    status, names = entries[-1].status, entries[-1].names
     db.execute(
-        "UPDATE games SET status = ?, over = ?, last_seq = ? WHERE id = ?",
-        (_dump(asdict(status)), status.over, seq, game_id),
+        "UPDATE games SET status = ?, over = ?, last_seq = ?,"
+        " players = coalesce(?, json_extract(header, '$.players')) WHERE id = ?",
+        (_dump(asdict(status)), status.over, seq, _dump(names) if names else None, game_id),
     )
     return seq
 
@@ -219,8 +246,14 @@ def open_read_only(path: Path) -> sqlite3.Connection:
         if failure:
             raise failure
     db = sqlite3.connect(":memory:", isolation_level=None)
-    db.executescript(_SCHEMA)
+    _upgrade(db, 0)
     return db
+
+
+def _upgrade(db: sqlite3.Connection, version: int) -> None:
+    db.executescript(
+        f"BEGIN IMMEDIATE; {''.join(_UPGRADES[version:])} PRAGMA user_version = {FORMAT}; COMMIT"
+    )
 
 
 def _ways_to_read(path: Path) -> list[str]:
@@ -245,8 +278,8 @@ def _open_for_writing(path: Path) -> sqlite3.Connection:
         db.execute(f"PRAGMA page_size = {PAGE}")
         db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA synchronous = FULL")  # with NORMAL, a power cut can take back a committed move
-        if version == 0:
-            db.executescript(_SCHEMA)
+        if version < FORMAT:
+            _upgrade(db, version)
         # SQLite opens a read-only file without a word, and would stay so after the disk came back.
         db.executescript("BEGIN IMMEDIATE; UPDATE games SET id = id WHERE 0; ROLLBACK")
     except BaseException:

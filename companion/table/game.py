@@ -1,36 +1,54 @@
 """A game in memory: its standing moves, each with the state that it led to."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 from companion.errors import Malformed, Refusal
 from companion.games.base import Offers, Status, Words
 from companion.storage.entries import Entry, Header, StoredGame, standing
 from companion.table.chance import SecretChance
 from companion.table.lineup import Lineup
+from companion.table.questions import Doubts
 from companion.table.records import Move, apply_recorded, write_record
+from companion.table.roster import apply_move
 
 
 @dataclass(frozen=True)
 class Game:
+    """One game at one moment. It never changes: `after` and `before` give another."""
+
     id: int
     header: Header
     opening: Status
     moves: tuple[Entry, ...]
     states: tuple[Any, ...]
     """One more than `moves`. Empty if the game no longer replays."""
+    doubts: Doubts = field(default_factory=Doubts)
 
     @classmethod
     def replayed(cls, game_id: int, stored: StoredGame) -> "Game":
         moves = tuple(standing(stored.entries))
         return cls(
-            game_id, stored.header, stored.entries[0].status, moves, _states(stored.header.lineup, moves)
+            game_id,
+            stored.header,
+            stored.entries[0].status,
+            moves,
+            _states(stored.header.lineup, moves),
+            stored.doubts,
         )
 
-    @property
+    @cached_property
     def lineup(self) -> Lineup:
-        return self.header.lineup
+        """With the players as they sit now."""
+        return self.lineup_after(self.moves[-1]) if self.moves else self.header.lineup
+
+    def lineup_after(self, entry: Entry) -> Lineup:
+        return replace(self.header.lineup, names=entry.names) if entry.names else self.header.lineup
+
+    def marker(self, kind: Literal["open", "undo"]) -> Entry:
+        """An entry that makes no move, and leaves the game as this."""
+        return Entry(kind, self.status, names=self.moves[-1].names if self.moves else ())
 
     @property
     def read_only(self) -> bool:
@@ -55,7 +73,9 @@ class Game:
         return Offers() if self.read_only else self.lineup.rules.offers(self.state, seat, after)
 
     def record(self) -> str:
-        return write_record(self.lineup, (entry.move for entry in self.moves if entry.move))
+        before = [self.header.lineup, *map(self.lineup_after, self.moves)]
+        made = zip(before, (entry.move for entry in self.moves), strict=False)
+        return write_record(before[0], ((lineup.names[move.seat], move) for lineup, move in made if move))
 
     def after(self, seat: int, words: Words, source: str = "", *, joined: bool = False) -> "Game":
         """The game with one more move. Nothing is stored, so this also serves to try a move out."""
@@ -63,9 +83,10 @@ class Game:
         rules = self.lineup.rules
         drawn = (draw for entry in self.moves if entry.move for draw in entry.move.draws)
         chance = SecretChance(self.header.secret, drawn)
-        outcome = rules.apply(self.state, seat, words, chance)
+        lineup, outcome = apply_move(self.lineup, self.state, seat, words, chance)
+        names = () if lineup.names == self.header.lineup.names else lineup.names
         move = Move(seat, outcome.words, tuple(chance.drawn))
-        entry = Entry("move", rules.status(outcome.state), move, outcome.events, source, joined)
+        entry = Entry("move", rules.status(outcome.state), move, outcome.events, source, joined, names=names)
         return replace(self, moves=(*self.moves, entry), states=(*self.states, outcome.state))
 
     def before(self) -> "Game":
@@ -87,7 +108,8 @@ def _states(lineup: Lineup, moves: tuple[Entry, ...]) -> tuple[Any, ...]:
         rules, states = lineup.rules, [lineup.opening()]
         for entry in moves:
             assert entry.move is not None
-            states.append(apply_recorded(rules, states[-1], entry.move))
+            lineup, state = apply_recorded(lineup, states[-1], entry.move)
+            states.append(state)
     except (Refusal, LookupError, TypeError, ValueError):
         return ()
     if moves and rules.status(states[-1]).scores != moves[-1].status.scores:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from companion.storage.journal import Journal
 from companion.storage.textfiles import folded
 from companion.table.game import Game
+from companion.table.roster import SWAPPED
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -45,9 +46,14 @@ def player_records(journal: Journal) -> list[PlayerRecord]:
 
 
 def running_totals(game: Game) -> list[tuple[int, ...]]:
-    """The scores at the start, and after each change to them."""
+    """The scores at the start, and after each change to them, in the order in which the players now sit."""
     totals = [game.opening.scores]
     for entry in game.moves:
+        order = list(range(len(entry.status.scores)))
+        for one, other in (event.facts["seats"] for event in entry.events if event.code == SWAPPED):
+            order[one], order[other] = other, one
+        if order != list(range(len(totals[0]))):
+            totals = [tuple((*scores, 0)[seat] for seat in order) for scores in totals]
         if entry.status.scores != totals[-1]:
             totals.append(entry.status.scores)
     return totals

@@ -15,6 +15,7 @@ from companion.games.options import Shelves, find_option, settle_value
 from companion.storage.textfiles import Line, folded, keyed_lines
 from companion.table.chance import Draw, RecordedChance
 from companion.table.lineup import HEADERS, Lineup, check_names, header_key, line_up
+from companion.table.roster import apply_move
 from companion.wording import explain
 
 LONGEST_RECORD = 2_000_000
@@ -51,13 +52,14 @@ class Replay:
         }
 
 
-def write_record(lineup: Lineup, moves: Iterable[Move]) -> str:
+def write_record(lineup: Lineup, moves: Iterable[tuple[str, Move]]) -> str:
+    """`lineup` is that of the start. Each move comes with the name that its player had then."""
     lines = [f"game: {lineup.game}", f"players: {', '.join(lineup.names)}"]
     lines += [f"{name}: {_written(value)}" for name, value in lineup.options.items() if value is not False]
     lines.append("")
-    for move in moves:
+    for name, move in moves:
         draws = "".join(f" [{kind} {value}]" for kind, value in move.draws)
-        lines.append(f"{lineup.names[move.seat]}: {' '.join(move.words)}{draws}")
+        lines.append(f"{name}: {' '.join(move.words)}{draws}")
     return "\n".join(lines) + "\n"
 
 
@@ -67,11 +69,12 @@ def _written(value: Any) -> str:
     return "yes" if value is True else str(value)
 
 
-def apply_recorded(rules: Rules[Any], state: Any, move: Move) -> Any:
+def apply_recorded(lineup: Lineup, state: Any, move: Move) -> tuple[Lineup, Any]:
+    """Who sits where after the move, and the state."""
     chance = RecordedChance(move.draws)
-    state = rules.apply(state, move.seat, move.words, chance).state
+    lineup, outcome = apply_move(lineup, state, move.seat, move.words, chance)
     chance.check_used()
-    return state
+    return lineup, outcome.state
 
 
 def replay(text: str, shelves: Shelves) -> Replay:
@@ -106,7 +109,8 @@ def replay(text: str, shelves: Shelves) -> Replay:
         result.status = rules.status(state)
         for line in lines[first_move:]:
             with at(line) as value:
-                state = apply_recorded(rules, state, _read_move(line.key, value, seats, names))
+                move = _read_move(line.key, value, result.lineup.names)
+                result.lineup, state = apply_recorded(result.lineup, state, move)
             result.status = rules.status(state)
     except Refusal as refusal:
         result.error = refusal
@@ -145,7 +149,8 @@ def _read_option(
     options[name] = settle_value(option, chosen if option.shelved else folded(value), shelves)
 
 
-def _read_move(key: str, value: str, seats: dict[str, int], names: tuple[str, ...]) -> Move:
+def _read_move(key: str, value: str, names: tuple[str, ...]) -> Move:
+    seats = {folded(name): seat for seat, name in enumerate(names)}
     if folded(key) not in seats:
         raise Malformed("not_a_player", name=key[:40], known=list(names))
     draws = tuple((kind.lower(), drawn.lower()) for kind, drawn in _DRAW.findall(value))

@@ -4,6 +4,7 @@ import secrets
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import Any
 
 from companion.errors import Malformed, Refusal
@@ -33,12 +34,26 @@ class Snapshot:
     prompt: Prompt | None = None
     problems: Mapping[str, Text] = field(default_factory=dict)
     """What is wrong with each part that is not working."""
+    revised: bool = False
+    """The last change was a watcher's. It may have both taken moves back and made others."""
+
+
+@dataclass(frozen=True)
+class Revision:
+    """A watcher's new account of the game."""
+
+    game: Game
+    """The table's game, after any `before()` and `after()`, and with the doubts that now hold."""
+    changes: Sequence[Mapping[str, Any]] = ()
+    """What to add to the game's tape."""
 
 
 Listener = Callable[[Snapshot], None]
 
 
 class Table:
+    """The one writer of games. A change is on disk before anyone hears of it, and a refused one leaves no trace."""
+
     def __init__(self, journal: Journal, shelves: Shelves) -> None:
         self.journal = journal
         self.shelves = shelves
@@ -78,7 +93,7 @@ class Table:
     def resume(self, game_id: int) -> Snapshot:
         with self.lock:
             game = Game.replayed(game_id, self.journal.load(game_id))
-            return self._changed(self.journal.append(game_id, [Entry("open", game.status)]), game)
+            return self._changed(self.journal.append(game_id, [game.marker("open")]), game)
 
     def move(self, seat: int, words: Words, source: str, seq: int | None = None) -> Snapshot:
         return self.moves([(seat, words)], source, seq)
@@ -100,9 +115,33 @@ class Table:
             entries: list[Entry] = []
             while not entries or latest.moves[len(game.moves)].joined:
                 game = game.before()
-                entries.append(Entry("undo", game.status))
+                entries.append(game.marker("undo"))
             undone = latest.moves[len(game.moves) :]
             return self._changed(self.journal.append(game.id, entries), game, undone=undone)
+
+    def revise(self, revision: Revision, seq: int) -> Snapshot:
+        """Stores the undos, moves, doubts and tape in one transaction, and tells the listeners once.
+
+        `seq` moves on only if the moves differ, so a new question makes nobody's tap stale.
+        """
+        with self.lock:
+            old, new = self._game_at(seq), revision.game
+            if new.id != old.id:
+                raise Refusal("stale")
+            pairs = zip(old.moves, new.moves, strict=False)
+            kept = sum(1 for _same in takewhile(lambda pair: pair[0].move == pair[1].move, pairs))
+            undone, made = old.moves[kept:], new.moves[kept:]
+            game, entries = old, []
+            for _entry in undone:
+                game = game.before()
+                entries.append(game.marker("undo"))
+            new = replace(new, moves=(*game.moves, *made))
+            next_seq = self.journal.revise(old.id, [*entries, *made], new.doubts, revision.changes)
+            if next_seq is not None:
+                self._publish(Snapshot(next_seq, new, made, undone, None, self.now.problems, revised=True))
+            elif new.doubts != old.doubts:
+                self._publish(replace(self.now, game=new))
+            return self.now
 
     def restore(self, games: Iterable[StoredGame]) -> int:
         """Adds the games that are missing here, and the later moves of those that are. Returns how many."""

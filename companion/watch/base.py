@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
+from companion.errors import Refusal
 from companion.storage.preferences import Area, Preferences
 from companion.table.prompts import Choice
+from companion.table.questions import Question
 from companion.table.table import Snapshot, Table
 from companion.watch.corrected_frames import Evidence
 from companion.watch.decks import Decks
@@ -56,6 +58,10 @@ class GameWatcher(Protocol):
 
     def changed(self, now: Snapshot) -> None:
         """The game has changed, by the camera's move or anyone's. Must make no move."""
+
+    def answered(self, question: Question, choice: int) -> None:
+        """Acts on the answer to an open question, and closes it, through `Table.revise`."""
+        raise Refusal("stale")
 
     def describe(self, scene: Any, scale: float) -> dict[str, Any]:
         """A scene as part of the object that `see` prints."""

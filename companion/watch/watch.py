@@ -67,6 +67,16 @@ class Watch:
             elif self.watcher:
                 self.watcher.press()
 
+    def answer(self, question_id: int, choice: int) -> None:
+        """The first answer counts. A question that is no longer open is `stale`."""
+        with self.kit.table.lock:
+            game = self.kit.table.now.game
+            for question in game.doubts.questions if game else ():
+                if self.watcher and question.id == question_id and choice in range(len(question.choices)):
+                    self.watcher.answered(question, choice)
+                    return
+        raise Refusal("stale")
+
     def hear(self, report: Report) -> None:
         with self.kit.table.lock:
             if isinstance(report, Stirred):

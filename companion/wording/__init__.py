@@ -9,7 +9,7 @@ from typing import Protocol
 from companion.errors import Refusal
 from companion.games import GAMES, game_module
 from companion.games.base import Event, Option
-from companion.wording.common import Voice, common_refusal
+from companion.wording.common import Voice, common_event, common_refusal
 
 __all__ = ["GameWording", "Voice", "explain", "narrate", "wording_for"]
 
@@ -38,7 +38,8 @@ def wording_for(game: str) -> GameWording:
 
 def narrate(game: str, events: Sequence[Event], voice: Voice) -> list[str]:
     wording = wording_for(game)
-    return [sentence for event in events if (sentence := wording.event(event, voice))]
+    sentences = (common_event(event, voice) or wording.event(event, voice) for event in events)
+    return list(filter(None, sentences))
 
 
 def explain(refusal: Refusal, game: str | None = None, voice: Voice | None = None) -> str:

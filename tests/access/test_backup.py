@@ -97,8 +97,8 @@ GAME, MANIFEST = "games/000001.json", "table-companion.json"
 @pytest.mark.parametrize(
     ("member", "old", "new", "error"),
     [
-        (MANIFEST, '"format": 1', '"format": 2', "newer_format"),
-        (MANIFEST, '"format": 1', '"format": "1"', "not_a_backup"),
+        (MANIFEST, '"format": 2', '"format": 99', "newer_format"),
+        (MANIFEST, '"format": 2', '"format": "two"', "not_a_backup"),
         (MANIFEST, '"vi"', '"\\ud800"', "not_a_backup"),
         (GAME, '"chimera"', '"os"', "newer_format"),
         (GAME, '"Chi"', '"Chi\\nAn: pass"', "not_a_backup"),

@@ -295,7 +295,7 @@ def test_the_spare_is_renewed_between_games_and_only_after_a_change(table, clock
 
 def test_games_of_a_newer_version_are_refused_and_left_alone(data):
     with closing(sqlite3.connect(data / FILE_NAME)) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute("PRAGMA user_version = 99")
     before = (data / FILE_NAME).read_bytes()
     with pytest.raises(Refusal, match="newer_format"), opened(data):
         pass

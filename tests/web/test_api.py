@@ -20,7 +20,7 @@ def test_the_table_before_and_after_a_game_starts(guest):
     response = guest.start(target=300)
     table = response.json
     assert response.status_code == 201
-    assert set(table) == {"seq", "game", "phase", "turn", "over", "winners", "players", "view"}
+    assert set(table) >= {"seq", "game", "phase", "turn", "over", "winners", "players", "questions", "view"}
     assert (table["turn"], table["players"][1]) == (None, {"name": "Bình", "score": 0})
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from flask import Blueprint, Response, request
 
+from companion.actions.play import Answer, MakeMove, StartGame, Undo
 from companion.errors import Malformed, Refusal
 from companion.games.base import split_words
 from companion.i18n import language
@@ -18,13 +19,11 @@ from companion.watch.reading_json import cards_json, see_json
 from companion.wording.devices import vision_errors
 from vision.process import jobs
 from web.context import parts, station
-from web.guards import guests_only, has_joined
+from web.guards import do, guests_only, has_joined
 from web.inputs import LARGEST_PHOTO, download, field, upload
 from web.table_json import table_json
 
 routes = Blueprint("api", __name__)
-
-SOURCE = "phone"
 
 
 @routes.get("/api/table")
@@ -49,7 +48,7 @@ def new_game() -> tuple[dict[str, Any], int]:
     if not all(isinstance(name, str) for name in players):
         raise Malformed("bad_request", field="players", expected="JSON [string]")
     try:
-        now = station().table.start(field("game", str), players, field("options", dict, {}))
+        now = do(StartGame(field("game", str), players, field("options", dict, {})))
     except Refusal as refusal:
         if refusal.code == "storage_failed":
             raise
@@ -75,13 +74,19 @@ def offers() -> dict[str, Any]:
 @guests_only
 def move() -> dict[str, Any]:
     seat, words, seq = field("seat", int), split_words(field("move", str)), field("seq", int)
-    return table_json(station(), station().table.move(seat, words, SOURCE, seq))
+    return table_json(station(), do(MakeMove(seat, words), seq))
 
 
 @routes.post("/api/undo")
 @guests_only
 def undo() -> dict[str, Any]:
-    return table_json(station(), station().table.undo(field("seq", int)))
+    return table_json(station(), do(Undo(), field("seq", int)))
+
+
+@routes.post("/api/answers")
+@guests_only
+def answer() -> dict[str, Any]:
+    return table_json(station(), do(Answer(field("question", int), field("choice", int))))
 
 
 @routes.post("/api/photos")

@@ -17,7 +17,6 @@ from companion.wording import explain
 from web.context import station
 from web.guards import guests_only, owner_only
 from web.inputs import LARGEST_PHOTO, download, field, upload
-from web.routes.api import SOURCE
 from web.table_json import table_json
 
 routes = Blueprint("boards", __name__, url_prefix="/page/boards")
@@ -121,7 +120,7 @@ def apply() -> dict[str, Any]:
         if played.get("name") != edited.name:
             raise Refusal("board_not_in_play", name=edited.name)
         if moves := amendments(read_draft(played), edited):
-            table.moves([(0, words) for words in moves], SOURCE)
+            table.moves([(0, words) for words in moves], "phone")
         return table_json(station(), table.now)
 
 

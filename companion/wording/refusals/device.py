@@ -1,0 +1,25 @@
+"""Why a setting, a camera or a picture was refused."""
+
+from companion.i18n import N_
+
+REFUSALS = {
+    "bad_setting": N_("{path}, line {line}: “{name}” cannot be “{value}”. It can be: {allowed}"),
+    "unknown_setting": N_("{path}, line {line}: there is no setting “{name}”. Did you mean “{nearest}”?"),
+    "bad_setting_line": N_("{path}, line {line}: a setting is written “name = value”, once"),
+    "bad_source": N_("“{source}” is no camera, file or folder. Use auto, pi, usb:N, a path, a URL or none"),
+    "port_in_use": N_("Phones cannot connect, because port {port} cannot be opened: {cause}"),
+    "shutdown_failed": N_("Could not shut down: {cause}"),
+    "camera_missing": N_("No camera found. Check its cable, or enter plays by hand"),
+    "camera_no_library": N_("The Pi camera needs picamera2: sudo apt install python3-picamera2"),
+    "camera_busy": N_("Another program is using the camera"),
+    "camera_hung": N_("The camera has stopped, and is being restarted"),
+    "camera_unplugged": N_("The camera was unplugged"),
+    "camera_bad_picture": N_("The camera's file {detail} cannot be read"),
+    "camera_reader": N_("Reading failed: {detail}"),
+    "picture_missing": N_("The picture cannot be opened"),
+    "picture_heic": N_("HEIC pictures cannot be read. Save it as JPEG, or set the camera to Most Compatible"),
+    "picture_too_large": N_(
+        "The picture has too many pixels. The limit is 64 megapixels for a JPEG, and 24 otherwise"
+    ),
+    "picture_not_a_picture": N_("This is not a JPEG, PNG, WebP, BMP or TIFF picture, or it is damaged"),
+}
