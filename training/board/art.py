@@ -9,6 +9,7 @@ from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageFont
 
 from companion.games.comet_race.boards import Boards
+from training.board.ringed import ringed_board
 from training.common import clutter
 from training.common.paint import (
     Colour,
@@ -29,17 +30,19 @@ EMOJI_FONT = Path("/usr/share/fonts/truetype/noto/NotoColorEmoji.ttf")
 _DIE = 0x1F3B2
 
 
-def any_art(rng: Generator, side: int) -> np.ndarray:
-    """A square of some board, at any angle."""
+def any_art(rng: Generator, side: int, ringed: bool = False) -> np.ndarray:
+    """A square of some board, at any angle. `ringed` asks for one in the boxed game's style."""
     kind = rng.random()
-    if kind < 0.1:
+    if ringed:
+        sheet, scale = _ringed_sheet(int(rng.integers(40))), log_uniform(rng, 0.55, 1.4)
+    elif kind < 0.1:
         return table(rng, side, side)
-    if kind < 0.42:
+    elif kind < 0.42:
         sheet, scale = _our_board(), rng.uniform(0.55, 1.3)
     else:
         sheet, scale = _sheet(int(rng.integers(500))), rng.uniform(0.75, 1.5)
     centre = rng.uniform(0.25, 0.75, 2) * sheet.shape[1::-1]
-    squash = np.diag([1, rng.uniform(0.75, 1), 1])
+    squash = np.diag([1, rng.uniform(0.7, 1), 1])
     angle = pick(rng, (rng.uniform(0, 7), rng.integers(4) * np.pi / 2 + rng.normal(0, 0.05)))
     matrix = placement(side / 2, side / 2) @ squash @ placement(0, 0, angle, scale) @ placement(*-centre)
     art = cv2.warpAffine(sheet, matrix[:2], (side, side), borderMode=cv2.BORDER_REFLECT)
@@ -109,6 +112,11 @@ def _font() -> ImageFont.FreeTypeFont:
 def _our_board() -> np.ndarray:
     picture = cv2.imdecode(np.frombuffer(Boards(Path()).picture("comet-town"), np.uint8), cv2.IMREAD_COLOR)
     return resized(picture, 900, 900 * picture.shape[0] / picture.shape[1])
+
+
+@cache
+def _ringed_sheet(seed: int) -> np.ndarray:
+    return ringed_board(np.random.default_rng((1, seed)), 110, icon).picture
 
 
 def _shape(

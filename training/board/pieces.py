@@ -1,5 +1,7 @@
 """Playing pieces of many makes, and the crates that are not pieces."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 from numpy.random import Generator
@@ -19,6 +21,15 @@ DYES = {
     "white": (0.12, 0.05, 0.93),
 }
 """The hue, saturation and value of the usual plastics and paints."""
+FIGURE_DYES = {
+    "green": (0.45, 0.9, 0.42),
+    "blue": (0.6, 0.92, 0.75),
+    "red": (0.995, 0.9, 0.85),
+    "pink": (0.96, 0.68, 0.98),
+    "black": (0.8, 0.3, 0.13),
+    "yellow": (0.14, 0.9, 0.97),
+}
+"""Those of the boxed game's six figures."""
 
 FLAT = ("disc", "disc", "draught", "dome", "flat meeple")
 STANDING = ("pawn", "pawn", "cone", "peg", "meeple")
@@ -29,11 +40,14 @@ _MEEPLE = np.array(
 )
 
 
-def dye(rng: Generator, name: str) -> Colour:
-    hue, saturation, value = DYES[name]
-    return hsv(
-        hue + rng.normal(0, 0.008), saturation * rng.uniform(0.88, 1.1), value * rng.uniform(0.88, 1.05)
-    )
+def dye(rng: Generator, name: str, dyes: dict[str, Colour] = DYES) -> Colour:
+    hue, saturation, value = dyes[name]
+    saturation = min(1, saturation * rng.uniform(0.88, 1.1))
+    return hsv(hue + rng.normal(0, 0.008), saturation, value * rng.uniform(0.88, 1.05))
+
+
+def chest_dye(rng: Generator) -> Colour:
+    return hsv(rng.uniform(0.05, 0.095), rng.uniform(0.8, 1), rng.uniform(0.88, 1.12))
 
 
 def any_dye(rng: Generator) -> Colour:
@@ -46,6 +60,8 @@ def any_dye(rng: Generator) -> Colour:
 
 def piece(rng: Generator, shape: str, width: float, colour: Colour, room: Studio) -> Sprite:
     """`width` is that of its foot, in pixels."""
+    if shape == "figure":
+        return _figure(rng, width, colour, room)
     outline, decal = _circle(20), None
     if shape in ("meeple", "flat meeple"):
         outline = np.r_[_MEEPLE, _MEEPLE[-2:0:-1] * (-1, 1)] + rng.normal(0, 0.04, (16, 2))
@@ -92,9 +108,60 @@ def crate(rng: Generator, width: float, room: Studio) -> Sprite:
     return rendered(_turned(rng, rings) * width / 2, np.tile(colour, (2, 1)), 0.1, room, decal)
 
 
+def chest(rng: Generator, width: float, colour: Colour, room: Studio, heaped: bool = False) -> Sprite:
+    """A plastic chest with a rounded lid, any way up. `width` is the mean of its breadth and its length.
+
+    A heaped one is tipped, and raised as if it lay on others.
+    """
+    length, height, dome = rng.uniform(1.15, 1.5), rng.uniform(0.85, 1.15), rng.uniform(0.45, 1)
+    lid = [(np.cos(a), 2 * height - dome + dome * np.sin(a)) for a in np.linspace(0, np.pi, 8)]
+    outline = np.array([(-1, 0.1), (-0.9, 0), (0.9, 0), (1, 0.1), *lid]) - (0, height)
+    band = rng.uniform(0.93, 1)
+    end = [(0, 1), (0.9, 1), (1, 0.93), (1, 0.78), (band, 0.74)]
+    profile = np.array([(radius, -along) for radius, along in end] + end[::-1]) * (1, length)
+    rings = _rings(outline, profile)
+    if rng.random() < 0.85:
+        rings = rings @ placement(0, 0, pick(rng, (0, 0, 0, np.pi / 2, np.pi / 2, np.pi))).T
+        rings = np.stack([rings[..., 0], -rings[..., 2], rings[..., 1]], -1)
+    if heaped:
+        rings = np.roll(np.roll(_turned(rng, rings), 1, -1) @ placement(0, 0, rng.normal(0, 0.35)).T, -1, -1)
+    rings[..., 2] += (rng.uniform(1, 2) if heaped else 0) - rings[..., 2].min()
+    colours = np.tile(colour, (len(profile) - 1, 1))
+    return rendered(
+        _turned(rng, rings) * width / (1 + length), colours, rng.uniform(0.2, 1), _glowing(rng, room)
+    )
+
+
+def _figure(rng: Generator, width: float, colour: Colour, room: Studio) -> Sprite:
+    """A child with a big head, on a round foot. Arms, legs and ears make it wider than it is deep."""
+    tall, head, body = rng.uniform(3.6, 5.8), rng.uniform(0.85, 1.2), rng.uniform(0.68, 0.98)
+    sole, neck = rng.uniform(0.2, 0.5), tall - 1.85 * head
+    trunk = [(0.8, 0.02), (0.78, 0.25), (1, 0.42), (1, 0.7), (0.75, 0.93), (0.55, 1)]
+    profile = np.array(
+        [(1, 0), (1, 0.8 * sole), (0.9, sole)]
+        + [(body * radius, sole + (neck - sole) * share) for radius, share in trunk]
+        + [(head * np.cos(a), tall - head + head * np.sin(a)) for a in np.linspace(-0.9, np.pi / 2, 8)]
+    )
+    rings, angles = _rings(_circle(16), profile), np.arange(16) * np.pi / 8
+    rings[3:9, :, :2] *= (1 + rng.uniform(0, 0.15) * np.cos(2 * angles) + rng.normal(0, 0.05, (6, 16)))[
+        ..., None
+    ]
+    rings[10:12, ::8, :2] *= rng.uniform(1, 1.12)
+    colours = np.tile(colour, (len(profile) - 1, 1))
+    return rendered(_turned(rng, rings) * width / 2, colours, rng.uniform(0.1, 1), _glowing(rng, room))
+
+
+def _glowing(rng: Generator, room: Studio) -> Studio:
+    """Light spreads inside plastic, so that its shaded side is less dark than wood's."""
+    return replace(
+        room, ambient=room.ambient + (1 - room.ambient) * rng.uniform(0, 0.6), fill=rng.uniform(0.72, 0.95)
+    )
+
+
 def _is_brown(colour: Colour) -> bool:
+    """Orange too: a block of either colour would be a crate."""
     blue, green, red = colour
-    return blue < green < red < 225 and blue < 0.7 * red
+    return blue < green < 0.85 * red and blue < 0.7 * red
 
 
 def _circle(points: int) -> np.ndarray:

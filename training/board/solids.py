@@ -29,6 +29,10 @@ class Studio:
     """The blur of a shadow, as a share of the thing's width."""
     shade: np.ndarray
     """How much of each colour a full shadow takes away."""
+    sheen: float = 0.0
+    """How much glossy things reflect of a broad light, such as a window."""
+    fill: float = 0.72
+    """The share of the ambient light that reaches an upright face."""
 
     @property
     def eye(self) -> np.ndarray:
@@ -47,10 +51,11 @@ class Studio:
     def lit(self, normals: np.ndarray, gloss: float) -> tuple[np.ndarray, np.ndarray]:
         """The diffuse light, which is 1 on the table, and the highlight."""
         direct = np.maximum(normals @ self.lamp, 0) / max(self.lamp[2], 0.65)
-        diffuse = self.ambient * (0.72 + 0.28 * normals[..., 2]) + (1 - self.ambient) * direct
+        diffuse = self.ambient * (self.fill + (1 - self.fill) * normals[..., 2]) + (1 - self.ambient) * direct
         halfway = (self.lamp + self.eye) / np.linalg.norm(self.lamp + self.eye)
         glint = np.maximum(normals @ halfway, 0) ** 40 * (1 - 0.8 * (normals[..., 2] > 0.995))
-        return diffuse, 255 * gloss * glint
+        broad = self.sheen * np.maximum(normals @ halfway, 0) ** 10
+        return diffuse, 255 * gloss * (glint + broad)
 
 
 def studio(rng: Generator, tilt: float, roll: float) -> Studio:
@@ -59,7 +64,8 @@ def studio(rng: Generator, tilt: float, roll: float) -> Studio:
     depth = rng.uniform(0.05, 0.5) if rng.random() < 0.7 else rng.uniform(0.5, 0.85)
     shade = depth * (1 + rng.normal(0, 0.1) * np.array([-1, 0, 1]))
     ambient = float(np.clip(1 - depth + rng.normal(-0.1, 0.12), 0.25, 0.95))
-    return Studio(tilt, roll, lamp, ambient, log_uniform(rng, 0.02, 0.25), np.clip(shade, 0, 0.92))
+    softness, sheen = log_uniform(rng, 0.02, 0.25), max(0, rng.uniform(-0.2, 0.3))
+    return Studio(tilt, roll, lamp, ambient, softness, np.clip(shade, 0, 0.92), sheen)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Ray-casts a die: square or round-cornered, solid or translucent, with Western or East Asian pips."""
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -70,6 +70,26 @@ def any_make(rng: Generator) -> Make:
     marbling = rng.uniform(0.05, 0.25) if kind > 0.5 and rng.random() < 0.2 else 0.015
     bevel, dimple, gloss = rng.uniform(0.04, 0.3), rng.uniform(0, 1.1), rng.random()
     return Make(np.array(body), inks, radii, spacings, ball, bevel, dimple, gloss, clearness, marbling)
+
+
+def boxed_make(rng: Generator) -> Make:
+    """Glossy, with very round corners and white pips, and most often red."""
+    hue = rng.normal(0.99, 0.012) if rng.random() < 0.7 else pick(rng, (0.36, 0.6, 0.75, rng.random()))
+    spacing = rng.uniform(0.4, 0.54)
+    spacings = np.full((6, 2), spacing)
+    spacings[0] = 9
+    spacings[5, 0] *= rng.uniform(0.8, 1)
+    return replace(
+        any_make(rng),
+        body=np.array(hsv(hue, rng.uniform(0.8, 1), rng.uniform(0.55, 0.95))),
+        inks=np.tile(hsv(0.1, rng.uniform(0, 0.1), rng.uniform(0.9, 1.1)), (6, 1)),
+        radii=np.full(6, min(rng.uniform(0.14, 0.21), 0.45 * spacing)),
+        spacings=spacings,
+        ball=rng.uniform(1.32, 1.48),
+        gloss=rng.uniform(0.4, 1),
+        clearness=pick(rng, (0, 0, rng.uniform(0.05, 0.25))),
+        marbling=0.015,
+    )
 
 
 def die(rng: Generator, make: Make, pips: int, edge: float, turn: float, room: Studio) -> Sprite:

@@ -4,6 +4,7 @@ python -m training.dice.scenes WORK --count 12000
 """
 
 import math
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -26,7 +27,7 @@ from training.common.paint import (
     stamp,
 )
 from training.common.tables import table
-from training.dice.cubes import any_make, die, top_face
+from training.dice.cubes import any_make, boxed_make, die, top_face
 from training.poker import glyphs
 from training.poker.decks import PIPS
 
@@ -39,7 +40,8 @@ def scene(rng: Generator) -> tuple[bytes, np.ndarray]:
         # Only a photo that is taken upright can show a side more fully than the top and still be read.
         room = studio(rng, math.radians(rng.uniform(30, 56)), rng.normal(0, 0.15))
     else:
-        room = studio(rng, math.radians(40 * rng.random() ** 1.2), rng.uniform(0, 2 * math.pi))
+        room = studio(rng, math.radians(48 * rng.random() ** 0.9), rng.uniform(0, 2 * math.pi))
+    room = replace(room, fill=rng.uniform(0.65, 0.95))
     edge = log_uniform(rng, 19, 62)
     picture = _ground(rng, edge)
     things: list[tuple[int, int, Sprite]] = []
@@ -48,7 +50,7 @@ def scene(rng: Generator) -> tuple[bytes, np.ndarray]:
         if rng.random() < 0.3:
             things.append((x, y, _other(rng, edge, room)))
             continue
-        make = make if rng.random() < 0.3 else any_make(rng)
+        make = make if rng.random() < 0.3 else pick(rng, (any_make, any_make, any_make, boxed_make))(rng)
         pips, size, turn = int(rng.integers(1, 7)), edge * rng.uniform(0.85, 1.1), rng.uniform(0, 2 * math.pi)
         things.append((x, y, die(rng, make, pips, size, turn, room)))
         (dx, dy), angle = top_face(size, turn, room)
@@ -77,16 +79,18 @@ def _places(rng: Generator, edge: float, count: int) -> list[tuple[int, int]]:
 def _other(rng: Generator, edge: float, room: Studio) -> Sprite:
     if rng.random() < 0.15:
         return pieces.crate(rng, edge * rng.uniform(0.5, 1), room)
-    shape = pick(rng, pieces.FLAT + pieces.STANDING + pieces.ODD * 2)
+    if rng.random() < 0.15:
+        return pieces.chest(rng, edge * rng.uniform(0.7, 1.1), pieces.chest_dye(rng), room)
+    shape = pick(rng, (*pieces.FLAT, *pieces.STANDING, *pieces.ODD * 2, "figure", "figure", "figure"))
     return pieces.piece(rng, shape, edge * rng.uniform(0.6, 1.1), pieces.any_dye(rng), room)
 
 
 def _ground(rng: Generator, edge: float) -> np.ndarray:
     kind = rng.random()
-    if kind < 0.42:
+    if kind < 0.55:
         side = int(SIDE * rng.uniform(0.6, 1.6))
-        ground = resized(art.any_art(rng, side), SIDE, SIDE)
-    elif kind < 0.6:
+        ground = resized(art.any_art(rng, side, ringed=kind < 0.25), SIDE, SIDE)
+    elif kind < 0.68:
         ground = filled(
             SIDE, SIDE, pick(rng, (hsv(0.1, 0.04, rng.uniform(0.6, 1)),) * 2 + (any_colour(rng),))
         )
