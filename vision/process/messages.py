@@ -57,6 +57,12 @@ class Visit:
     ended: float
     tip: tuple[float, float] | None = None
     """How far in it got, as shares of the frame's width and height."""
+    confidence: float = 1.0
+    """That it was an arm and no shadow, from 0 to 1."""
+    deepest: float = 0.0
+    """When it was at `tip`, which is about when it put something down or picked it up."""
+    sleeve: tuple[int, int, int] | None = None
+    """Its blue, green and red where it enters the picture."""
 
 
 def apart(one: float, other: float) -> float:
@@ -87,6 +93,8 @@ class Sighting:
     jpeg: bytes = b""
     size: tuple[int, int] = (0, 0)
     """Width and height of the frame that the scene's coordinates refer to."""
+    set_down: tuple[float, ...] = ()
+    """The bearings at which something outside the play area was left changed, such as a pile of won cards."""
 
 
 @dataclass(frozen=True)
