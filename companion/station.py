@@ -16,7 +16,6 @@ from companion.storage.preferences import Preferences
 from companion.storage.shelves import open_shelves
 from companion.table.table import Table
 from companion.watch.base import Kit
-from companion.watch.corrected_frames import Evidence
 from companion.watch.decks import Decks
 from companion.watch.teaching import Teacher
 from companion.watch.watch import Watch
@@ -65,7 +64,7 @@ def open_station(
     claim = _claim(data)
     table = Table(Journal(data / FILE_NAME), open_shelves(data))
     preferences, decks = Preferences(data, settings.language), Decks(data)
-    kit = Kit(table, preferences, decks, Evidence(data), data)
+    kit = Kit(table, preferences, decks, data)
     watch = Watch(kit, photos=os.path.isdir(settings.camera), clock=clock)  # noqa: PTH112 (a URL can be too long for Path)
     vision = make_vision(watch.hear)
     watch.connect(vision)

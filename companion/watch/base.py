@@ -10,7 +10,6 @@ from companion.storage.preferences import Area, Preferences
 from companion.table.prompts import Choice
 from companion.table.questions import Question
 from companion.table.table import Snapshot, Table
-from companion.watch.corrected_frames import Evidence
 from companion.watch.decks import Decks
 from vision.process.messages import Assignment, Sighting
 from vision.process.supervisor import Vision
@@ -35,7 +34,6 @@ class Kit:
     table: Table
     preferences: Preferences
     decks: Decks
-    evidence: Evidence
     data: Path
 
 

@@ -11,9 +11,7 @@ from tests.support import CODE, choose, shown
 PUBLIC = re.compile(
     r"/|/static/.*|/api/(table|events|offers|record|history.csv)|/page/(strings.js|about|players|games(/1(/record)?)?)"
 )
-OWNERS = re.compile(
-    r"/page/(owner/.+|decks/.+|boards/(?!apply).+|teach/.+|camera/(area|jokers|corrections.zip))"
-)
+OWNERS = re.compile(r"/page/(owner/.+|decks/.+|boards/(?!apply).+|teach/.+|camera/(area|jokers))")
 
 
 def routes(app, method):

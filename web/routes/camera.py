@@ -41,7 +41,7 @@ def setup() -> dict[str, Any]:
         syllabus = watcher.syllabus() if watcher else None
         choices = [choice.label() for choice in watcher.choices()] if watcher else []
     game = {"own_deck": syllabus and syllabus.deck, "choices": choices}
-    return decks | game | {"area": here.watch.area, "corrections": here.watch.kit.evidence.count()}
+    return decks | game | {"area": here.watch.area}
 
 
 @routes.get("/camera/look")
@@ -98,12 +98,6 @@ def choose() -> dict[str, Any]:
 @owner_only
 def forget_jokers() -> dict[str, Any]:
     return _prefer(jokers=[])
-
-
-@routes.get("/camera/corrections.zip")
-@owner_only
-def corrections() -> Response:
-    return download(station().watch.kit.evidence.as_zip(), "corrections.zip", "application/zip")
 
 
 @routes.post("/decks/use")

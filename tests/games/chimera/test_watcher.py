@@ -1,13 +1,8 @@
 """The watcher, given readings instead of frames. The simulator's tests cover the whole path."""
 
-import io
-import zipfile
-
 import pytest
 
-from tests.pictures import table_with
 from tests.support import make
-from vision.imaging.pictures import to_jpeg
 from vision.process.messages import Sighting, Stirred, Visit
 from vision.scenes.observations import CardReading, Doubt, SeenCard
 
@@ -286,12 +281,3 @@ def test_a_play_tapped_in_before_it_is_laid_counts_once(felt):
     make(felt.table, "0 play 5 5")
     felt.lay("5c 5d")
     assert (felt.plays, felt.asked) == (["0 5 5"], None)
-
-
-def test_a_correction_keeps_its_frame(felt):
-    felt.jpeg = to_jpeg(table_with([]))
-    felt.lay("5c")
-    make(felt.table, "0 edit 1 6")
-    kept = zipfile.ZipFile(io.BytesIO(felt.watch.kit.evidence.as_zip()))
-    assert kept.read("000001.jpg") == felt.jpeg
-    assert b"edit 1 6" in kept.read("000001.json")

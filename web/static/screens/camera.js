@@ -121,11 +121,7 @@ function Decks({ setup, setSetup, send }) {
       ${!own && html`<input aria-label=${_("Name of a new deck")} placeholder=${_("Name of a new deck")} maxlength="24" required value=${name} onInput=${(event) => setName(event.target.value)} />`}
       <div class="row"><${FileButton} label=${_("Import")} onFile=${bring} /><button class="main">${_("Teach a deck")}</button></div>
     </form>
-    ${!own && html`<button onClick=${() => confirm(_("Ask again which joker is which?")) && send("camera/jokers")}>${_("Forget the jokers")}</button>`}
-    ${setup.corrections > 0 &&
-    html`<button onClick=${trying(() => download("/page/camera/corrections.zip", "corrections.zip"))}>
-      ${_("Download misread pictures for a bug report ({count})", { count: setup.corrections })}
-    </button>`}`;
+    ${!own && html`<button onClick=${() => confirm(_("Ask again which joker is which?")) && send("camera/jokers")}>${_("Forget the jokers")}</button>`}`;
 }
 
 export default function Camera({ table }) {

@@ -129,8 +129,6 @@ class Arrival:
                 self._pieces.remove(piece)
             if card in ("P", "C") and not watcher.taught:
                 watcher.jokers.name(seen, card)
-            else:
-                watcher.keep_frame(f"doubt: {card}")
             self.begin()
 
         choices = [Choice(partial(card_sign, card, self._voice), partial(settle, card)) for card in likely]

@@ -100,28 +100,18 @@ class Watcher(GameWatcher):
         assert now.game is not None
         standing, arrival = len(now.game.moves), self._arrival
         self.lying.unplay(standing)
-        if any(entry.source == CAMERA for entry in now.undone):
-            self.keep_frame("undo")
         for entry in now.made:
             assert entry.move is not None
             words = entry.move.words[entry.move.words[0] == "stand" :]
             if entry.source == CAMERA:
                 continue
             if words[0] in _CORRECTIONS and self.landed:
-                self.keep_frame(" ".join(words))
                 self._learn_from(words)
             if words[0] == "play" and not (arrival and arrival.open):
                 self._adopt_idle(standing)
         if arrival and arrival.open and not arrival.acting:
             played = any(event.code == "played" for entry in now.made for event in entry.events)
-            if played:
-                self.keep_frame(" ".join(now.made[-1].move.words) if now.made[-1].move else "")
             arrival.close(standing if played else None)
-
-    def keep_frame(self, correction: str) -> None:
-        if self._sighting and self._sighting.jpeg:
-            read = self.describe(self._sighting.scene, 1.0)
-            self.kit.evidence.keep(self._sighting.jpeg, {"correction": correction, "read": read})
 
     def _learn_from(self, words: tuple[str, ...]) -> None:
         landed = self.landed

@@ -8,7 +8,6 @@ from functools import partial
 from companion.errors import Refusal
 from companion.games.base import Words
 from companion.games.comet_race.rules.world import World
-from companion.games.comet_race.watch.describing import sight_json
 from companion.games.comet_race.wording.places import cell_name
 from companion.i18n import _
 from companion.table.game import Game
@@ -20,7 +19,6 @@ from vision.process.messages import Sighting
 from vision.scenes.observations import Box
 
 _KEYS = 4
-_FRAMES_KEPT = 4
 
 
 @dataclass(frozen=True)
@@ -46,7 +44,6 @@ class Desk:
         """Counts the sightings."""
         self.acting = False
         """Whether the change that is being made to the game is the watcher's own."""
-        self._entered_on: dict[int, Sighting] = {}
 
     @property
     def game(self) -> Game:
@@ -76,22 +73,12 @@ class Desk:
     def enter(self, *moves: tuple[int, Words], source: str = CAMERA) -> bool:
         with self._own_change():
             self.kit.table.moves(moves, source)
-        if self.sighting and source == CAMERA:
-            recent = list(self._entered_on.items())[1 - _FRAMES_KEPT :]
-            self._entered_on = dict([*recent, (len(self.game.moves), self.sighting)])
         return True
 
     def take_back(self) -> None:
         """Undoes a move that was read rightly, and then made again differently."""
         with self._own_change():
             self.kit.table.undo()
-
-    def keep_frame(self, correction: str, move: int = 0) -> None:
-        """Keeps the frame that the move with this number was read from, or else the last one."""
-        sighting = self._entered_on.pop(move, self.sighting)
-        if sighting and sighting.jpeg:
-            note = {"correction": correction, "read": sight_json(sighting.scene, 1.0)}
-            self.kit.evidence.keep(sighting.jpeg, note)
 
     def picture(self, box: Box | None) -> bytes | None:
         return close_up(self.sighting, [box]) if self.sighting and box else None

@@ -57,11 +57,7 @@ class Playing:
         return True
 
     def _no(self, laid: Laid) -> Choice:
-        def deny() -> None:
-            self._desk.keep_frame("no card")
-            self._drop(laid)
-
-        return key(N_("No play"), deny)
+        return key(N_("No play"), partial(self._drop, laid))
 
     def _enter(self, laid: Laid, *moves: tuple[int, Words]) -> bool:
         self._drop(laid)

@@ -56,18 +56,12 @@ class Rolling:
         self._die.roll = None
         return True
 
-    def _deny(self) -> None:
-        self._desk.keep_frame("no roll")
-        self._drop()
-
     def _confirm(self, roll: Roll) -> Question:
         def settle(face: str) -> None:
-            if face != roll.faces[0]:
-                self._desk.keep_frame(f"roll {face}")
             roll.faces, roll.read, roll.thrown = (face,), True, True
 
         if roll.read:
-            choices = key(N_("Yes"), partial(settle, roll.faces[0])), key(N_("No"), self._deny)
+            choices = key(N_("Yes"), partial(settle, roll.faces[0])), key(N_("No"), self._drop)
             prompt = Prompt(
                 "question", lambda: _("Is that {pips} a new roll?").format(pips=roll.faces[0]), choices
             )
@@ -77,7 +71,7 @@ class Rolling:
             prompt = Prompt(
                 "question",
                 lambda: _("Which number was rolled?"),
-                (*faces, key(N_("None"), self._deny)),
+                (*faces, key(N_("None"), self._drop)),
                 None if seat is None else (seat, ("roll",)),
             )
         return Question(("die", roll.sighting), prompt, roll.box)
@@ -96,7 +90,6 @@ class Rolling:
             return message.format(pips=roll.faces[0], name=desk.voice.name(task.token))
 
         def replace() -> None:
-            desk.keep_frame(f"roll {roll.faces[0]}", len(desk.game.moves))
             desk.take_back()
             roll.thrown = True
 

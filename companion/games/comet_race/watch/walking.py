@@ -117,7 +117,6 @@ class Walking:
         desk, token = self._desk, self._tokens[seat]
 
         def deny() -> None:
-            desk.keep_frame(f"not {seat_word(seat)} {cell}")
             token.maybe, token.denied = None, cell
 
         def text() -> str:
@@ -196,7 +195,6 @@ class Walking:
             )
 
         def go_on() -> None:
-            desk.keep_frame("go on")
             for seat in seats:
                 self._tokens[seat].excuse()
 

@@ -10,7 +10,6 @@ from companion.errors import Refusal
 from companion.games.base import STAND
 from companion.games.comet_race.boards.reference_picture import Likeness
 from companion.games.comet_race.rules.board_format import write_board
-from companion.games.comet_race.rules.corrections import SET
 from companion.games.comet_race.watch.asking import Asking
 from companion.games.comet_race.watch.context import Desk, Question, Step, key, world_of
 from companion.games.comet_race.watch.describing import marks_json, sight_json
@@ -30,7 +29,7 @@ from companion.storage.entries import Entry
 from companion.storage.preferences import Area
 from companion.table.prompts import Choice
 from companion.table.table import Snapshot
-from companion.watch.base import CAMERA, GameWatcher, Kit, Syllabus
+from companion.watch.base import GameWatcher, Kit, Syllabus
 from vision.process.assignments import BoardGame
 from vision.process.messages import Sighting
 from vision.process.supervisor import Vision
@@ -178,8 +177,6 @@ class Watcher(GameWatcher):
     def _undone(self, entries: tuple[Entry, ...], displaced: list[int]) -> None:
         """What was undone stays so until a player moves something."""
         moves = len(self._desk.game.moves)
-        if any(entry.source == CAMERA for entry in entries):
-            self._desk.keep_frame("undo", moves + len(entries))
         for seat in displaced:
             # The table may be about to enter a walk by hand. After anything else, the token is to be put back.
             self._tokens[seat].excuse(until_roll=True)
@@ -194,18 +191,12 @@ class Watcher(GameWatcher):
         verb, card = words[words[0] == STAND], card_in(words)
         taken_back, self._taken_back = self._taken_back, None
         if verb == "roll" and self._die.roll:
-            if words[1:] != self._die.roll.faces[:1]:
-                desk.keep_frame(" ".join(words))
             self._die.roll = None
         elif verb == "roll":
             self._rolling.expect(desk.world.die)
         elif verb == "done":
             self._presses.clear()
-        elif words[:2] == (SET, "position"):
-            desk.keep_frame(" ".join(words))
         elif card and (laid := self._spot.claim(card) or taken_back):
-            if laid.card not in (None, card):
-                desk.keep_frame(" ".join(words))
             if laid is taken_back or (laid.card is None and laid.seat in (None, entry.move.seat)):
                 laid.card = card
                 self.learning.entered(laid, len(desk.game.moves))

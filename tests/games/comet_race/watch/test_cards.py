@@ -179,14 +179,13 @@ def test_a_guess_is_only_entered_once_it_is_confirmed(race):
     assert (race.entered[0], learnt(race)) == ("0 use expose", ("expose",))
 
 
-def test_a_misread_card_is_undone_kept_as_evidence_and_learnt(race):
+def test_a_misread_card_is_undone_and_learnt(race):
     race.lay("birthday_gift")
     race.undo()
     race.look()
     assert (race.entered, race.asked) == ([], None)
     race.tap("0 use expose", "0 roll 2")
     assert learnt(race) == ("expose",)
-    assert race.watch.kit.evidence.count() > 0
 
 
 def test_a_deck_that_cannot_be_added_to_is_reported_and_left_alone(race):

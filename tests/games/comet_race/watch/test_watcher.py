@@ -33,10 +33,6 @@ def last_turn(race):
     return race
 
 
-def frames_kept(top):
-    return top.watch.kit.evidence.count()
-
-
 def test_without_a_camera_nobody_is_asked_for_a_token(top):
     top.table.start("comet-race", ("An", "Chi"), {})
     top.tap("0 roll 3", "1 roll 1", "0 roll 5", "0 go 13")
@@ -180,7 +176,7 @@ def test_an_unsure_die_asks_although_only_one_guess_fits_the_move(race):
     race.move(0, "21")
     assert (race.entered, race.keys) == ([], ["3", "2", "None"])
     race.answer("2")
-    assert (race.entered, frames_kept(race)) == (["0 roll 2", "0 go 21"], 1)
+    assert race.entered == ["0 roll 2", "0 go 21"]
 
 
 def test_a_second_roll_replaces_the_first_only_if_the_table_says_so(race):
@@ -235,7 +231,7 @@ def test_a_player_may_think_again_before_the_next_roll(race):
     race.turn(0, 2, "21")
     race.move(0, "33")
     race.answer("Yes")
-    assert (race.entered, frames_kept(race)) == (["0 roll 2", "0 go 33"], 0)
+    assert race.entered == ["0 roll 2", "0 go 33"]
 
 
 def test_a_hidden_token_is_unknown_and_an_unsure_one_is_asked_about(race):
@@ -391,7 +387,7 @@ def test_an_undone_reading_is_not_entered_again_while_things_lie_as_they_are(rac
     assert (race.entered, race.asked) == (["0 roll 2"], None)
     race.undo()
     race.look()
-    assert (race.entered, race.asked, frames_kept(race)) == ([], None, 2)
+    assert (race.entered, race.asked) == ([], None)
     race.roll(3)
     assert race.asked == "Put An's token on START"
     race.move(0, "22")
