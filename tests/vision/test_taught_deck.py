@@ -127,3 +127,12 @@ def test_a_damaged_file_is_refused_or_else_opens_unchanged():
             except DeckError:
                 refused += 1
     assert refused > len(data) / 2
+
+
+def test_corrections_stay_apart_from_the_lesson_and_can_be_forgotten():
+    plain = [np.full((60, 40, 3), level, np.uint8) for level in (50, 100, 150)]
+    lesson = Deck().with_card("1", plain[0]).with_card("2", plain[1])
+    played = Deck.from_bytes(lesson.with_card("1", plain[2], corrected=True).to_bytes())
+    assert [card.corrected for card in played.cards] == [False, False, True]
+    assert played.without_corrections().to_bytes() == lesson.to_bytes()
+    assert [card.label for card in played.without_card(0).cards] == ["2", "1"]

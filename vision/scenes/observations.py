@@ -25,6 +25,12 @@ class SeenCard:
     """`clubs diamonds hearts spades`, or `red` or `black` for a joker. None when it is not clear."""
     look: tuple[float, ...] = ()
     """A joker's appearance as a unit vector, so that one that a table has named is known again."""
+    angle: float | None = None
+    """Which way its top points, in degrees clockwise from the picture's top, from 0 to 360.
+
+    Most cards are the same both ways up. The top is then the end whose index shows best, so only a
+    covered card of a fan tells 10 from 190. None if the reader cannot say.
+    """
 
 
 @dataclass(frozen=True)
@@ -35,7 +41,10 @@ class Doubt:
     guesses: tuple[str, ...] = ()
     """Faces that it might be, likeliest first."""
     look: tuple[float, ...] = ()
-    """As a `SeenCard`'s, if it has a corner: it may be a joker of an unusual design."""
+    """As a `SeenCard`'s, if it has a corner: it may be a joker, or a mark that can be remembered."""
+    angle: float | None = None
+    foreign: bool = False
+    """Whether it shows a clear index that this deck does not have, so that a better picture will not help."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +56,12 @@ class CardReading:
     @property
     def sure(self) -> bool:
         return not self.doubts
+
+    @property
+    def wrong_deck(self) -> bool:
+        """Whether so many cards are foreign that the reader was probably given another deck than the table's."""
+        foreign = sum(doubt.foreign for doubt in self.doubts)
+        return foreign >= 2 and 3 * foreign >= len(self.cards)
 
 
 class CardReader(Protocol):

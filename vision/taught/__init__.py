@@ -2,7 +2,7 @@
 
 from vision.taught.check import confusable
 from vision.taught.cutting import cut_card, cut_cards
-from vision.taught.deck import BACK, Deck
+from vision.taught.deck import BACK, Deck, DeckCard
 from vision.taught.errors import DeckError
 from vision.taught.outlines import Outline, card_outlines
 from vision.taught.reader import TaughtReader
@@ -10,6 +10,7 @@ from vision.taught.reader import TaughtReader
 __all__ = [
     "BACK",
     "Deck",
+    "DeckCard",
     "DeckError",
     "Outline",
     "TaughtReader",

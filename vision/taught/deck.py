@@ -35,37 +35,59 @@ _DAMAGE = (
 
 
 @dataclass(frozen=True)
+class DeckCard:
+    """One taught picture."""
+
+    label: str
+    jpeg: bytes = field(repr=False)
+    corrected: bool = False
+    """Whether it was learnt from a correction in play, and not in a lesson."""
+
+    @property
+    def picture(self) -> Frame:
+        return _decoded(self.jpeg)
+
+
+@dataclass(frozen=True)
 class Deck:
     """Holds pictures and nothing that a net computed, so it outlives any change to the nets."""
 
-    _cards: tuple[tuple[str, bytes], ...] = field(default=(), repr=False)
+    cards: tuple[DeckCard, ...] = field(default=(), repr=False)
 
     @property
     def labels(self) -> tuple[str, ...]:
         """In the order in which they were first taught."""
-        return tuple(dict.fromkeys(label for label, _ in self._cards))
+        return tuple(dict.fromkeys(card.label for card in self.cards))
 
     def pictures(self, label: str) -> tuple[Frame, ...]:
         """Empty for a label that was not taught."""
-        return tuple(_decoded(data) for name, data in self._cards if name == label)
+        return tuple(card.picture for card in self.cards if card.label == label)
 
-    def with_card(self, label: str, picture: Frame) -> "Deck":
+    def with_card(self, label: str, picture: Frame, corrected: bool = False) -> "Deck":
         """Adds a picture that the card fills, as `cut_card` and `cut_cards` give."""
         if not _is_label(label):
             raise DeckError("bad_label")
-        cards = (*self._cards, (label, _encoded(picture)))
-        if len(cards) > MAX_PICTURES or sum(len(data) for _, data in cards) > MAX_PICTURE_BYTES:
+        cards = (*self.cards, DeckCard(label, _encoded(picture), corrected))
+        if len(cards) > MAX_PICTURES or sum(len(card.jpeg) for card in cards) > MAX_PICTURE_BYTES:
             raise DeckError("too_large")
         return Deck(cards)
 
     def without(self, label: str) -> "Deck":
-        return Deck(tuple(card for card in self._cards if card[0] != label))
+        return Deck(tuple(card for card in self.cards if card.label != label))
+
+    def without_card(self, place: int) -> "Deck":
+        """Leaves out the picture at that place in `cards`."""
+        return Deck(tuple(card for number, card in enumerate(self.cards) if number != place))
+
+    def without_corrections(self) -> "Deck":
+        return Deck(tuple(card for card in self.cards if not card.corrected))
 
     def to_bytes(self) -> bytes:
         """The same deck always gives the same bytes."""
-        members = {f"{number:03}.jpg": data for number, (_, data) in enumerate(self._cards)}
+        members = {f"{number:03}.jpg": card.jpeg for number, card in enumerate(self.cards)}
         cards = [
-            {"label": label, "picture": name} for (label, _), name in zip(self._cards, members, strict=True)
+            {"label": card.label, "picture": name} | ({"corrected": True} if card.corrected else {})
+            for card, name in zip(self.cards, members, strict=True)
         ]
         index = json.dumps({"format": FORMAT, "version": VERSION, "cards": cards}, indent=1).encode()
         file = io.BytesIO()
@@ -93,7 +115,7 @@ def check_picture(picture: Frame) -> None:
         raise DeckError("bad_picture")
 
 
-def _cards_in(archive: zipfile.ZipFile) -> tuple[tuple[str, bytes], ...]:
+def _cards_in(archive: zipfile.ZipFile) -> tuple[DeckCard, ...]:
     index = json.loads(_member(archive, _INDEX))
     if index["format"] != FORMAT or index["version"] < 1 or not isinstance(index["cards"], list):
         raise DeckError("not_a_deck")
@@ -109,7 +131,7 @@ def _cards_in(archive: zipfile.ZipFile) -> tuple[tuple[str, bytes], ...]:
         if (room := room - len(data)) < 0:
             raise DeckError("too_large")
         _decoded(data)
-        cards.append((card["label"], data))
+        cards.append(DeckCard(card["label"], data, card.get("corrected") is True))
     return tuple(cards)
 
 
