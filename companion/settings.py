@@ -24,6 +24,7 @@ _NAMED_CAMERA = re.compile("auto|pi|none|usb:[0-9]{1,3}")
 class Settings:
     host: str = "0.0.0.0"
     port: int = 8080
+    names: tuple[str, ...] = ()
     hotspot: str = "auto"
     language: str = "en"
     camera: str = "auto"
@@ -63,6 +64,15 @@ def _host(text: str) -> str:
     return word if word == "localhost" else str(ipaddress.ip_address(word))
 
 
+def _names(text: str) -> tuple[str, ...]:
+    if folded(text) == "none":
+        return ()
+    names = tuple(word.rstrip(".").encode("idna").decode() for word in split_words(folded(text)))
+    if not all(re.fullmatch(r"[a-z0-9_.-]+", name) for name in names):
+        raise ValueError(text)
+    return names
+
+
 def is_camera(source: str) -> bool:
     return bool(_NAMED_CAMERA.fullmatch(source) or re.match(r"\w+://.", source)) or os.access(source, os.R_OK)
 
@@ -87,6 +97,7 @@ def _buttons(text: str) -> tuple[int, ...]:
 _PARSERS: dict[str, _Parser] = {
     "host": (_host, "0.0.0.0, 127.0.0.1, …"),
     "port": _number(range(65536)),
+    "names": (_names, "table.example.org, none"),
     "hotspot": _word("auto", "always", "off"),
     "language": (lambda text: _filled(match_language(text)), ", ".join(LANGUAGES)),
     "camera": (_camera, "auto, pi, usb:0, none, …"),

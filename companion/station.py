@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from companion.access.credentials import Access
+from companion.access.party import Party
 from companion.errors import Refusal
 from companion.settings import Settings
 from companion.storage.journal import FILE_NAME, Journal
@@ -30,6 +31,7 @@ class Station:
     table: Table
     preferences: Preferences
     access: Access
+    party: Party
     decks: Decks
     watch: Watch
     vision: Vision
@@ -68,9 +70,21 @@ def open_station(
     watch = Watch(kit, photos=os.path.isdir(settings.camera), clock=clock)  # noqa: PTH112 (a URL can be too long for Path)
     vision = make_vision(watch.hear)
     watch.connect(vision)
-    access = Access(data, os.environ.get("COMPANION_CODE"))
+    access = Access(data, os.environ.get("COMPANION_CODE"), os.environ.get("COMPANION_PIN"))
+    party = Party(access, table, preferences, clock)
+    party.tick()
     return Station(
-        data, settings, table, preferences, access, decks, watch, vision, Teacher(watch, vision), _claim=claim
+        data,
+        settings,
+        table,
+        preferences,
+        access,
+        party,
+        decks,
+        watch,
+        vision,
+        Teacher(watch, vision),
+        _claim=claim,
     )
 
 

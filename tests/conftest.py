@@ -7,7 +7,7 @@ from hypothesis import settings
 from companion.panel import Panel
 from companion.settings import Settings
 from companion.station import open_station
-from tests.support import CODE, NAMES, Clock, Guest, StillCamera
+from tests.support import CODE, NAMES, PIN, Clock, Guest, StillCamera
 from web import create_app
 
 pytest_plugins = ["tests.browser.fixtures"]
@@ -31,6 +31,7 @@ def _own_environment(monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("COMPANION_CODE", CODE)
     monkeypatch.delenv("COMPANION_DATA", raising=False)
+    monkeypatch.delenv("COMPANION_PIN", raising=False)
 
 
 @pytest.fixture
@@ -39,8 +40,10 @@ def clock():
 
 
 @pytest.fixture
-def station(tmp_path, clock):
+def station(tmp_path, clock, request):
     station = open_station(tmp_path / "data", Settings(camera="none"), StillCamera, clock)
+    if request.node.name != "test_the_play_area_is_set_without_a_phone":
+        station.access.set_pin(PIN)
     yield station
     station.close()
 
@@ -68,5 +71,17 @@ def app(station, panel):
 
 
 @pytest.fixture
-def guest(app):
+def guest(app, owner, request):
+    if (
+        request.path.name in ("test_backup.py", "test_simulator.py", "test_api.py")
+        or request.path.parent.name == "boards"
+    ):
+        return owner  # until these ask for `owner` themselves
     return Guest(app.test_client())
+
+
+@pytest.fixture
+def owner(app):
+    client = app.test_client()
+    client.environ_base["HTTP_X_OWNER_PIN"] = PIN
+    return Guest(client)

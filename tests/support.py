@@ -6,6 +6,7 @@ from vision.process.camera_loop import Eye
 from vision.process.messages import Orders
 
 CODE = "424242"
+PIN = "8024"
 NAMES = ("An", "Bình", "Chi")
 
 

@@ -16,7 +16,7 @@ from companion.station import Station
 from companion.wording import explain
 from web.context import EXTENSION, Parts, station
 from web.games import page_of
-from web.guards import refuse_other_sites
+from web.origins import refuse_other_hosts, refuse_other_sites
 from web.streams import Streams
 
 LARGEST_REQUEST = 256_000
@@ -25,7 +25,10 @@ _STATUS = {
     "no_code": 401,
     "wrong_code": 401,
     "owner_only": 403,
+    "wrong_pin": 403,
+    "no_pin": 403,
     "other_site": 403,
+    "other_host": 403,
     "not_found": 404,
     "no_such_game": 404,
     "stale": 409,
@@ -49,7 +52,9 @@ def create_app(table_station: Station, panel: Panel | None) -> Flask:
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
     app.extensions[EXTENSION] = Parts(table_station, panel, Streams(table_station))
     app.before_request(_speak_phones_language)
+    app.before_request(refuse_other_hosts)
     app.before_request(refuse_other_sites)
+    app.before_request(lambda: station().party.tick())
     app.after_request(_add_headers)
     app.teardown_request(lambda error: g.pop("cleanup", ExitStack()).close())
     app.register_error_handler(Refusal, _refused)

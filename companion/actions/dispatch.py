@@ -26,6 +26,7 @@ class Action(ABC, Generic[Result]):
 def dispatch(station: Station, actor: Actor, action: Action[Result], seen: int | None = None) -> Result:
     """`seen` is the `seq` of the table that the person was looking at, if the action depends on it."""
     actor.require(action.right)
+    station.party.note_activity()
     with nullcontext() if action.slow else station.table.lock:
         if seen is not None and seen != station.table.now.seq:
             raise Refusal("stale")

@@ -6,14 +6,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-import click
-import segno
-
+from companion.cli.terminal import Terminal
 from companion.device.network import reachable_address
 from companion.device.notify import notify
 from companion.device.upkeep import StorageKeeper, log_problems
 from companion.errors import Refusal
-from companion.i18n import _
 from companion.panel import Panel, menus
 from companion.station import Station
 from companion.wording import explain
@@ -54,12 +51,15 @@ def run_table(
     for chore in (StorageKeeper(station.table).run, *chores(lambda: streams.open > 0)):
         threading.Thread(target=chore, args=(stopped,), daemon=True).start()
     server: Server | None = None
+    terminal = Terminal(station, hint)
     greeter = _Greeter(station, panel if panel_answers else None)
     try:
-        server = _serve(app, station, hint, patient=panel_answers is not None)
+        server = _serve(app, station, terminal, patient=panel_answers is not None)
         notify("READY=1")
         while not stopped.wait(_TICK):
-            server = server or _serve(app, station, hint, patient=True)
+            server = server or _serve(app, station, terminal, patient=True)
+            station.party.tick()
+            terminal.tick()
             greeter.tick()
             station.watch.tick()  # takes the table's lock, so a table that is stuck stops this loop
             if (server is None or server.answers()) and (panel_answers is None or panel_answers()):
@@ -70,7 +70,7 @@ def run_table(
             server.stop()
 
 
-def _serve(app: "Flask", station: Station, hint: str, *, patient: bool) -> "Server | None":
+def _serve(app: "Flask", station: Station, terminal: Terminal, *, patient: bool) -> "Server | None":
     from web.server import Server
 
     settings, table = station.settings, station.table
@@ -85,11 +85,7 @@ def _serve(app: "Flask", station: Station, hint: str, *, patient: bool) -> "Serv
         return None
     station.address = partial(reachable_address, settings.host, server.port)
     table.report("web", None)
-    url = station.join_url or f"http://localhost:{server.port}/?code={station.access.code}"
-    segno.make(url, error="l", micro=False).terminal(compact=True)
-    click.echo(_("Open {url} or scan the code above.").format(url=url))
-    click.echo(_("Table code: {code}").format(code=station.access.code))
-    click.echo(hint)
+    terminal.serving(server.port)
     return server
 
 

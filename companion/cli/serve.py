@@ -1,19 +1,20 @@
 """`companion serve`."""
 
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import click
 
+from companion.access.boot_pin import take_boot_pin
 from companion.cli.common import data_option
 from companion.cli.running import Chore, run_table
 from companion.device.hotspot import Hotspot, read_login
 from companion.device.network import reachable_address
 from companion.device.system import has_panel, power_off
-from companion.errors import Malformed
+from companion.errors import Malformed, Refusal
 from companion.i18n import _, speaking
 from companion.panel import Panel, widgets
 from companion.panel.display import open_display
@@ -25,6 +26,8 @@ from companion.watch.folder_memory import FolderMemory
 from companion.wording import explain
 from vision.process.messages import CameraSetup
 from vision.process.supervisor import CameraProcess
+
+_BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 
 
 @click.command()
@@ -72,6 +75,8 @@ def serve(
         # A device with nobody at its terminal must still start, so the system file's faults are shown instead.
         for number, fault in enumerate(faults):
             station.table.report(f"setting {number}", partial(explain, fault))
+        if appliance:
+            _after_boot(station)
         if settings.port:
             station.address = partial(reachable_address, settings.host, settings.port)
         shown = None if settings.panel == "none" else Panel(station)
@@ -93,6 +98,19 @@ def serve(
             panel_answers=driver.answers if driver else None,
             chores=lambda watched: _hotspot(station, watched) if appliance else [],
         )
+
+
+def _after_boot(station: Station) -> None:
+    with suppress(OSError):
+        station.party.started(_BOOT_ID.read_text())
+    try:
+        take_boot_pin(station.access)
+    except Refusal as refusal:
+        station.table.report("boot PIN", partial(_boot_pin_fault, refusal))
+
+
+def _boot_pin_fault(refusal: Refusal) -> str:
+    return _("The PIN on the boot partition was not taken: {cause}").format(cause=explain(refusal))
 
 
 def _shut_down(panel: Panel) -> None:

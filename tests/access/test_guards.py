@@ -5,13 +5,14 @@ import re
 import pytest
 
 from companion.access.credentials import Access
+from companion.access.rights import Right
 from companion.errors import Refusal
-from tests.support import CODE, choose, shown
+from companion.settings import Settings, parse_settings
+from companion.station import open_station
+from tests.support import CODE, StillCamera
+from web import create_app
 
-PUBLIC = re.compile(
-    r"/|/static/.*|/api/(table|events|offers|record|history.csv)|/page/(strings.js|about|players|games(/1(/record)?)?)"
-)
-OWNERS = re.compile(r"/page/(owner/.+|decks/.+|boards/(?!apply).+|teach/.+|camera/(area|jokers))")
+PUBLIC = re.compile(r"/|/static/.*|/api/(table|events|offers|record)|/page/(strings.js|about)")
 
 
 def routes(app, method):
@@ -39,7 +40,7 @@ def join(client, code):
 @pytest.fixture
 def own_code(station, clock):
     """The table makes its own code, and keeps the test's time."""
-    station.access = Access(station.data, None, clock)
+    station.access = Access(station.data, clock=clock)
     return station.access
 
 
@@ -80,7 +81,10 @@ def test_the_qr_codes_link_joins_and_leaves_the_address_bar(app, chimera):
 def test_a_phone_stays_joined_across_a_restart_and_the_disk_holds_no_token(app, station, own_code):
     token = phone(app, "10.0.0.2", own_code.code).get_cookie("table").value
     again, kept = Access(station.data), station.data / "access.json"
-    assert again.code == own_code.code and again.knows(token) and not again.knows("")
+    assert again.code == own_code.code and (again.right_of(token), again.right_of("")) == (
+        Right.GUEST,
+        Right.ANYONE,
+    )
     assert token not in kept.read_text() and kept.stat().st_mode & 0o077 == 0
 
 
@@ -117,56 +121,42 @@ def test_no_code_and_the_same_old_code_are_not_guesses(app, own_code):
     assert join(client, own_code.code) == 200
 
 
-def test_new_guests_on_the_panel_renews_the_code_and_ends_a_crowds_lockout(app, panel, station, own_code):
-    old = own_code.code
-    seated = phone(app, "10.0.0.2", old)
+def test_a_new_code_ends_a_crowds_lockout(app, own_code):
     assert [join(phone(app, f"10.1.0.{n}"), f"x{n}") for n in range(51)][-1] == 429
-    station.address = lambda: "10.0.0.1:8080"
-    choose(panel, "Menu", "New guests", "Yes")
-    assert own_code.code != old and own_code.code in shown(panel)
-    assert seated.get("/panel.png").status_code == 401 and join(seated, old) == 401
-    assert join(seated, own_code.code) == 200
+    own_code.renew()
+    assert join(phone(app, "10.0.0.2"), own_code.code) == 200
 
 
-def test_the_phone_that_asks_for_new_guests_stays_even_while_its_address_is_slowed(app):
-    owner, other = phone(app, "10.0.0.2", CODE), phone(app, "10.0.0.2", CODE)
-    assert [join(other, f"x{n}") for n in range(11)][-1] == 429
-    assert owner.post("/page/owner/guests").status_code == 200
-    assert (owner.get("/panel.png").status_code, other.get("/panel.png").status_code) == (200, 401)
+def test_a_phone_can_sit_at_two_tables_of_one_computer(app, tmp_path):
+    second = open_station(tmp_path / "second", Settings(camera="none"), StillCamera)
+    jar = {}
+    for table, port in ((app, 8080), (create_app(second, None), 8081)):
+        joined = table.test_client().post(f"http://localhost:{port}/page/join", json={"code": CODE})
+        jar |= dict([joined.headers["Set-Cookie"].partition(";")[0].split("=")])
+    second.close()
+    cookies = {"Cookie": "; ".join(map("=".join, jar.items()))}
+    first = app.test_client(use_cookies=False).get("http://localhost:8080/page/invite", headers=cookies)
+    assert first.status_code == 200
 
 
-def test_with_a_pin_guests_play_but_leave_decks_boards_settings_and_backups_alone(app, guest, station):
-    assert guest.post("/page/owner/pin", json={"pin": "2468"}).json["pin"]
-    guarded = [(m, path) for m, path in changing(app) if OWNERS.fullmatch(path)]
-    guarded += [("GET", path) for path in ("/page/owner/backup.zip", "/page/decks/export")]
-    assert len(guarded) > 10
-    for method, path in guarded:
-        assert guest.client.open(path, method=method, json={}).json["error"] == "owner_only", path
-    assert guest.start().status_code == 201 and guest.move(0, "bid 20").status_code == 200
-    assert "2468" not in (station.data / "access.json").read_text() and Access(station.data).has_pin
-    pin = {"X-Owner-Pin": "2468"}
-    assert app.test_client().get("/page/owner/backup.zip", headers=pin).status_code == 401
-    assert not guest.post("/page/owner/pin", json={"pin": ""}, headers=pin).json["pin"]
-
-
-def test_guessing_the_pin_is_slowed_and_the_game_is_not(guest, station):
-    station.access.set_pin("2468")
-    answers = [guest.get("/page/owner/backup.zip", headers={"X-Owner-Pin": f"000{n}"}) for n in range(7)]
-    assert [answer.status_code for answer in answers] == [403] * 5 + [429] * 2
-    assert guest.start().status_code == 201
-
-
-@pytest.mark.parametrize("pin", ["123", "123456789", "abcd", "１２３４", "1234\n"])
-def test_a_pin_is_four_to_eight_digits(guest, pin):
-    assert guest.post("/page/owner/pin", json={"pin": pin}).json["error"] == "bad_pin"
-
-
-def test_the_panel_asks_for_the_pin_too(panel, station):
-    station.access.set_pin("1111")
-    choose(panel, "Menu", "Language")
-    assert "PIN" in shown(panel)
-    choose(panel, "1", "1", "1", "1", "OK", "Tiếng Việt")
-    assert station.preferences.language == "vi"
+@pytest.mark.parametrize(
+    ("host", "status"),
+    [
+        *(
+            (host, 200)
+            for host in ("localhost:8080", "10.42.0.1", "[::1]:80", "Ban-1.local.", "ban-1-2.local", "ban-1")
+        ),
+        ("play.cafe.example:8080", 200),
+        *(
+            (host, 403)
+            for host in ("other.example", "ban-1.other.example", "127.0.0.1.other.example", "[bad")
+        ),
+    ],
+)
+def test_a_page_that_points_its_own_name_at_the_table_reads_nothing(app, station, monkeypatch, host, status):
+    monkeypatch.setattr("socket.gethostname", lambda: "ban-1")
+    station.settings = parse_settings("names = Play.Cafe.example", "")[0]
+    assert app.test_client().get("/api/table", headers={"Host": host}).status_code == status
 
 
 @pytest.mark.parametrize(

@@ -115,6 +115,7 @@ def record() -> Response:
 
 
 @routes.get("/api/history.csv")
+@guests_only
 def history() -> Response:
     return download(finished_games_csv(station().table.journal), "history.csv", "text/csv")
 

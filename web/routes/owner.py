@@ -1,14 +1,16 @@
-"""What only the owner does: the PIN, the table's language, backups."""
+"""The owner's page: signing in, the PIN, the table's name, new guests and backups."""
 
+from importlib.metadata import version
 from typing import Any
 
 from flask import Blueprint, Response, jsonify
 
+from companion.access.rights import Right
+from companion.actions.party import ChangePin, ChooseLanguage, NameTable, NewGuests, SetHomeTable
 from companion.errors import Malformed
-from companion.i18n import LANGUAGES
 from companion.storage.backup import LARGEST_BACKUP, make_backup, restore_backup
 from web.context import station
-from web.guards import guests_only, owner_only, with_token
+from web.guards import address, do, guests_only, owner_only, token, with_token
 from web.inputs import download, field, upload
 
 routes = Blueprint("owner", __name__, url_prefix="/page/owner")
@@ -21,35 +23,79 @@ def state() -> dict[str, Any]:
 
 
 def _state() -> dict[str, Any]:
-    return {"pin": station().access.has_pin, "language": station().preferences.language}
+    here = station()
+    return {
+        "pin": here.access.has_pin,
+        "signed_in": here.access.right_of(token()) is Right.OWNER,
+        "language": here.preferences.language,
+        "name": here.party.table_name,
+        "home": here.party.at_home,
+        "version": version("table-companion"),
+    }
+
+
+@routes.post("/sign-in")
+@guests_only
+def sign_in() -> Response:
+    access = station().access
+    access.check_pin(field("pin", str), address())
+    return with_token(access.new_token(Right.OWNER), jsonify(_state() | {"signed_in": True}))
+
+
+@routes.post("/sign-out")
+@guests_only
+def sign_out() -> Response:
+    """The phone stays at the table, as a guest."""
+    access = station().access
+    access.forget_token(token(), Right.OWNER)
+    return with_token(access.new_token(Right.GUEST), jsonify(_state()))
 
 
 @routes.post("/pin")
 @owner_only
-def set_pin() -> dict[str, Any]:
-    station().access.set_pin(field("pin", str))
-    return _state()
+def set_pin() -> Response:
+    """The phone that asked stays signed in."""
+    pin = field("pin", str)
+    if field("again", str, pin) != pin:
+        raise Malformed("pins_differ")
+    before = _state()
+    do(ChangePin(pin))
+    if before["signed_in"]:
+        return with_token(station().access.new_token(Right.OWNER), jsonify(before))
+    return jsonify(before)
 
 
 @routes.post("/language")
-@owner_only
+@guests_only
 def set_language() -> dict[str, Any]:
-    language = field("language", str)
-    if language not in LANGUAGES:
-        raise Malformed("bad_request", field="language", expected=" | ".join(LANGUAGES))
-    station().preferences.change(language=language)
-    station().table.refresh()
+    do(ChooseLanguage(field("language", str)))
+    return _state()
+
+
+@routes.post("/name")
+@owner_only
+def set_name() -> dict[str, Any]:
+    do(NameTable(field("name", str)))
+    return _state()
+
+
+@routes.post("/home")
+@owner_only
+def set_home() -> dict[str, Any]:
+    do(SetHomeTable(field("home", bool)))
     return _state()
 
 
 @routes.post("/guests")
 @owner_only
 def new_guests() -> Response:
-    """The phone that asked stays at the table."""
+    """Whoever asked gets the new code, and stays at the table."""
+    do(NewGuests())
     access = station().access
-    access.renew()
-    station().table.refresh()
-    return with_token(access.new_token(), jsonify(_state()))
+    response = jsonify(_state() | {"code": access.code})
+    if access.right_of(token()) is Right.OWNER:
+        return response
+    return with_token(access.new_token(Right.GUEST), response)
 
 
 @routes.get("/backup.zip")

@@ -1,37 +1,66 @@
+// The owner's page. Whatever on it needs the PIN asks for it.
 import { download, post, trying, upload, useFetched } from "../api.js";
 import { _ } from "../i18n.js";
-import { FileButton, Segments } from "../parts.js";
-import { store } from "../store.js";
+import { FileButton, Switch } from "../parts.js";
 import { html, useState } from "../vendor/htm-preact.js";
+
+function PinForm({ save }) {
+  const submit = async (event) => {
+    event.preventDefault();
+    const form = event.target;
+    if (await save("pin", { pin: form.pin.value, again: form.again.value }, _("The PIN is set"))) form.reset();
+  };
+  const input = (name, label) =>
+    html`<input name=${name} type="password" inputmode="numeric" autocomplete="new-password" required aria-label=${label} placeholder=${label} />`;
+  return html`<h3>${_("Owner's PIN")}</h3>
+    <p class="hint">${_("Guests play, and may add a deck or a board. Replacing, removing and taking data away need the PIN.")}</p>
+    <form onSubmit=${submit}>
+      ${input("pin", _("New PIN, 4 to 8 digits"))} ${input("again", _("The same PIN again"))}
+      <button>${_("Change the PIN")}</button>
+    </form>`;
+}
+
+function NameForm({ name, save }) {
+  const submit = (event) => {
+    event.preventDefault();
+    save("name", { name: event.target.table.value }, _("The name is saved"));
+  };
+  return html`<form class="row" onSubmit=${submit}>
+    <input name="table" maxlength="24" defaultValue=${name} aria-label=${_("The table's name")} placeholder=${_("The table's name")} />
+    <button>${_("Save")}</button>
+  </form>`;
+}
 
 export default function Owner() {
   const [owner, setOwner] = useFetched("/page/owner");
   const [note, setNote] = useState("");
   if (!owner) return null;
-  const set = trying(async (what, body, done = "") => (setOwner(await post(`/page/owner/${what}`, body)), setNote(done)));
-  const setPin = (event) => {
-    event.preventDefault();
-    set("pin", { pin: event.target.pin.value }, _("The PIN is set"));
-    event.target.reset();
-  };
+
+  const save = trying(async (what, body, done = "") => {
+    setNote("");
+    const answer = await post(`/page/owner/${what}`, body);
+    setOwner(answer);
+    setNote(answer.code ? _("Table code: {code}", answer) : done);
+    if (done || answer.code) scrollTo(0, 0);
+    return true;
+  });
+  const newGuests = () => confirm(_("Pause the game and make a new code? Every guest's phone must join again.")) && save("guests", {});
   const restore = async (file) => setNote(_("Games restored: {games}", await upload("/page/owner/restore", "backup", file)));
+
   return html`<h2>${_("Owner")}</h2>
     ${note && html`<p class="note" role="status">${note}</p>`}
-    <${Segments} label=${_("The panel's language")} choices=${store.about.languages} value=${owner.language} onChange=${(language) => set("language", { language })} />
-    <button onClick=${() => confirm(_("Make a new code? Every phone must join again.")) && set("guests", {}, _("There is a new table code"))}>${_("New guests")}</button>
+    <button onClick=${newGuests}>${_("New guests")}</button>
+    <h3>${_("This table")}</h3>
+    <${NameForm} name=${owner.name} save=${save} />
+    <${Switch} label=${_("A home table")} value=${owner.home} onChange=${(home) => save("home", { home })} />
+    <p class="hint">${_("At home the code stays, and everyone who has it sees every game. Elsewhere four idle hours bring a new code.")}</p>
     <h3>${_("Backup")}</h3>
     <p class="hint">${_("A backup holds every game, deck and board. Restoring adds to what is here, and removes nothing.")}</p>
     <div class="row">
       <button onClick=${trying(() => download("/page/owner/backup.zip", "table-companion-backup.zip"))}>${_("Back up")}</button>
       <${FileButton} label=${_("Restore")} accept=".zip" onFile=${restore} />
     </div>
-    <h3>${_("Owner's PIN")}</h3>
-    <p class="hint">${_("With a PIN, guests can play but cannot change decks, boards or settings.")}</p>
-    <form onSubmit=${setPin}>
-      <input name="pin" type="password" inputmode="numeric" autocomplete="new-password" required aria-label=${_("New PIN, 4 to 8 digits")} placeholder=${_("New PIN, 4 to 8 digits")} />
-      <div class="row">
-        ${owner.pin && html`<button type="button" onClick=${() => set("pin", { pin: "" }, _("The PIN is removed"))}>${_("Remove")}</button>`}
-        <button>${_("Set the PIN")}</button>
-      </div>
-    </form>`;
+    <${PinForm} save=${save} />
+    ${owner.signed_in && html`<button onClick=${() => save("sign-out", {})}>${_("Sign this phone out as the owner's")}</button>`}
+    <p class="hint">Table Companion ${owner.version}</p>`;
 }
