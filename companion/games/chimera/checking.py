@@ -3,11 +3,11 @@
 from functools import lru_cache
 from typing import Any
 
-from companion.errors import Refusal
+from companion.errors import Malformed, Refusal
 from companion.games.base import split_words
-from companion.games.chimera.rules.cards import Cards, card_words
+from companion.games.chimera.rules.cards import UNKNOWN, Cards, card_words
 from companion.games.chimera.rules.combinations import STANDARD, Reading, Wild, readings
-from companion.games.chimera.rules.judging import check_exists, choose_reading, parse_play
+from companion.games.chimera.rules.judging import check_exists, choose_readings, parse_play
 from companion.games.chimera.wording import describe
 from companion.i18n import N_, language, speaking
 from companion.wording import Voice, explain
@@ -27,8 +27,7 @@ def check_play(
             message = _named(found[0], language()) if voice is _PLAIN else _name(found[0], voice)
             return _answer(found, None, message)
         to_beat = _table_reading(over, wild, voice)
-        best = choose_reading(played, found[0] if len(found) == 1 else None, to_beat, wild)
-        assert best is not None
+        (best,) = choose_readings(played, found[0] if len(found) == 1 else None, (to_beat,), wild)
         found = [best, *(reading for reading in found if reading != best)]
         phrases = {"reading": describe(best.as_json(), voice), "over": describe(to_beat.as_json(), voice)}
         return _answer(found, True, voice.fill(N_("{reading} beats {over}"), phrases))
@@ -38,6 +37,8 @@ def check_play(
 
 def _read(text: str, wild: Wild) -> tuple[Cards, list[Reading]]:
     cards, wish = parse_play(split_words(text.lower()), "ace_low")
+    if UNKNOWN in cards:
+        raise Malformed("unknown_card", word="?")
     check_exists(cards)
     found = readings(cards, wild)
     if wish and wish not in found:

@@ -54,6 +54,14 @@ _EVENTS = {
     "edited": N_("{seat}'s play is now {cards}"),
     "given": N_("{cards} is now {seat}'s play"),
     "struck": N_("{seat}'s {cards} is struck out"),
+    "inserted": N_("{seat}'s {cards} is added as play {number}"),
+    "went_out": N_("{seat} is out"),
+    "bid_set": N_("{seat} is the Chimera at {bid}"),
+    "amended": N_("Hand {hand} is updated"),
+    "would_have_ended": N_("{seat} would have won after hand {hand}"),
+    "continued": N_("Every hand counts"),
+    "finished": N_("The game ends here"),
+    "target_set": N_("The game is now to {target}"),
     "stood": N_("The table lets it stand"),
     "misdeal": N_("Misdeal. Deal again"),
     "hand_reopened": N_("Hand {hand} goes on"),
@@ -80,7 +88,15 @@ _REFUSALS = {
     "leader_must_play": N_("{seat} leads, and a leader cannot pass"),
     "no_such_play": N_("This hand has no play {number}"),
     "no_such_hand": N_("Hand {number} has not been scored"),
-    "hand_closed": N_("That would reopen the last hand. Undo the bidding first, or correct its score"),
+    "play_gone": N_("That play is no longer in the hand"),
+    "cannot_follow": N_("{cards} cannot beat the play before it"),
+    "idle_but_scored": N_(
+        "A hunter who went out, or won a 2 or an 11, has played. Check the hunters who never played"
+    ),
+    "too_many_traps": N_("Too few cards were played for {traps} traps and those bonuses"),
+    "result_unknown": N_("Say who was the Chimera, at what bid, and who went out"),
+    "no_earlier_end": N_("No earlier hand would have ended the game"),
+    "swap_in_mid_hand": N_("Change seats when this hand is over"),
     "impossible_count": N_("A hand has from 0 to {most} of these: {item}"),
 }
 ITEMS = {

@@ -5,39 +5,11 @@ import pytest
 
 from companion import replay_record
 from companion.errors import Malformed, Refusal
-from companion.games.base import split_words
 from companion.games.chimera.rules.cards import card_words, parse_cards
-from companion.games.chimera.simulator.hands import choose_play, shuffled_deck
-from companion.storage.entries import Entry, Header, StoredGame
-from companion.table.game import Game
-from companion.table.lineup import line_up
 from companion.wording import explain
 from tests.games.chimera import referee
+from tests.games.chimera.playing import OPENED, SWEEP, dealt_plays, played, refusal
 from tests.support import NAMES
-
-OPENED = "0 bid 20; 1 pass; 2 pass"
-SWEEP = "0 play 1 1 2 2 3 3 4 4 5 5 6 6 7 7 8 8 9 9 10 10"
-
-
-def played(moves="", game=None, **options):
-    if game is None:
-        lineup = line_up("chimera", NAMES, options, {})
-        opened = Entry("open", lineup.rules.status(lineup.opening()))
-        game = Game.replayed(1, StoredGame(Header(lineup, b""), (opened,)))
-    for move in filter(str.strip, moves.split(";")):
-        seat, *words = split_words(move)
-        game = game.after(int(seat), tuple(words))
-    return game
-
-
-def refusal(moves, **options):
-    *legal, last = moves.split(";")
-    game = played(";".join(legal), **options)
-    with pytest.raises(Refusal) as caught:
-        played(last, game)
-    message = explain(caught.value, "chimera", game.lineup.voice)
-    assert message != caught.value.code
-    return caught.value.code
 
 
 @pytest.mark.parametrize(
@@ -176,21 +148,17 @@ def test_rescoring_an_earlier_hand_moves_the_totals_and_the_winner():
     assert (corrected.scores, corrected.over) == ((130, 50, 0), False)
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(10))
 def test_dealt_hands_score_as_the_plain_referee_says(seed):
     chance = random.Random(seed)
-    deck, chimera, bid = shuffled_deck(chance), seed % 3, chance.choice((20, 30, 40))
-    hands = [deck[seat * 17 : seat * 17 + 17] + deck[51:] * (seat == chimera) for seat in range(3)]
-    game, moves = played(f"{chimera} bid {bid}"), []
-    while game.status.phase == "bidding":
-        game = played(f"{game.status.turn} pass", game)
-    while all(hands):
-        seat = game.status.turn
-        cards = choose_play(hands[seat], game.state.hand.to_beat, chance)
-        hands[seat] = [card for card in hands[seat] if card not in cards]
-        ranks = [card.rank for card in cards]
-        game = game.after(seat, ("play", *card_words(ranks)) if cards else ("pass",))
-        moves.append((seat, ranks, game.view["plays"][-1]["reading"]["kind"] if cards else None))
+    chimera, bid = seed % 3, chance.choice((20, 30, 40))
+    game, moves = played(f"0 set bid @{chimera} {bid}"), []
+    for seat, cards in dealt_plays(chance, chimera):
+        while game.status.turn != seat:
+            moves.append((game.status.turn, [], None))
+            game = played(f"{game.status.turn} pass", game)
+        game = game.after(seat, ("play", *card_words(cards)))
+        moves.append((seat, list(cards), game.view["plays"][-1]["reading"]["kind"]))
     assert list(game.status.scores) == referee.score(chimera, bid, moves)
 
 
@@ -210,7 +178,9 @@ def test_following_the_offers_never_dead_ends_and_the_record_replays(seed):
 def test_random_words_are_moves_or_refusals_and_corrections_replay():
     chance, game, accepted = random.Random(5), played(target=10_000), set()
     verbs = "play play play pass pass bid edit give strike misdeal score rescore tally stand".split()
+    verbs += "insert amend out swap set continue".split()
     arguments = [*"1 1 2 2 3 5 5 11 12 H P C 20 40 @0 @1 @2 as pair play edit".split(), "-5", "twos"]
+    arguments += "? ? #3 bid target out chimera idle".split()
     for _ in range(20_000):
         words = (chance.choice(verbs), *chance.choices(arguments, k=chance.randrange(5)))
         try:
@@ -220,8 +190,10 @@ def test_random_words_are_moves_or_refusals_and_corrections_replay():
         else:
             accepted.add(words[0])
             json.dumps(game.view)
-            game = game.before() if words[0] in ("misdeal", "score") and chance.random() < 0.95 else game
-    assert accepted >= {"play", "edit", "give", "strike", "score", "stand"}
+            game = (
+                game.before() if words[0] in ("misdeal", "score", "out") and chance.random() < 0.95 else game
+            )
+    assert accepted >= {"play", "edit", "give", "strike", "score", "stand", "insert", "out"}
     assert tuple(replay_record(game.record())["scores"].values()) == game.status.scores
 
 

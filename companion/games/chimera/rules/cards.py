@@ -11,6 +11,8 @@ HERO, PI_XIU, CHIMERA = 13, 14, 15
 ALL_CARDS = range(1, CHIMERA + 1)
 COPIES = {card: 4 if card <= HERO else 1 for card in ALL_CARDS}
 TEXT = {card: str(card) for card in range(1, HERO)} | {HERO: "H", PI_XIU: "P", CHIMERA: "C"}
+UNKNOWN = 16
+"""A card that was played but not seen, written `?`."""
 
 POKER_ORDERS = {
     "ace_low": ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"),
@@ -52,5 +54,12 @@ def parse_cards(words: Sequence[str], poker_order: str = "ace_low") -> Cards:
         return tuple(sorted(parse_card(word, poker_order) for word in joined.split()))
 
 
+def parse_played_cards(words: Sequence[str], poker_order: str) -> Cards:
+    """As `parse_cards`, but `?` may stand for a card that was not seen."""
+    seen = [word for word in words if word != "?"]
+    unknown = (UNKNOWN,) * (len(words) - len(seen))
+    return unknown if unknown and not seen else parse_cards(seen, poker_order) + unknown
+
+
 def card_words(cards: Iterable[int]) -> list[str]:
-    return [TEXT[card] for card in cards]
+    return ["?" if card == UNKNOWN else TEXT[card] for card in cards]

@@ -1,6 +1,6 @@
 """The 14 combinations: how a set of cards reads, and what beats what."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -144,8 +144,22 @@ def beats(reading: Reading, other: Reading) -> bool:
     return (alike or strength(reading)[0] > strength(other)[0]) and strength(reading) > strength(other)
 
 
-def beating(options: list[Reading], other: Reading | None) -> list[Reading]:
+def beating(options: Sequence[Reading], other: Reading | None) -> list[Reading]:
     """The readings that may be played on `other`, the default first. With no `other`, any may."""
-    if other is None:
-        return options
-    return sorted((reading for reading in options if beats(reading, other)), key=strength, reverse=True)
+    return beating_any(options, [other] if other else [])
+
+
+def beating_any(options: Sequence[Reading], others: Sequence[Reading]) -> list[Reading]:
+    """As `beating`, on a play that could be any of `others`."""
+    if not others:
+        return list(options)
+    allowed = (reading for reading in options if any(beats(reading, other) for other in others))
+    return sorted(allowed, key=strength, reverse=True)
+
+
+def weakest(options: Sequence[Reading]) -> list[Reading]:
+    """The lowest reading of each kind, the weakest first."""
+    lowest: dict[str, Reading] = {}
+    for reading in sorted(options, key=strength):
+        lowest.setdefault(reading.kind, reading)
+    return list(lowest.values())

@@ -1,46 +1,63 @@
-"""Moves that put a hand right. Anyone may make them, and they are never offered.
+"""Moves that put a hand's plays or its bid right. Anyone may make them, and they are never offered.
 
-Plays are numbered from 1 within their hand, and hands from 1 within the game.
+A corrected hand scores like the same hand entered rightly: after each correction, the tricks and the
+readings are worked out afresh. A play is named by its position in the hand, from 1, or by `#` and its id.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from companion.errors import Malformed, Refusal
+from companion.errors import Refusal
 from companion.games.base import Event, Outcome, Words, parse_number, parse_seat
 from companion.games.chimera.rules.bidding import SEATS
-from companion.games.chimera.rules.combinations import beating, readings
+from companion.games.chimera.rules.cards import UNKNOWN
+from companion.games.chimera.rules.combinations import Reading, Wild, beating_any
 from companion.games.chimera.rules.hand import Hand, Play
-from companion.games.chimera.rules.judging import choose_reading, parse_play, play_words
+from companion.games.chimera.rules.hidden import possible_readings
+from companion.games.chimera.rules.judging import choose_readings, parse_play, play_words
 from companion.games.chimera.rules.match import Match, Step
-from companion.games.chimera.rules.moves import check_holds, expect_words, outcome, parse_bid, play_json
-from companion.games.chimera.rules.scoring import Sheet, Tally, count_hand, score_by_hand, score_tally
-
-_TALLY_EXAMPLE = "tally @0 20 @1 traps 1 flight 0 idle 0 twos 1 0 2 elevens 0 3 1"
-# word: how many numbers follow it, and the most that they can add up to
-_TALLY_PARTS = {"traps": (1, 13), "flight": (1, 1), "idle": (1, 2), "twos": (3, 4), "elevens": (3, 4)}
+from companion.games.chimera.rules.moves import (
+    check_holds,
+    expect_words,
+    outcome,
+    own_choice,
+    parse_bid,
+    play_json,
+)
+from companion.games.chimera.rules.sheet import Row
 
 
 def edit(match: Match, seat: int, words: Words, *, stand: bool = False) -> Outcome[Match]:
     """`edit 3 5 5 5`: the third play was really these cards."""
     hand, index = _find_play(match, words[:1], "edit 3 5 5 5")
     cards, wish = parse_play(words[1:], match.poker_order)
-    old = hand.plays[index]
-    if not stand:
-        check_holds(_replaced(hand, index), old.seat, cards)
-    to_beat = None if old.leads else hand.plays[index - 1].reading
-    reading = choose_reading(cards, wish, to_beat, match.wild, stand=stand)
-    following = next((play for play in hand.plays[index + 1 : index + 2] if not play.leads), None)
-    if following and following.reading and not stand:
-        options = [wish] if wish else beating(readings(cards, match.wild), to_beat)
-        fitting = [option for option in options if beating([following.reading], option)]
-        if not fitting:
-            raise Refusal("breaks_next_play", can_stand=True, next=play_json(following))
-        reading = fitting[0]
-    new = replace(old, cards=cards, reading=reading)
+    new = replace(hand.plays[index], cards=cards, wish=wish)
+    hand = _placed(_without(hand, index), index, new, match.wild, stand=stand)
+    new = hand.plays[index]
     return outcome(
-        _corrected(match, _replaced(hand, index, new)),
-        ("edit", str(index + 1), *play_words(cards, reading, match.wild)),
+        _corrected(match, hand),
+        ("edit", str(index + 1), *play_words(cards, new.reading, match.wild)),
         Event("edited", play_json(new) | {"number": index + 1}),
+    )
+
+
+def insert(match: Match, seat: int, words: Words, *, stand: bool = False) -> Outcome[Match]:
+    """`insert 3 @1 5 5`: seat 1 played these cards unnoticed, as the third play. `#ID` is before that play."""
+    expect_words(words[:2], 2, "insert 3 @1 5 5")
+    hand = match.correctable
+    if hand.chimera is None:
+        raise Refusal("still_bidding")
+    index = _position(hand, words[0], len(hand.plays) + 1)
+    cards, wish = parse_play(words[2:], match.poker_order)
+    new = Play(parse_seat(words[1], len(SEATS)), cards, (), False, match.entered + 1, wish)
+    if index == len(hand.plays):
+        hand = replace(hand, passes=0)
+    hand = _placed(_back_in_turn(hand, index), index, new, match.wild, stand=stand)
+    new = hand.plays[index]
+    return outcome(
+        _corrected(replace(match, entered=new.id), hand),
+        ("insert", str(index + 1), words[1], *play_words(cards, new.reading, match.wild)),
+        Event("inserted", play_json(new) | {"number": index + 1}),
     )
 
 
@@ -48,103 +65,159 @@ def give(match: Match, seat: int, words: Words, *, stand: bool = False) -> Outco
     """`give 3 @2`: the third play was really seat 2's. Whoever that skips is taken to have passed."""
     expect_words(words, 2, "give 3 @2")
     hand, index = _find_play(match, words[:1], "give 3 @2")
-    new = replace(hand.plays[index], seat=parse_seat(words[1], len(SEATS)))
-    left = _replaced(hand, index).left[new.seat]
+    new = replace(hand.plays[index], seat=parse_seat(words[1], len(SEATS)), out_of_turn=False)
+    rest = _back_in_turn(_without(hand, index), index)
+    left = rest.left[new.seat]
     if len(new.cards) > left and not stand:
         raise Refusal("too_many_cards", can_stand=True, seat=new.seat, count=len(new.cards), left=left)
+    hand = _relinked(_with(rest, index, new), match.wild)
     return outcome(
-        _corrected(match, _replaced(hand, index, new)),
+        _corrected(match, hand),
         ("give", str(index + 1), words[1]),
-        Event("given", play_json(new) | {"number": index + 1}),
+        Event("given", play_json(hand.plays[index]) | {"number": index + 1}),
     )
 
 
 def strike(match: Match, seat: int, words: Words) -> Outcome[Match]:
     """`strike 3`: the third play never happened."""
     hand, index = _find_play(match, words, "strike 3")
-    old, rest = hand.plays[index], _replaced(hand, index)
+    old, rest = hand.plays[index], _back_in_turn(_without(hand, index), index)
     if index == len(rest.plays):
         rest = replace(rest, passes=2 if old.leads else (old.seat - rest.plays[-1].seat - 1) % len(SEATS))
     elif old.leads:
-        rest = _replaced(rest, index, replace(rest.plays[index], leads=True))
+        rest = _with(_without(rest, index), index, replace(rest.plays[index], leads=True))
     event = Event("struck", play_json(old) | {"number": index + 1})
-    return outcome(_corrected(match, rest), ("strike", str(index + 1)), event)
+    return outcome(_corrected(match, _relinked(rest, match.wild)), ("strike", str(index + 1)), event)
+
+
+def set_bid(match: Match, seat: int, words: Words) -> Outcome[Match]:
+    """`set bid @1 30`: who is really the Chimera. Until the next hand is begun, it means the last one."""
+    expect_words(words, 2, "set bid @1 30")
+    chimera, bid = parse_seat(words[0], len(SEATS)), parse_bid(words[1])
+    last = match.sheets[-1].hand if match.sheets else None
+    closed = None if match.hand.begun or match.hand.bidding.second_deal else last
+    hand = closed or match.hand
+    hand = replace(hand, bidding=replace(hand.bidding, told=(chimera, bid)))
+    if closed and hand.out is not None:
+        row = Row.of(hand, hand.out, match.wild)
+        assert row.tally is not None
+        row.tally.check()
+    return outcome(
+        _rescored(match, hand) if closed else _going_on(match, hand),
+        ("set", "bid", words[0], str(bid)),
+        Event("bid_set", {"seat": chimera, "bid": bid}),
+    )
 
 
 def misdeal(match: Match, seat: int, words: Words) -> Outcome[Match]:
     expect_words(words, 0, "misdeal")
     again = match.dealt_again(second_deal=match.hand.bidding.second_deal)
-    return outcome((again, []), ("misdeal",), Event("misdeal"))
-
-
-def score(match: Match, seat: int, words: Words) -> Outcome[Match]:
-    """`score 40 0 15`: ends the hand with these points, in the order of the seats."""
-    expect_words(words, len(SEATS), "score 40 0 15")
-    return outcome(_closed(match, score_by_hand([parse_number(word) for word in words])), ("score", *words))
-
-
-def rescore(match: Match, seat: int, words: Words) -> Outcome[Match]:
-    """`rescore 2 40 0 15`: the second hand was really worth these points."""
-    expect_words(words, 1 + len(SEATS), "rescore 2 40 0 15")
-    number, *points = map(parse_number, words)
-    if not 1 <= number <= len(match.sheets):
-        raise Refusal("no_such_hand", number=number)
-    if number == len(match.sheets):
-        match = replace(match, previous=None)
-    sheet = score_by_hand(points, match.sheets[number - 1].tally)
-    return outcome(match.with_sheet(number - 1, sheet), ("rescore", *words))
-
-
-def tally(match: Match, seat: int, words: Words) -> Outcome[Match]:
-    """`tally @0 20 @1 …`: scores a hand from its Chimera, bid and who went out, then bonuses and card points."""
-    expect_words(words[:3], 3, _TALLY_EXAMPLE)
-    counts: dict[str, tuple[int, ...]] = {}
-    rest = words[3:]
-    while rest:
-        if rest[0] not in _TALLY_PARTS or rest[0] in counts:
-            raise Malformed("bad_form", example=_TALLY_EXAMPLE)
-        length, most = _TALLY_PARTS[rest[0]]
-        expect_words(rest[1 : 1 + length], length, _TALLY_EXAMPLE)
-        numbers = counts[rest[0]] = tuple(map(parse_number, rest[1 : 1 + length]))
-        if min(numbers) < 0 or sum(numbers) > most:
-            raise Refusal("impossible_count", item=rest[0], most=most)
-        rest = rest[1 + length :]
-    told = Tally(
-        parse_seat(words[0], len(SEATS)),
-        parse_bid(words[1]),
-        parse_seat(words[2], len(SEATS)),
-        traps=sum(counts.get("traps", ())),
-        flight=sum(counts.get("flight", ())),
-        idle=sum(counts.get("idle", ())),
-        twos=counts.get("twos", Tally.twos),
-        elevens=counts.get("elevens", Tally.elevens),
-    )
-    return outcome(_closed(match, score_tally(told)), ("tally", *words))
-
-
-def _closed(match: Match, sheet: Sheet) -> Step:
-    return replace(match.dealt_again(), previous=None).with_sheet(len(match.sheets), sheet)
+    return outcome((again, again.result() if again.winners else []), ("misdeal",), Event("misdeal"))
 
 
 def _find_play(match: Match, words: Words, example: str) -> tuple[Hand, int]:
     expect_words(words, 1, example)
-    number = parse_number(words[0])
-    if not 1 <= number <= len(match.correctable.plays):
+    hand = match.correctable
+    return hand, _position(hand, words[0], len(hand.plays))
+
+
+def _position(hand: Hand, word: str, last: int) -> int:
+    if word.startswith("#"):
+        ids, wanted = [play.id for play in hand.plays], parse_number(word[1:])
+        if wanted not in ids:
+            raise Refusal("play_gone")
+        return ids.index(wanted)
+    number = parse_number(word)
+    if not 1 <= number <= last:
         raise Refusal("no_such_play", number=number)
-    return match.correctable, number - 1
+    return number - 1
 
 
-def _replaced(hand: Hand, index: int, *new: Play) -> Hand:
-    return replace(hand, plays=(*hand.plays[:index], *new, *hand.plays[index + 1 :]))
+def _with(hand: Hand, index: int, play: Play) -> Hand:
+    return replace(hand, plays=(*hand.plays[:index], play, *hand.plays[index:]))
+
+
+def _without(hand: Hand, index: int) -> Hand:
+    return replace(hand, plays=(*hand.plays[:index], *hand.plays[index + 1 :]))
+
+
+def _back_in_turn(hand: Hand, index: int) -> Hand:
+    """The play at `index` now comes after another, so it may not have been out of turn after all."""
+    if index == len(hand.plays):
+        return hand
+    return _with(_without(hand, index), index, replace(hand.plays[index], out_of_turn=False))
+
+
+def _placed(hand: Hand, index: int, play: Play, wild: Wild, *, stand: bool) -> Hand:
+    """The hand with one more play. Unless `stand`, it must fit the plays before and after it."""
+    if not stand:
+        check_holds(hand, play.seat, play.cards)
+    choose_readings(play.cards, play.wish, (), wild, stand=stand)
+    by_default = _relinked(_with(hand, index, replace(play, wish=None)), wild)
+    over = () if by_default.plays[index].leads else by_default.plays[index - 1].readings
+    play = replace(play, wish=own_choice(play.cards, play.wish, over, wild))
+    hand = _relinked(_with(hand, index, play), wild)
+    if stand:
+        return hand
+    if not hand.plays[index].leads:
+        choose_readings(play.cards, play.wish, hand.plays[index - 1].readings, wild)
+    for following in hand.plays[index + 1 : index + 2]:
+        if following.readings and not following.leads and not following.beats(hand.plays[index]):
+            raise Refusal("breaks_next_play", can_stand=True, next=play_json(following))
+    return hand
+
+
+def _relinked(hand: Hand, wild: Wild) -> Hand:
+    """Works out which plays lead, and what each counts as.
+
+    Whoever wins a trick leads the next, so a play leads just when the one before it is the same seat's.
+    A lead by another seat stays one only if it cannot have followed, or the table let it stand as one.
+    """
+    plays: list[Play] = []
+    for index, play in enumerate(hand.plays):
+        options = _options(play, wild)
+        following = beating_any(options, plays[-1].readings) if plays else []
+        own_trick = not plays or plays[-1].seat == play.seat
+        leads = own_trick or (play.leads and (play.out_of_turn or not following))
+        if following and not leads:
+            options = following
+        if UNKNOWN not in play.cards:
+            options = (_beaten_by_next(options, play, hand.plays[index + 1 : index + 2], wild) or options)[:1]
+        plays.append(replace(play, readings=tuple(options), leads=leads))
+    return replace(hand, plays=tuple(plays))
+
+
+def _options(play: Play, wild: Wild) -> Sequence[Reading]:
+    return [play.wish] if play.wish else possible_readings(play.cards, wild)
+
+
+def _beaten_by_next(
+    options: Sequence[Reading], play: Play, after: Sequence[Play], wild: Wild
+) -> list[Reading]:
+    """The readings under which the next play, if it is another seat's, is legal."""
+    replies = [reading for other in after if other.seat != play.seat for reading in _options(other, wild)]
+    return [option for option in options if beating_any(replies, [option])]
 
 
 def _corrected(match: Match, hand: Hand) -> Step:
-    if match.correctable is match.hand:
-        return match.with_hand(hand)
-    counted = count_hand(hand)
-    if counted:
-        return replace(match, previous=hand).with_sheet(len(match.sheets) - 1, score_tally(counted))
-    if match.hand.bidding.calls:
-        raise Refusal("hand_closed")
-    reopened = replace(match, hand=hand, previous=None, sheets=match.sheets[:-1])
-    return reopened, [Event("hand_reopened", {"hand": len(match.sheets)})]
+    return _going_on(match, hand) if match.correctable is match.hand else _rescored(match, hand)
+
+
+def _going_on(match: Match, hand: Hand) -> Step:
+    if match.winners:
+        raise Refusal("game_over")
+    return match.with_hand(hand)
+
+
+def _rescored(match: Match, hand: Hand) -> Step:
+    """Corrects the last closed hand. If nobody is out of it now, it goes on, unless the next has begun."""
+    index = len(match.sheets) - 1
+    old = match.sheets[index].tally
+    assert old is not None
+    if hand.out is None and not match.hand.begun and not match.finished:
+        reopened = replace(
+            match, hand=hand, sheets=match.sheets.first(index), playing_on=True, earlier_end=None
+        )
+        return reopened, [Event("hand_reopened", {"hand": index + 1})]
+    row = Row.of(hand, old.out if hand.out is None else hand.out, match.wild)
+    return match.corrected(index, row, ends_at_once=True)

@@ -1,19 +1,26 @@
 """The words that can come next in a legal move."""
 
+from collections.abc import Sequence
+
 from companion.errors import Malformed
 from companion.games.base import Offers, Words
 from companion.games.chimera.rules.bidding import BIDS
 from companion.games.chimera.rules.cards import TEXT, card_words, parse_cards
-from companion.games.chimera.rules.combinations import beating, readings
+from companion.games.chimera.rules.combinations import Reading, beating_any, readings, weakest
 from companion.games.chimera.rules.completions import next_cards
 from companion.games.chimera.rules.match import Match
 
 
 def offers(match: Match, seat: int, after: Words) -> Offers:
-    if match.phase == "over" or match.hand.turn not in (None, seat):
+    hand = match.hand
+    bids = [("bid", str(bid)) for bid in BIDS if bid > hand.bidding.highest]
+    if match.phase == "over":
+        return Offers()
+    if seat in hand.raisers:
+        return _among([*bids], after)
+    if hand.turn not in (None, seat):
         return Offers()
     if match.phase == "bidding":
-        bids = [("bid", str(bid)) for bid in BIDS if bid > match.hand.bidding.highest]
         return _among([("pass",), *bids], after)
     if after[:1] == ("play",):
         return _in_play(match, seat, after[1:])
@@ -36,9 +43,13 @@ def _in_play(match: Match, seat: int, after: Words) -> Offers:
     except Malformed:
         return Offers()
     held = len(cards) <= hand.left[seat] and all(cards.count(card) <= hand.unseen[card] for card in cards)
-    allowed = beating(readings(cards, match.wild), hand.to_beat) if held else []
+    allowed = beating_any(readings(cards, match.wild), hand.standing) if held else []
     if split < len(after):
         wish = (*after[split : split + 2], *(word.upper() for word in after[split + 2 :]))
         return _among([("as", reading.kind, TEXT[reading.rank]) for reading in allowed], wish)
-    words = card_words(next_cards(cards, hand.unseen, hand.left[seat], hand.to_beat, match.wild))
+    bars: Sequence[Reading | None] = weakest(hand.standing) or [None]
+    following = {
+        card for bar in bars for card in next_cards(cards, hand.unseen, hand.left[seat], bar, match.wild)
+    }
+    words = card_words(sorted(following))
     return Offers((*words, "as") if len(allowed) > 1 else tuple(words), bool(allowed))

@@ -1,30 +1,18 @@
 """What a hand is worth, item by item."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
+from companion.errors import Refusal
 from companion.games.chimera.rules.bidding import SEATS
-from companion.games.chimera.rules.hand import Hand
+from companion.games.chimera.rules.combinations import LARGEST_HAND
+from companion.games.chimera.rules.hand import DEALT
 
 BONUS = 25
 HUNT = 20
 TWO, ELEVEN = 10, 5
-
-
-@dataclass(frozen=True)
-class Tally:
-    """All that decides a hand's score. It is counted from the plays, or told by the table."""
-
-    chimera: int
-    bid: int
-    out: int
-    traps: int = 0
-    flight: int = 0
-    idle: int = 0
-    """Hunters who played no card."""
-    twos: tuple[int, ...] = (0, 0, 0)
-    elevens: tuple[int, ...] = (0, 0, 0)
+MOST = {"traps": 13, "flight": 1, "idle": 2, "twos": 4, "elevens": 4}
+"""How many of each a hand can have."""
 
 
 @dataclass(frozen=True)
@@ -36,59 +24,86 @@ class Item:
 
 
 @dataclass(frozen=True)
-class Sheet:
-    """One row of the score sheet."""
+class Tally:
+    """All that decides a hand's score. The plays fill it in, and the table can amend it."""
 
-    items: tuple[Item, ...]
-    tally: Tally | None = None
+    chimera: int
+    bid: int
+    out: int
+    traps: int = 0
+    flight: int = 0
+    idle: int = 0
+    """Hunters who played no card."""
+    twos: tuple[int, ...] = (0, 0, 0)
+    elevens: tuple[int, ...] = (0, 0, 0)
 
     @property
-    def points(self) -> list[int]:
-        return [sum(item.points for item in self.items if item.seat == seat) for seat in SEATS]
+    def items(self) -> tuple[Item, ...]:
+        return tuple(item for item in self._every_item() if item.count)
 
-    def as_json(self) -> dict[str, Any]:
-        told = {key: getattr(self.tally, key, None) for key in ("chimera", "bid", "out")}
-        return told | {"points": self.points, "items": [asdict(item) for item in self.items]}
+    @property
+    def points(self) -> tuple[int, ...]:
+        points = [
+            TWO * twos + ELEVEN * elevens for twos, elevens in zip(self.twos, self.elevens, strict=True)
+        ]
+        for item in self._result_items():
+            points[item.seat] += item.points
+        return tuple(points)
+
+    @property
+    def active_hunters(self) -> set[int]:
+        """Those who must have played, since they went out or won a trick."""
+        scored = {seat for seat in SEATS if self.twos[seat] or self.elevens[seat]}
+        return (scored | {self.out}) - {self.chimera}
+
+    def check(self) -> None:
+        """Raises `Refusal` if the facts contradict each other."""
+        hunters = len(SEATS) - 1 - self.idle
+        if hunters < len(self.active_hunters):
+            raise Refusal("idle_but_scored")
+        playable = LARGEST_HAND + (DEALT - 1) * hunters
+        if 4 * self.traps + 2 * self.flight > playable:
+            raise Refusal("too_many_traps", traps=self.traps)
+
+    def _result_items(self) -> Iterator[Item]:
+        if self.out == self.chimera:
+            yield Item(self.chimera, "bid_won", 2 * self.bid)
+            for code, count in (("traps", self.traps), ("flight", self.flight), ("idle", self.idle)):
+                yield Item(self.chimera, code, BONUS * count, count)
+        else:
+            yield Item(self.chimera, "bid_lost", -self.bid)
+            yield from (Item(seat, "hunt", HUNT) for seat in SEATS if seat != self.chimera)
+
+    def _every_item(self) -> Iterator[Item]:
+        yield from self._result_items()
+        for seat in SEATS:
+            yield Item(seat, "twos", TWO * self.twos[seat], self.twos[seat])
+            yield Item(seat, "elevens", ELEVEN * self.elevens[seat], self.elevens[seat])
 
 
-def count_hand(hand: Hand) -> Tally | None:
-    """None while the hand goes on."""
-    contract, out = hand.bidding.contract, hand.out
-    if contract is None or out is None:
-        return None
-    chimera, bid = contract
+def tally_plays(
+    chimera: int, bid: int, out: int, plays: Iterable[tuple[int, Sequence[int], str | None, bool]]
+) -> Tally:
+    """Each play is its seat, its cards, its kind and whether it leads. A trick goes to its last player."""
     won: list[list[int]] = [[] for _ in SEATS]
-    for trick in hand.tricks:
-        won[trick[-1].seat] += [card for play in trick for card in play.cards]
-    kinds = [play.reading.kind for play in hand.plays if play.reading]
+    trick: list[int] = []
+    kinds, played, holder = [], {chimera, out}, chimera
+    for seat, cards, kind, leads in plays:
+        if leads:
+            won[holder] += trick
+            trick = []
+        trick += cards
+        holder = seat
+        kinds.append(kind)
+        played.add(seat)
+    won[holder] += trick
     return Tally(
         chimera,
         bid,
         out,
         traps=kinds.count("trap"),
         flight=int("flight" in kinds),
-        idle=len(set(SEATS) - {chimera} - {play.seat for play in hand.plays}),
+        idle=len(SEATS) - len(played),
         twos=tuple(cards.count(2) for cards in won),
         elevens=tuple(cards.count(11) for cards in won),
     )
-
-
-def score_tally(tally: Tally) -> Sheet:
-    return Sheet(tuple(item for item in _items(tally) if item.count), tally)
-
-
-def score_by_hand(points: Sequence[int], tally: Tally | None = None) -> Sheet:
-    return Sheet(tuple(Item(seat, "by_hand", points[seat]) for seat in SEATS), tally)
-
-
-def _items(tally: Tally) -> Iterator[Item]:
-    if tally.out == tally.chimera:
-        yield Item(tally.chimera, "bid_won", 2 * tally.bid)
-        for code, count in (("traps", tally.traps), ("flight", tally.flight), ("idle", tally.idle)):
-            yield Item(tally.chimera, code, BONUS * count, count)
-    else:
-        yield Item(tally.chimera, "bid_lost", -tally.bid)
-        yield from (Item(seat, "hunt", HUNT) for seat in SEATS if seat != tally.chimera)
-    for seat in SEATS:
-        yield Item(seat, "twos", TWO * tally.twos[seat], tally.twos[seat])
-        yield Item(seat, "elevens", ELEVEN * tally.elevens[seat], tally.elevens[seat])
