@@ -122,7 +122,8 @@ def history(folder: Path) -> Figures:
     few, many, other = folder / "few", folder / "many", folder / "vietnamese"
     _multiply(shutil.copytree(folder / "played", many) / FILE_NAME)
     with closing(Journal(many / FILE_NAME)) as large, closing(Journal(few / FILE_NAME)) as small:
-        small.fill([(1, large.load(STORED))], 0)
+        last = large.load(STORED)
+        small.create(last.header, last.entries)
         assert check_and_copy(large) and check_and_copy(small) and len(large.summaries()) == STORED
     Preferences(shutil.copytree(few, other)).change(language="vi")
 
@@ -154,6 +155,7 @@ def _multiply(path: Path) -> None:
                 f"INSERT INTO entries SELECT seq + {seqs}, game_id + {games}, place, body FROM entries"
                 f" WHERE seq <= {entries}"
             )
+        db.execute("UPDATE head SET (seq, game_id) = (SELECT max(last_seq), id FROM games)")
 
 
 def _start(data: Path) -> tuple[float, float]:

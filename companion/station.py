@@ -1,20 +1,17 @@
 """One table's parts, wired together. The panel and the phone page are both handed this."""
 
 import os
-import sqlite3
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
 from companion.access.credentials import Access
 from companion.access.party import Party
-from companion.errors import Refusal
 from companion.settings import Settings
-from companion.storage.journal import FILE_NAME, Journal
+from companion.storage.folder import open_table
 from companion.storage.preferences import Preferences
-from companion.storage.shelves import open_shelves
 from companion.table.table import Table
 from companion.watch.base import Kit
 from companion.watch.decks import Decks
@@ -42,7 +39,6 @@ class Station:
     """The name and password of the device's own hotspot, while that is open."""
     shut_down: Callable[[], None] | None = None
     """Powers the device off, where that is possible. Raises `Refusal`."""
-    _claim: sqlite3.Connection | None = field(default=None, repr=False)
 
     @property
     def join_url(self) -> str | None:
@@ -50,10 +46,7 @@ class Station:
         return f"http://{address}/?code={quote(self.access.code)}" if address else None
 
     def close(self) -> None:
-        with self.table.lock:
-            self.table.journal.close()
-        if self._claim:
-            self._claim.close()
+        self.table.close()
 
 
 def open_station(
@@ -63,8 +56,7 @@ def open_station(
     clock: Callable[[], float] = time.monotonic,
 ) -> Station:
     """`make_vision` is given the function that takes the camera's reports."""
-    claim = _claim(data)
-    table = Table(Journal(data / FILE_NAME), open_shelves(data))
+    table = open_table(data)
     preferences, decks = Preferences(data, settings.language), Decks(data)
     kit = Kit(table, preferences, decks, data)
     watch = Watch(kit, photos=os.path.isdir(settings.camera), clock=clock)  # noqa: PTH112 (a URL can be too long for Path)
@@ -84,27 +76,4 @@ def open_station(
         watch,
         vision,
         Teacher(watch, vision),
-        _claim=claim,
     )
-
-
-def is_running(data: Path) -> bool:
-    try:
-        if claim := _claim(data):
-            claim.close()
-    except Refusal:
-        return True
-    return False
-
-
-def _claim(data: Path) -> sqlite3.Connection | None:
-    """Keeps a second instance out. SQLite's lock works on every system, and ends with the process."""
-    try:
-        data.mkdir(parents=True, exist_ok=True)
-        claim = sqlite3.connect(data / "lock", 0.5, check_same_thread=False)
-        claim.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-    except (OSError, sqlite3.Error) as error:
-        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
-            raise Refusal("already_running", folder=str(data)) from error
-        return None  # a disk that takes no lock takes no moves either, and each of them will say so
-    return claim

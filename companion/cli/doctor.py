@@ -13,7 +13,7 @@ from companion.device.findings import Finding
 from companion.device.system import has_panel
 from companion.i18n import _
 from companion.settings import SYSTEM_FILE, load_settings
-from companion.station import is_running
+from companion.storage.lock import is_running
 from vision.process.messages import CameraSetup
 from vision.process.supervisor import CameraProcess
 

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 from companion.cli.terminal import Terminal
 from companion.device.network import reachable_address
 from companion.device.notify import notify
-from companion.device.upkeep import StorageKeeper, log_problems
+from companion.device.upkeep import log_problems
 from companion.errors import Refusal
 from companion.panel import Panel, menus
 from companion.station import Station
+from companion.storage.keeper import StorageKeeper
 from companion.wording import explain
 
 if TYPE_CHECKING:

@@ -48,11 +48,21 @@ class Status:
     scores: tuple[int, ...]
     winners: tuple[int, ...] = ()
     attempts: tuple[tuple[int, int, bool], ...] = ()
-    """For players' statistics: each stake that a seat took on, such as a bid, and whether it came off."""
+    """For players' statistics: each stake that a seat took on, such as a bid, and whether it came off.
+
+    Only for a game that is over. In every status, they would make the journal grow with the square of a game.
+    """
+    banked: tuple[int, ...] = ()
+    """What each seat had scored before a tie-break that set `scores` back to zero."""
 
     @property
     def over(self) -> bool:
         return bool(self.winners)
+
+    @property
+    def totals(self) -> tuple[int, ...]:
+        """The scores of the whole game, as History shows them."""
+        return tuple(map(sum, zip(self.scores, self.banked, strict=True))) if self.banked else self.scores
 
 
 @dataclass(frozen=True)

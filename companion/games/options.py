@@ -7,6 +7,7 @@ from companion.errors import Malformed
 from companion.games.base import Option, Rules, parse_number
 
 _FLAGS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
+_DEEPEST = 16
 
 
 class Shelf(Protocol):
@@ -40,14 +41,31 @@ def find_option(rules: Rules[Any], name: str) -> Option:
 
 def settle_value(option: Option, value: Any, shelves: Shelves) -> Any:
     if option.shelved and isinstance(value, dict):
+        if shallow(value) != value:
+            raise Malformed("deep_document", name=option.name, most=_DEEPEST)
         return value
     if isinstance(value, str):
         if option.shelved:
             return shelves[option.name].load(value)
         value = _from_text(option, value.strip().lower())
-    if type(value) is type(option.default) and (not option.choices or value in option.choices):
-        return value
-    raise Malformed("bad_option", name=option.name, value=str(value)[:40], allowed=_allowed(option))
+    check_value(option, value)
+    return value
+
+
+def check_value(option: Option, value: Any) -> None:
+    """For a value as a game keeps it: no text stands for a number, and no name for a document."""
+    kind = dict if option.shelved else type(option.default)
+    if type(value) is not kind or (option.choices and value not in option.choices):
+        raise Malformed("bad_option", name=option.name, value=str(value)[:40], allowed=_allowed(option))
+
+
+def shallow(value: Any, depth: int = _DEEPEST) -> Any:
+    """A JSON value without what is nested too deeply to be stored and read again with certainty."""
+    if isinstance(value, dict):
+        return {key: shallow(inner, depth - 1) for key, inner in value.items()} if depth else None
+    if isinstance(value, list):
+        return [shallow(inner, depth - 1) for inner in value] if depth else None
+    return value
 
 
 def _from_text(option: Option, text: str) -> bool | int | str:

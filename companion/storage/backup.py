@@ -7,7 +7,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from itertools import count, islice
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +15,8 @@ from companion.errors import Malformed, Refusal
 from companion.games import GAMES
 from companion.station import Station
 from companion.storage.disk import write_atomically
-from companion.storage.entries import FORMAT, StoredGame
-from companion.storage.journal import UNREADABLE
+from companion.storage.entries import FORMAT, UNREADABLE, StoredGame
+from companion.storage.merging import Fate, GameMerge
 from companion.table.lineup import clean_name
 from companion.table.table import Table
 
@@ -24,8 +24,6 @@ LARGEST_BACKUP = 100_000_000
 _LARGEST_JSON = 8_000_000
 _LARGEST_MEMBER = 64_000_000
 _LARGEST_TOTAL = 1_000_000_000
-_AT_ONCE = 10
-"""Games restored in one hold of the table's lock, so that keys and the watchdog are served in between."""
 _MANIFEST = "table-companion.json"
 _FOLDERS = ("decks", "boards")
 _KEPT_FILE = re.compile(r"(decks|boards)(/[\w%~ -][\w%~ .-]{0,235}){1,2}(?<!\.old)", re.ASCII)
@@ -94,14 +92,13 @@ def _check(game: StoredGame) -> None:
 
 
 def _restore_games(table: Table, games: Iterator[StoredGame]) -> int:
-    """The game on the table stays there. An empty table gets the one that was played last."""
-    was_empty, restored, last = table.now.game is None, 0, None
-    while some := list(islice(games, _AT_ONCE)):
-        restored, last = restored + table.restore(some), some[-1]
-    if was_empty and last and (game_id := table.journal.find(last.header.secret)):
-        table.resume(game_id)
-    table.refresh()
-    return restored
+    merge, rank = GameMerge(table.journal), 0
+    for rank, game in enumerate(games, 1):
+        merge.stage(game, rank, rank)
+    with table.lock:
+        fates = merge.commit("", rank, (), {})
+        table.follow_journal()
+    return fates[Fate.ADDED] + fates[Fate.LENGTHENED] + fates[Fate.FORKED]
 
 
 def _read(path: Path) -> bytes:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from companion.errors import Refusal
+from companion.storage.dates import now
 from companion.storage.disk import write_atomically
-from companion.storage.entries import now
 
 
 @dataclass(frozen=True)

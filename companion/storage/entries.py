@@ -1,27 +1,36 @@
 """What the journal holds. The JSON of these classes is the stored format, in the database and in backups."""
 
+import json
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
-from datetime import datetime
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from companion.games.base import Event, Status
+from companion.games.options import shallow
+from companion.storage.dates import now
 from companion.table.lineup import Lineup
 from companion.table.questions import Doubts
 from companion.table.records import Move
 
 FORMAT = 2
+UNREADABLE = (KeyError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
+"""What parsing raises when stored JSON is not what was written."""
 
 
-def now() -> str:
-    """For display only. A Pi's clock may be wrong, so order always comes from sequence numbers."""
-    return datetime.now().astimezone().isoformat(timespec="seconds")
+def parse_json(text: str | bytes) -> Any:
+    """Format 1 stored options nested as deeply as the stack allowed. A new thread has all of its stack."""
+    try:
+        return json.loads(text)
+    except RecursionError:
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(json.loads, text).result()
 
 
 @dataclass(frozen=True)
 class Entry:
     kind: Literal["open", "move", "undo"]
-    """`open` makes its game the one on the table. `undo` takes back the last move that stands."""
+    """`open` says that its game was put on the table. `undo` takes back the last move that stands."""
     status: Status
     move: Move | None = None
     events: tuple[Event, ...] = ()
@@ -38,10 +47,11 @@ class Entry:
         seats = [*status.winners, *(seat for seat, _, _ in status.attempts)]
         seats += [self.move.seat] if self.move else []
         seats += [] if status.turn is None else [status.turn]
-        return len(status.scores) == players and all(type(s) is int and 0 <= s < players for s in seats)
+        counts = {len(status.scores), len(status.banked) or players}
+        return counts == {players} and all(type(seat) is int and 0 <= seat < players for seat in seats)
 
     def as_json(self) -> dict[str, Any]:
-        value: dict[str, Any] = {"kind": self.kind, "at": self.at, "status": asdict(self.status)}
+        value: dict[str, Any] = {"kind": self.kind, "at": self.at, "status": status_json(self.status)}
         if self.names:
             value["names"] = self.names
         if self.move is None:
@@ -67,10 +77,16 @@ class Entry:
         return cls("move", status, move, events, str(value["source"]), bool(value["joined"]), at, names)
 
 
+def status_json(status: Status) -> dict[str, Any]:
+    return {key: value for key, value in vars(status).items() if value or key not in ("attempts", "banked")}
+
+
 def status_from_json(value: dict[str, Any]) -> Status:
     scores, winners = tuple(map(int, value["scores"])), tuple(map(int, value["winners"]))
-    attempts = tuple((int(seat), int(stake), bool(won)) for seat, stake, won in value["attempts"])
-    return Status(str(value["phase"]), value["turn"], scores, winners, attempts)
+    listed = value.get("attempts", ()) if winners else ()  # format 1 repeated them in every entry
+    attempts = tuple((int(seat), int(stake), bool(won)) for seat, stake, won in listed)
+    banked = tuple(map(int, value.get("banked", ())))
+    return Status(str(value["phase"]), value["turn"], scores, winners, attempts, banked)
 
 
 @dataclass(frozen=True)
@@ -87,7 +103,8 @@ class Header:
 
     @classmethod
     def from_json(cls, value: dict[str, Any]) -> "Header":
-        lineup = Lineup(str(value["game"]), tuple(map(str, value["players"])), dict(value["options"]))
+        options = {name: shallow(chosen) for name, chosen in value["options"].items()}
+        lineup = Lineup(str(value["game"]), tuple(map(str, value["players"])), options)
         return cls(lineup, bytes.fromhex(value["secret"]), str(value["started"]))
 
 
@@ -98,17 +115,21 @@ class StoredGame:
     doubts: Doubts = field(default_factory=Doubts)
 
     def as_json(self) -> dict[str, Any]:
-        return self.header.as_json() | {"entries": [entry.as_json() for entry in self.entries]}
+        doubts = {"doubts": self.doubts.as_json()} if self.doubts != Doubts() else {}
+        return self.header.as_json() | doubts | {"entries": [entry.as_json() for entry in self.entries]}
 
     @classmethod
     def from_json(cls, value: dict[str, Any]) -> "StoredGame":
-        """Raises `KeyError`, `TypeError`, `ValueError` or `AttributeError` if it is not a stored game."""
-        stored = cls(Header.from_json(value), tuple(map(Entry.from_json, value["entries"])))
-        if not all(entry.fits(len(stored.header.lineup.names)) for entry in stored.entries):
+        """Raises one of `UNREADABLE` if it is not a stored game."""
+        doubts = Doubts.from_json(value["doubts"]) if "doubts" in value else Doubts()
+        return cls(Header.from_json(value), tuple(map(Entry.from_json, value["entries"])), doubts).checked()
+
+    def checked(self) -> "StoredGame":
+        if not all(entry.fits(len(self.header.lineup.names)) for entry in self.entries):
             raise ValueError("an entry names a seat that the game does not have")
-        if not stored.entries or stored.entries[0].kind != "open":
+        if not self.entries or self.entries[0].kind != "open":
             raise ValueError("a game begins with an `open` entry")
-        return stored
+        return self
 
 
 def standing(entries: Iterable[Entry]) -> list[Entry]:

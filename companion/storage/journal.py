@@ -1,46 +1,28 @@
-"""The SQLite file that every game lives in. Each write is one transaction, synced before it returns."""
+"""The stored games."""
 
+import errno
 import json
 import os
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from companion.errors import Refusal
 from companion.games.base import Status
-from companion.storage.carving import PAGE, log_of
-from companion.storage.entries import FORMAT, Entry, Header, StoredGame, status_from_json
+from companion.storage import database, migration, rows
+from companion.storage.entries import FORMAT, UNREADABLE, Entry, Header, StoredGame, status_from_json
+from companion.storage.lock import FolderLock
+from companion.storage.spare import Spare, last_seq
+from companion.storage.textfiles import folded
 from companion.table.questions import Doubts
 
 FILE_NAME = "games.sqlite3"
 
-# `games` repeats what its last entry says, so that a list of games reads no entries.
-# `place` counts within a game, which shows a gap when entries are saved from a damaged file.
-_FORMAT_1 = """
-CREATE TABLE games (
-    id INTEGER PRIMARY KEY, secret TEXT NOT NULL UNIQUE, game TEXT NOT NULL, players TEXT NOT NULL,
-    started TEXT NOT NULL, status TEXT, over INTEGER, last_seq INTEGER, header TEXT NOT NULL
-);
-CREATE INDEX games_by_recency ON games (last_seq);
-CREATE TABLE entries (
-    seq INTEGER PRIMARY KEY AUTOINCREMENT, game_id INTEGER NOT NULL REFERENCES games,
-    place INTEGER NOT NULL, body TEXT NOT NULL, UNIQUE (game_id, place)
-);
-"""
-# `changes` is each game's tape: what its watcher was told, in order.
-_FORMAT_2 = """
-CREATE TABLE doubts (game_id INTEGER PRIMARY KEY REFERENCES games, body TEXT NOT NULL);
-CREATE TABLE changes (id INTEGER PRIMARY KEY, game_id INTEGER NOT NULL REFERENCES games, body TEXT NOT NULL);
-CREATE INDEX changes_by_game ON changes (game_id);
-"""
-_UPGRADES = (_FORMAT_1, _FORMAT_2)
-_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
-UNREADABLE = (KeyError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
-"""What parsing raises when stored JSON is not what was written."""
+_Result = TypeVar("_Result")
 
 
 class Damaged(Refusal):
@@ -48,241 +30,303 @@ class Damaged(Refusal):
         super().__init__("storage_failed", cause=str(cause))
 
 
+class Replaced(Refusal):
+    """The file is not as this journal left it, so whatever was read from it must be read again."""
+
+    def __init__(self) -> None:
+        super().__init__("stale")
+
+
 @dataclass(frozen=True)
 class Summary:
     id: int
     game: str
     names: tuple[str, ...]
+    """As they sit at the end, with merged spellings."""
     started: str
     status: Status
 
 
-def _dump(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-
-
 class Journal:
-    def __init__(self, path: Path) -> None:
+    """Every game, in one SQLite file. A write is one transaction, synced before it returns.
+
+    Any thread may call it. A disk that takes nothing refuses writes, and can still be read.
+    """
+
+    def __init__(self, path: Path, folder_lock: FolderLock | None = None) -> None:
         self.path = path
+        self.spare = Spare(path)
         self.damaged = False
         """Set when a read or a write has met damage, until the file is rebuilt."""
+        self._folder_lock = folder_lock
         self._lock = threading.RLock()
-        self._open: sqlite3.Connection | None = None
+        self._db: sqlite3.Connection | None = None
+        self._file: os.stat_result | None = None
+        """The file that was opened last."""
+        self._head: rows.Head | None = None
+        """As last read or written."""
+        self._deletions = 0
+        """A copy that was begun before a deletion must not become the spare."""
 
     def close(self) -> None:
         """The next use opens the file again."""
         with self._lock:
-            if self._open:
+            self.spare.close()
+            if self._db:
                 with suppress(sqlite3.Error):
-                    self._open.close()
-            self._open = None
+                    self._db.close()
+            self._db = None
+
+    def release(self) -> None:
+        """Closes the file, and lets another program have the folder."""
+        self.close()
+        if self._folder_lock:
+            self._folder_lock.close()
 
     @contextmanager
     def held(self) -> Iterator[None]:
-        """Keeps the file closed, and every other thread waiting."""
+        """Keeps the file closed, and every other thread and program away from it."""
         with self._lock:
             self.close()
+            if self._folder_lock:
+                self._folder_lock.take()
             yield
 
+    def head(self) -> rows.Head:
+        """Where the table stands. From then on, a write is refused if anyone else has changed that."""
+        with self.reading() as db:
+            self._head = rows.head(db)
+            return self._head
+
+    def was_replaced(self) -> bool:
+        with self.reading() as db:
+            return self._head not in (None, rows.head(db))
+
     def create(self, header: Header, entries: Sequence[Entry]) -> tuple[int, int]:
-        """Returns the game's id and the new sequence number."""
-        with self._writing() as db:
-            game_id = _insert(db, header)
-            return game_id, _add(db, game_id, entries)
+        """Adds a game and puts it on the table. Returns its id and the new sequence number."""
+
+        def create(db: sqlite3.Connection) -> tuple[int, int]:
+            game_id = rows.insert(db, StoredGame(header, tuple(entries)))
+            return game_id, rows.put_on_table(db, game_id)
+
+        return self.write(create)
 
     def append(self, game_id: int, entries: Sequence[Entry]) -> int:
-        """Returns the new sequence number."""
-        with self._writing() as db:
-            return _add(db, game_id, entries)
+        """The game is on the table afterwards. Returns the new sequence number."""
+
+        def append(db: sqlite3.Connection) -> int:
+            rows.append(db, game_id, entries)
+            return rows.put_on_table(db, game_id)
+
+        return self.write(append)
 
     def revise(
         self, game_id: int, entries: Sequence[Entry], doubts: Doubts, changes: Sequence[Mapping[str, Any]]
     ) -> int | None:
-        """Stores all of it or none. Returns the new sequence number, if there are entries."""
-        with self._writing() as db:
-            db.execute("REPLACE INTO doubts VALUES (?, ?)", (game_id, _dump(doubts.as_json())))
-            db.executemany(
-                "INSERT INTO changes (game_id, body) VALUES (?, ?)",
-                [(game_id, _dump(one)) for one in changes],
-            )
-            return _add(db, game_id, entries) if entries else None
+        """Returns the new sequence number, if there are entries."""
 
-    def tape(self, game_id: int) -> list[dict[str, Any]]:
-        with self._using() as db:
-            rows = db.execute("SELECT body FROM changes WHERE game_id = ? ORDER BY id", (game_id,))
-            return [json.loads(body) for (body,) in rows]
+        def revise(db: sqlite3.Connection) -> int | None:
+            rows.set_doubts(db, game_id, doubts)
+            rows.extend_tape(db, game_id, changes)
+            if not entries:
+                return None
+            rows.append(db, game_id, entries)
+            return rows.put_on_table(db, game_id)
 
-    def fill(self, games: Iterable[tuple[int, StoredGame]], after_seq: int) -> None:
-        """Writes games under the ids given into an empty journal, numbering their entries from `after_seq`."""
-        with self._writing() as db:
-            db.execute("INSERT INTO sqlite_sequence VALUES ('entries', ?)", (after_seq,))
-            for game_id, game in games:
-                _add(db, _insert(db, game.header, game_id), game.entries)
+        return self.write(revise)
 
-    def latest(self) -> tuple[int, int] | None:
-        """The id of the game on the table, and the last sequence number."""
-        with self._using() as db:
-            row = db.execute("SELECT game_id, seq FROM entries ORDER BY seq DESC LIMIT 1").fetchone()
-        return (row[0], row[1]) if row else None
+    def clear_table(self) -> int:
+        """Returns the new sequence number."""
+        return self.write(lambda db: rows.put_on_table(db, None))
 
-    def find(self, secret: bytes) -> int | None:
-        with self._using() as db:
-            row = db.execute("SELECT id FROM games WHERE secret = ?", (secret.hex(),)).fetchone()
-        return int(row[0]) if row else None
+    def raise_seq(self, seq: int) -> None:
+        self.write(lambda db: db.execute("UPDATE head SET seq = max(seq, ?)", (seq,)))
+
+    def set_started(self, game_id: int, started: str) -> None:
+        self.write(lambda db: rows.set_started(db, game_id, started))
+
+    def delete(self, game_id: int) -> None:
+        """Leaves only a marker, by which a backup's or a spare's copy of the game is known and left out."""
+
+        def delete(db: sqlite3.Connection) -> None:
+            mark = rows.mark_of(rows.header(db, game_id).secret)
+            db.execute("REPLACE INTO deleted VALUES (?, ?)", (mark, game_id))
+            rows.erase(db, game_id)
+            if rows.head(db).game_id == game_id:
+                rows.put_on_table(db, None)
+
+        with self._lock:
+            self.write(delete)
+            self._deletions += 1
+            self.spare.flush()
+
+    def merge_names(self, old: str, new: str | None) -> None:
+        """Summaries say `new` wherever a game says `old`. None takes that back."""
+        with self._lock:
+            merged = {
+                spelling: name if new is None or folded(name) != folded(old) else new
+                for spelling, name in self.merged_names().items()
+                if folded(spelling) not in (folded(old), folded(new or old))
+            }
+            merged |= {old: new} if new else {}
+
+            def store(db: sqlite3.Connection) -> None:
+                db.execute("DELETE FROM spellings")
+                db.executemany("INSERT INTO spellings VALUES (?, ?)", merged.items())
+
+            self.write(store)
+
+    def merged_names(self) -> dict[str, str]:
+        """Each spelling that was merged into another, and that other."""
+        with self.reading() as db:
+            return dict(db.execute("SELECT old, new FROM spellings ORDER BY old"))
 
     def load(self, game_id: int) -> StoredGame:
-        with self._using() as db:
-            row = db.execute("SELECT header FROM games WHERE id = ?", (min(game_id, 2**62),)).fetchone()
-            if row is None:
-                raise Refusal("no_such_game", number=game_id)
-            bodies = db.execute("SELECT body FROM entries WHERE game_id = ? ORDER BY place", (game_id,))
-            stored = StoredGame.from_json(
-                json.loads(row[0]) | {"entries": [json.loads(body) for (body,) in bodies]}
-            )
-            if _version(db) >= 2:  # a read-only disk cannot be upgraded
-                for (body,) in db.execute("SELECT body FROM doubts WHERE game_id = ?", (game_id,)):
-                    stored = replace(stored, doubts=Doubts.from_json(json.loads(body)))
-            return stored
+        with self.reading() as db:
+            return rows.load(db, game_id)
 
-    def summaries(self, limit: int = -1, offset: int = 0, *, over: bool | None = None) -> list[Summary]:
-        """Games, the last played first."""
-        with self._using() as db:
-            rows = db.execute(
-                "SELECT id, game, players, started, status FROM games WHERE :over IS NULL OR over = :over"
+    def tape(self, game_id: int) -> list[dict[str, Any]]:
+        """What the game's watcher was told, in order, as far as it is still kept."""
+        with self.reading() as db:
+            found = db.execute("SELECT body FROM changes WHERE game_id = ? ORDER BY position", (game_id,))
+            return [json.loads(body) for (body,) in found]
+
+    def taped_games(self) -> list[int]:
+        """The ids of the games that have a tape, the last watched first."""
+        with self.reading() as db:
+            found = db.execute("SELECT game_id FROM changes GROUP BY game_id ORDER BY max(position) DESC")
+            return [game_id for (game_id,) in found]
+
+    def summaries(
+        self,
+        limit: int = -1,
+        offset: int = 0,
+        *,
+        over: bool | None = None,
+        only: Collection[int] | None = None,
+    ) -> list[Summary]:
+        """Games, the last played first, and then those that came from a backup. `only` is a choice of ids."""
+        merged = {folded(old): new for old, new in self.merged_names().items()}
+        with self.reading() as db:
+            found = db.execute(
+                "SELECT id, game, players, started, status FROM games"
+                " WHERE last_seq IS NOT NULL AND (:over IS NULL OR over = :over)"
+                " AND (:only IS NULL OR id IN (SELECT value FROM json_each(:only)))"
                 " ORDER BY last_seq DESC LIMIT :limit OFFSET :offset",
-                {"over": over, "limit": limit, "offset": offset},
+                {
+                    "over": over,
+                    "only": None if only is None else json.dumps(list(only)),
+                    "limit": limit,
+                    "offset": offset,
+                },
             )
             return [
-                Summary(
-                    game_id, game, tuple(json.loads(names)), started, status_from_json(json.loads(status))
-                )
-                for game_id, game, names, started, status in rows
+                Summary(game_id, game, _spelt(names, merged), started, status_from_json(json.loads(status)))
+                for game_id, game, names, started, status in found
             ]
 
-    @contextmanager
-    def _writing(self) -> Iterator[sqlite3.Connection]:
-        with self._using(writing=True) as db, db:
-            db.execute("BEGIN IMMEDIATE")
-            yield db
+    def write(self, change: Callable[[sqlite3.Connection], _Result]) -> _Result:
+        """Runs `change` in one transaction, and then on the spare, so it must do the same both times."""
+        stamp = rows.new_stamp()
+
+        def transaction(db: sqlite3.Connection, expected: rows.Head | None) -> _Result:
+            with db:
+                db.execute("BEGIN IMMEDIATE")
+                if expected not in (None, rows.head(db)):
+                    raise Replaced
+                result = change(db)
+                db.execute("UPDATE head SET stamp = ?", (stamp,))
+            return result
+
+        with self._lock, self._failures(writing=True):
+            db = self._writable()
+            before = self._head or rows.head(db)
+            result = transaction(db, before)
+            if not self._is_in_place():
+                raise Replaced
+            self._head = rows.head(db)
+            self.spare.repeat(lambda spare: transaction(spare, before))
+            return result
 
     @contextmanager
-    def _using(self, *, writing: bool = False) -> Iterator[sqlite3.Connection]:
-        with self._lock:
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        with self._lock, self._failures(writing=False):
             try:
-                try:
-                    self._open = self._open or _open_for_writing(self.path)
-                except (OSError, sqlite3.Error) as error:
-                    if writing or is_damage(error):
-                        raise
-                if self._open:
-                    yield self._open
-                else:  # on a full or read-only disk the games can still be looked at
-                    with closing(open_read_only(self.path)) as db:
-                        yield db
-            except (OSError, sqlite3.Error, *UNREADABLE) as error:
-                self.close()  # a fresh connection is what notices that the disk has come back
-                if is_damage(error) and not (writing and isinstance(error, UNREADABLE)):
-                    self.damaged = True
-                    raise Damaged(error) from error
-                raise Refusal("storage_failed", cause=getattr(error, "strerror", "") or str(error)) from error
+                db = self._writable()
+            except (OSError, sqlite3.Error, Refusal) as error:
+                if database.is_damage(error):
+                    raise
+                db = None
+            if db:
+                yield db
+            else:  # on a full or read-only disk the games can still be looked at
+                with closing(database.open_read_only(self.path)) as db:
+                    yield db
 
+    def renew_spare(self) -> None:
+        """Slow, and the table goes on meanwhile. Without room for a new spare, the old one stays."""
+        with suppress(sqlite3.Error, OSError):
+            with self._lock:
+                self._writable()
+                deletions = self._deletions
+            with closing(database.open_read_only(self.path)) as db:
+                copy = database.copy_beside(db, self.spare.path)
+            with self._lock:
+                head = rows.head(self._writable())
+                if deletions == self._deletions and last_seq(copy) <= head.seq:
+                    self.spare.replace_with(copy)
+                    self.spare.follow(head)
+            database.remove(copy)
 
-def _insert(db: sqlite3.Connection, header: Header, game_id: int | None = None) -> int:
-    lineup = header.lineup
-    (made,) = db.execute(
-        "INSERT INTO games (id, secret, game, players, started, header) VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
-        (
-            game_id,
-            header.secret.hex(),
-            lineup.game,
-            _dump(lineup.names),
-            header.started,
-            _dump(header.as_json()),
-        ),
-    ).fetchall()
-    return int(made[0])
-
-
-def _add(db: sqlite3.Connection, game_id: int, entries: Sequence[Entry]) -> int:
-    (last,) = db.execute(
-        "SELECT coalesce(max(place), 0) FROM entries WHERE game_id = ?", (game_id,)
-    ).fetchone()
-    db.executemany(
-        "INSERT INTO entries (game_id, place, body) VALUES (?, ?, ?)",
-        [(game_id, place, _dump(entry.as_json())) for place, entry in enumerate(entries, last + 1)],
-    )
-    seq: int = db.execute("SELECT max(seq) FROM entries").fetchone()[0]
-    status, names = entries[-1].status, entries[-1].names
-    db.execute(
-        "UPDATE games SET status = ?, over = ?, last_seq = ?,"
-        " players = coalesce(?, json_extract(header, '$.players')) WHERE id = ?",
-        (_dump(asdict(status)), status.over, seq, _dump(names) if names else None, game_id),
-    )
-    return seq
-
-
-def is_damage(error: Exception) -> bool:
-    if isinstance(error, sqlite3.Error):
-        return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _DAMAGE
-    return isinstance(error, UNREADABLE)
-
-
-def open_read_only(path: Path) -> sqlite3.Connection:
-    """Needs no room on the disk and no right to write. A missing or empty file reads as having no games."""
-    if path.is_file() and path.stat().st_size:
-        for flags in _ways_to_read(path):
-            db = sqlite3.connect(f"{path.resolve().as_uri()}?{flags}", uri=True, isolation_level=None)
-            try:
-                if "vfs" in flags:
-                    db.execute("PRAGMA locking_mode = EXCLUSIVE")
-                if _version(db):
-                    return db
-                failure = None
-            except (sqlite3.Error, Refusal) as error:
-                failure = error
+    def _writable(self) -> sqlite3.Connection:
+        if self._db and self._is_in_place():
+            return self._db
+        self.close()
+        if self._file is None:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        elif not (self.path.exists() or self.spare.path.exists()):  # it may be on its way back
+            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
+        if self._folder_lock:
+            self._folder_lock.take()
+        with closing(database.open_read_only(self.path)) as db:
+            if last_seq(self.spare.path) > rows.head(db).seq:
+                raise sqlite3.DatabaseError("the file has lost its last moves")
+        db = database.open_for_writing(self.path)
+        try:
+            if database.format_of(db) < FORMAT:
+                migration.upgrade(db, self.path)
+            self._file = self.path.stat()
+            self.spare.follow(rows.head(db))
+        except BaseException:
             db.close()
-            if not isinstance(failure, sqlite3.OperationalError):
-                break
-        if failure:
-            raise failure
-    db = sqlite3.connect(":memory:", isolation_level=None)
-    _upgrade(db, 0)
-    return db
-
-
-def _upgrade(db: sqlite3.Connection, version: int) -> None:
-    db.executescript(
-        f"BEGIN IMMEDIATE; {''.join(_UPGRADES[version:])} PRAGMA user_version = {FORMAT}; COMMIT"
-    )
-
-
-def _ways_to_read(path: Path) -> list[str]:
-    """The usual way needs a shared-memory file. Without it, the log's index is kept in this process."""
-    if not log_of(path).is_file():
-        return ["mode=ro", "immutable=1"]
-    return ["mode=ro", f"mode=ro&vfs={'win32' if os.name == 'nt' else 'unix'}-none"]
-
-
-def _version(db: sqlite3.Connection) -> int:
-    (version,) = db.execute("PRAGMA user_version").fetchone()
-    if version > FORMAT:
-        raise Refusal("newer_format")
-    return int(version)
-
-
-def _open_for_writing(path: Path) -> sqlite3.Connection:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    db = sqlite3.connect(path, 2, isolation_level=None, check_same_thread=False)
-    try:
-        version = _version(db)
-        db.execute(f"PRAGMA page_size = {PAGE}")
-        db.execute("PRAGMA journal_mode = WAL")
-        db.execute("PRAGMA synchronous = FULL")  # with NORMAL, a power cut can take back a committed move
-        if version < FORMAT:
-            _upgrade(db, version)
-        # SQLite opens a read-only file without a word, and would stay so after the disk came back.
-        db.executescript("BEGIN IMMEDIATE; UPDATE games SET id = id WHERE 0; ROLLBACK")
-    except BaseException:
-        with closing(db):
             raise
-    return db
+        self._db = db
+        return db
+
+    def _is_in_place(self) -> bool:
+        """False once the folder was moved or replaced: SQLite would go on writing where nobody will look."""
+        try:
+            return self._file is not None and os.path.samestat(self._file, self.path.stat())
+        except OSError:
+            return False
+
+    @contextmanager
+    def _failures(self, *, writing: bool) -> Iterator[None]:
+        """Turns what SQLite and the disk raise into a `Refusal`."""
+        try:
+            yield
+        except (OSError, sqlite3.Error, *UNREADABLE) as error:
+            self.close()  # a fresh connection is what notices that the disk has come back
+            if database.is_damage(error) and not (writing and isinstance(error, UNREADABLE)):
+                self.damaged = True
+                raise Damaged(error) from error
+            raise Refusal("storage_failed", cause=getattr(error, "strerror", "") or str(error)) from error
+
+
+def _spelt(stored_names: str, merged: Mapping[str, str]) -> tuple[str, ...]:
+    """Two people at one table are never shown as one."""
+    names = tuple(json.loads(stored_names))
+    if not merged:
+        return names
+    spelt = tuple(merged.get(folded(name), name) for name in names)
+    return spelt if len(set(map(folded, spelt))) == len(names) else names

@@ -1,189 +1,215 @@
-"""Keeps a spare copy of the journal, and rebuilds the journal when it is damaged."""
+"""Checks the journal for damage, and rebuilds it from what SQLite can still read of it and of its spare."""
 
 import json
 import sqlite3
-import sys
-from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import closing, suppress
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, suppress
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from companion.device.notify import with_patience
 from companion.errors import Refusal
-from companion.storage.carving import carve_rows, log_of
+from companion.storage import database, migration, rows
 from companion.storage.disk import sync
-from companion.storage.entries import Entry, Header, StoredGame, standing
-from companion.storage.journal import UNREADABLE, Journal, is_damage, open_read_only
+from companion.storage.entries import FORMAT, UNREADABLE, Entry, Header, StoredGame, parse_json, standing
+from companion.storage.journal import Journal
+from companion.storage.spare import Spare, last_seq
 from companion.table.game import Game
+from companion.table.questions import Doubts
 
 _SEQ_GAP = 10_000
-"""Entries may be lost, but their sequence numbers must never come round again."""
+"""Changes may be lost, but their sequence numbers must never come round again."""
 _GARBLED = """
 SELECT 1 FROM games WHERE NOT (json_valid(header) AND json_valid(players) AND json_valid(status))
-UNION ALL SELECT 1 FROM entries WHERE NOT json_valid(body) LIMIT 1
+UNION ALL SELECT 1 FROM entries WHERE NOT json_valid(body)
+UNION ALL SELECT 1 FROM doubts WHERE NOT json_valid(body)
+UNION ALL SELECT 1 FROM changes WHERE NOT json_valid(body) LIMIT 1
 """
-
-
-def _spare(path: Path) -> Path:
-    return path.with_suffix(".spare")
-
-
-def _last_seq(path: Path) -> int:
-    """0 for a file that is missing, empty or unreadable."""
-    with suppress(sqlite3.Error, OSError, Refusal), closing(open_read_only(path)) as db:
-        return int(db.execute("SELECT coalesce(max(seq), 0) FROM entries").fetchone()[0])
-    return 0
+_LOST = (sqlite3.Error, *UNREADABLE)
 
 
 def is_sound(path: Path) -> bool:
-    """A journal that has fewer entries than its spare was emptied or lost its log, which is damage too."""
+    """A journal that is behind its spare was emptied or lost its log, which is damage too."""
+    spared = last_seq(Spare(path).path)
     try:
-        with closing(open_read_only(path)) as db:
-            if (
-                db.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok"
-                or db.execute(_GARBLED).fetchone()
-            ):
+        with closing(database.open_read_only(path)) as db:
+            if db.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
                 return False
-    except (sqlite3.Error, OSError, UnicodeError) as error:
-        return not is_damage(error)
-    return _last_seq(path) >= _last_seq(_spare(path))
+            return not db.execute(_GARBLED).fetchone() and rows.head(db).seq >= spared
+    except (OSError, *_LOST) as error:
+        return not database.is_damage(error)
 
 
 def check_and_copy(journal: Journal) -> bool:
-    """False if the file is damaged. A sound one becomes the spare. Slow, so not for the table's thread."""
+    """False if the file is damaged. A sound one replaces a spare that is behind or damaged. Slow."""
     if journal.damaged or not is_sound(journal.path):
         return False
-    _copy(journal.path)
+    if not (journal.spare.current and is_sound(journal.spare.path)):
+        journal.renew_spare()
     return True
 
 
-def _copy(path: Path) -> None:
-    """Without room for a new spare, the old one stays."""
-    spare = _spare(path)
-    if _last_seq(path) <= _last_seq(spare):
-        return
-    partial = spare.with_suffix(".part")
-    try:
-        partial.unlink(missing_ok=True)
-        with closing(open_read_only(path)) as db:
-            db.execute("VACUUM INTO ?", (str(partial),))
-        sync(partial)
-        partial.replace(spare)
-    except (sqlite3.Error, OSError):
-        with suppress(OSError):
-            partial.unlink()
-
-
-def rebuild(journal: Journal, playing: Game | None = None) -> Path:
+def rebuild(journal: Journal, playing: Game | None = None, seq: int = 0) -> Path:
     """Saves what can be read, and moves the damaged file into a new folder, which it returns.
 
     `playing` is the game in memory, which loses no move. Nothing is moved until the new file is whole.
     """
-    path = journal.path
+    path, spare = journal.path, journal.spare.path
     folder = next(free for n in count(1) if not (free := path.with_name(f"damaged-{n}")).exists())
-    fresh = Journal(path.with_suffix(".new"))
-    with journal.held():
-        journal.damaged = False
-        try:
-            found = _Remains()
-            found.read(_spare(path))
-            found.read(path)
-            _remove(fresh.path)
-            with closing(fresh):
-                fresh.fill(with_patience(found.games(playing)), found.last_seq + _SEQ_GAP)
+    fresh = path.with_suffix(".new")
+    try:
+        with journal.held(), ExitStack() as cleanup:
+            database.remove(fresh)
+            cleanup.callback(database.remove, fresh)
+            with (
+                closing(database.open_for_writing(fresh)) as db,
+                db,
+                closing(_Remains(spare, path)) as remains,
+            ):
+                db.execute("BEGIN IMMEDIATE")
+                remains.save(db, playing, seq)
             folder.mkdir()
-            for part in (*_parts(path), _spare(path)):
-                with suppress(FileNotFoundError):
-                    part.rename(folder / part.name)
-            fresh.path.rename(path)
+            _move(path, folder)  # after a kill here, the spare is what shows that the journal is missing
+            fresh.rename(path)
+            _move(spare, folder)
             sync(path.parent)
-        except OSError as error:
-            raise Refusal("storage_failed", cause=error.strerror) from error
-        finally:
-            with suppress(OSError):
-                _remove(fresh.path)
+            journal.damaged = False
+    except (OSError, sqlite3.Error) as error:
+        journal.damaged = True
+        raise Refusal("storage_failed", cause=getattr(error, "strerror", "") or str(error)) from error
     return folder
 
 
-def _parts(path: Path) -> tuple[Path, ...]:
-    return path.with_name(f"{path.name}-shm"), log_of(path), path
-
-
-def _remove(path: Path) -> None:
-    for part in _parts(path):
-        part.unlink(missing_ok=True)
-
-
-@dataclass
-class _Found:
-    number: int
-    header: Header
-    bodies: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
-    """Every copy of the entry at each place."""
-    last_seq: int = 0
-
-    def entries(self) -> Iterator[Entry]:
-        """Up to the first one that is lost, since no later move can be trusted to follow."""
-        for place in count(1):
-            entry = next(filter(None, map(self._entry, self.bodies.get(place, ()))), None)
-            if entry is None:
-                return
-            yield entry
-
-    def _entry(self, body: str) -> Entry | None:
-        with suppress(*UNREADABLE):
-            entry = Entry.from_json(json.loads(body))
-            return entry if entry.fits(len(self.header.lineup.names)) else None
-        return None
+def _move(path: Path, folder: Path) -> None:
+    for file in database.files_of(path):
+        with suppress(FileNotFoundError):
+            file.rename(folder / file.name)
 
 
 class _Remains:
-    def __init__(self) -> None:
-        self._games: dict[bytes, _Found] = {}
-        self._numbered: dict[int, _Found] = {}
-        self.last_seq = 0
+    """What can be read of the spare and the journal. A game has the same id in both, and an entry the same place."""
 
-    def read(self, path: Path) -> None:
-        """Games keep their numbers, so a game whose own row is lost is known from a file read before."""
-        entries = []
-        for row in with_patience(carve_rows(path)):
-            match row:
-                case (int(number), None, str(secret), _, _, _, _, _, _, str(text)):
-                    with suppress(*UNREADABLE):
-                        header = Header.from_json(json.loads(text))
-                        if header.secret.hex() == secret:
-                            self._numbered[number] = self._games.setdefault(
-                                header.secret, _Found(number, header)
-                            )
-                case (int(seq), None, int(number), int(place), str(body)):
-                    entries.append((seq, number, place, sys.intern(body)))  # the spare has most of them too
-        for seq, number, place, body in entries:
-            if game := self._numbered.get(number):
-                game.bodies[place].append(body)
-                game.last_seq = max(game.last_seq, seq)
-                self.last_seq = max(self.last_seq, seq)
+    def __init__(self, spare: Path, journal: Path) -> None:
+        self._files: list[sqlite3.Connection] = []
+        for path in (spare, journal):
+            with suppress(*_LOST):
+                self._files.append(database.open_read_only(path))
+        self._newest_first = sorted(self._files, key=lambda db: -_head(db)[0])
+        self._format_1 = all(database.format_of(db) < FORMAT or not _head(db)[0] for db in self._files)
 
-    def games(self, playing: Game | None) -> Iterator[tuple[int, StoredGame]]:
-        """Each with its number, the last played last."""
-        if playing:
-            self._games.setdefault(playing.header.secret, _Found(playing.id, playing.header))
-        taken: set[int] = set()
-        spare_numbers = count(max((game.number for game in self._games.values()), default=0) + 1)
+    def close(self) -> None:
+        for db in self._files:
+            db.close()
 
-        def is_playing(game: _Found) -> bool:
-            return playing is not None and game.header.secret == playing.header.secret
+    def save(self, new: sqlite3.Connection, playing: Game | None, seq: int) -> None:
+        for db in self._files:
+            new.executemany("REPLACE INTO deleted VALUES (?, ?)", _rows(db, "deleted", "mark, game_id"))
+        for db in self._newest_first[:1]:
+            new.executemany(
+                "INSERT OR IGNORE INTO spellings VALUES (?, ?)", _rows(db, "spellings", "old, new")
+            )
+            for position, game_id, body in _rows(db, "changes", "position, game_id, body"):
+                with suppress(*_LOST):
+                    new.execute("INSERT INTO changes VALUES (?, ?, json(?))", (position, game_id, body))
+        for game_id, game, last_played in with_patience(self._games(new, playing)):
+            with suppress(sqlite3.IntegrityError):
+                saved_id = rows.insert(new, game, game_id)
+                new.execute("UPDATE games SET last_seq = ? WHERE id = ?", (last_played, saved_id))
+        new.execute("DELETE FROM changes WHERE game_id NOT IN (SELECT id FROM games)")
+        head_seq, on_table, restore = _head(self._newest_first[0]) if self._files else (0, None, "")
+        latest, last_played = new.execute("SELECT id, coalesce(max(last_seq), 0) FROM games").fetchone()
+        on_table = playing.id if playing else latest if last_played > head_seq else on_table
+        new.execute(
+            "UPDATE head SET seq = ?, game_id = (SELECT id FROM games WHERE id = ?), stamp = ?, restore = ?",
+            (max(seq, head_seq, last_played) + _SEQ_GAP, on_table, rows.new_stamp(), restore),
+        )
 
-        for game in sorted(self._games.values(), key=lambda game: (is_playing(game), game.last_seq)):
-            entries = tuple(game.entries())
-            if playing and is_playing(game) and not (entries and _same_moves(entries, playing)):
-                entries = (Entry("open", playing.opening, at=playing.header.started), *playing.moves)
-            if entries and entries[0].kind == "open":
-                number = next(spare_numbers) if game.number in taken else game.number
-                taken.add(number)
-                yield number, StoredGame(game.header, entries)
+    def _games(self, new: sqlite3.Connection, playing: Game | None) -> Iterator[tuple[int, StoredGame, int]]:
+        """Each with its id and its `last_seq`. The entries wait in a table, since there may be millions."""
+        headers: dict[int, Header] = {playing.id: playing.header} if playing else {}
+        last_played: dict[int, int] = {}
+        new.execute("CREATE TEMP TABLE found (game_id, place, body)")
+        for db in self._files:
+            unfinished_restore = self._read_games(db, headers, last_played)
+            entries = with_patience(_rows(db, "entries", "game_id, place, body"))
+            wanted = (entry for entry in entries if entry[0] not in unfinished_restore)
+            new.executemany("INSERT INTO found VALUES (?, ?, ?)", wanted)
+        new.execute("CREATE INDEX found_in_order ON found (game_id, place)")
+        doubts = self._doubts()
+        for game_id, header in sorted(headers.items(), key=lambda pair: pair[0]):
+            copies = new.execute("SELECT place, body FROM found WHERE game_id = ? ORDER BY place", (game_id,))
+            game = StoredGame(header, _beginning(header, copies.fetchall()), doubts.get(game_id, Doubts()))
+            if playing and game_id == playing.id:
+                game = _as_in_memory(game, playing)
+            elif not game.entries or rows.is_deleted(new, header.secret):
+                continue
+            elif self._format_1:
+                game = migration.migrated(game)
+            yield game_id, game, last_played.get(game_id, 0)
+
+    @staticmethod
+    def _read_games(
+        db: sqlite3.Connection, headers: dict[int, Header], last_played: dict[int, int]
+    ) -> set[int]:
+        """Adds to both, and returns the ids of the games that a restore had not finished adding."""
+        hidden = set()
+        for game_id, secret, seq, text in _rows(db, "games", "id, secret, last_seq, header"):
+            if seq is None:
+                hidden.add(game_id)
+                continue
+            with suppress(*UNREADABLE):
+                header = Header.from_json(parse_json(text))
+                if header.secret.hex() == secret:
+                    last_played[game_id] = max(int(seq), last_played.get(game_id, seq))
+                    headers.setdefault(game_id, header)
+        return hidden
+
+    def _doubts(self) -> dict[int, Doubts]:
+        doubts: dict[int, Doubts] = {}
+        for db in self._newest_first:
+            for game_id, body in _rows(db, "doubts", "game_id, body"):
+                with suppress(*UNREADABLE):
+                    doubts.setdefault(game_id, Doubts.from_json(json.loads(body)))
+        return doubts
 
 
-def _same_moves(entries: tuple[Entry, ...], game: Game) -> bool:
-    return [(e.move, e.status) for e in standing(entries)] == [(e.move, e.status) for e in game.moves]
+def _head(db: sqlite3.Connection) -> tuple[int, int | None, str]:
+    for seq, game_id, restore in _rows(db, "head", "seq, game_id, restore"):
+        if isinstance(seq, int):
+            return seq, game_id, str(restore)
+    return 0, None, ""
+
+
+def _rows(db: sqlite3.Connection, table: str, columns: str) -> Iterator[tuple[Any, ...]]:
+    """The rows that can be read. Damage is stepped over, in steps that double."""
+    last, step = 0, 1
+    while step < 2**32:
+        try:
+            query = f"SELECT rowid, {columns} FROM {table} WHERE rowid >= ? ORDER BY rowid"
+            for rowid, *values in db.execute(query, (last + step,)):
+                if rowid > last:
+                    last, step = rowid, 1
+                yield tuple(values)
+            return
+        except _LOST:
+            step *= 2
+
+
+def _beginning(header: Header, copies: Iterable[tuple[int, str]]) -> tuple[Entry, ...]:
+    """The entries up to the first one that is lost, since no later move can be trusted to follow."""
+    entries: list[Entry] = []
+    for place, body in copies:
+        if place == len(entries) + 1:
+            with suppress(*UNREADABLE):
+                entry = Entry.from_json(json.loads(body))
+                if entry.fits(len(header.lineup.names)) and (entries or entry.kind == "open"):
+                    entries.append(entry)
+    return tuple(entries)
+
+
+def _as_in_memory(saved: StoredGame, playing: Game) -> StoredGame:
+    entries = saved.entries
+    if not entries or [e.move for e in standing(entries)] != [e.move for e in playing.moves]:
+        entries = (Entry("open", playing.opening, at=playing.header.started), *playing.moves)
+    return StoredGame(playing.header, entries, playing.doubts)

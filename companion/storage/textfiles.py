@@ -61,6 +61,14 @@ def keyed_lines(text: str, separators: str = ":：") -> Iterator[Line]:
         yield Line(number, key, value)
 
 
-def folded(text: str) -> str:
-    """Equal for spellings that differ only in case, width, spacing or Unicode form."""
+def caseless(text: str) -> str:
+    """Equal for spellings that differ only in case, width, spacing or Unicode form.
+
+    Format 1 told names apart by this, and named files after it, so it never changes.
+    """
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def folded(text: str) -> str:
+    """Equal for all ways of typing the same text."""
+    return caseless(text)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from companion.errors import Malformed, Refusal
 from companion.games.base import Offers, Status, Words
@@ -12,6 +12,8 @@ from companion.table.lineup import Lineup
 from companion.table.questions import Doubts
 from companion.table.records import Move, apply_recorded, write_record
 from companion.table.roster import apply_move
+
+_State = TypeVar("_State")
 
 
 @dataclass(frozen=True)
@@ -28,15 +30,11 @@ class Game:
 
     @classmethod
     def replayed(cls, game_id: int, stored: StoredGame) -> "Game":
+        """Read-only, with the outcome that is stored, if today's rules come to another."""
         moves = tuple(standing(stored.entries))
-        return cls(
-            game_id,
-            stored.header,
-            stored.entries[0].status,
-            moves,
-            _states(stored.header.lineup, moves),
-            stored.doubts,
-        )
+        states = _states(stored.header.lineup, moves)
+        game = cls(game_id, stored.header, stored.entries[0].status, moves, states, stored.doubts)
+        return game._restated() if states else game
 
     @cached_property
     def lineup(self) -> Lineup:
@@ -60,6 +58,13 @@ class Game:
             raise Refusal("read_only")
         return self.states[-1]
 
+    def state_as(self, kind: type[_State]) -> _State:
+        """The state, for code that knows which game this is."""
+        state = self.state
+        if not isinstance(state, kind):
+            raise TypeError(f"the state of {self.lineup.game} is no {kind.__name__}")
+        return state
+
     @property
     def status(self) -> Status:
         return self.moves[-1].status if self.moves else self.opening
@@ -75,7 +80,8 @@ class Game:
     def record(self) -> str:
         before = [self.header.lineup, *map(self.lineup_after, self.moves)]
         made = zip(before, (entry.move for entry in self.moves), strict=False)
-        return write_record(before[0], ((lineup.names[move.seat], move) for lineup, move in made if move))
+        first = before[0] if self.read_only else before[0].with_defaults()
+        return write_record(first, ((lineup.names[move.seat], move) for lineup, move in made if move))
 
     def after(self, seat: int, words: Words, source: str = "", *, joined: bool = False) -> "Game":
         """The game with one more move. Nothing is stored, so this also serves to try a move out."""
@@ -95,7 +101,16 @@ class Game:
             raise Refusal("read_only")
         if not self.moves:
             raise Refusal("nothing_to_undo")
-        return replace(self, moves=self.moves[:-1], states=self.states[:-1])
+        return replace(self, moves=self.moves[:-1], states=self.states[:-1])._restated()
+
+    def _restated(self) -> "Game":
+        """With the status that today's rules give, which for a move stored by older ones may differ."""
+        status = self.lineup.rules.status(self.state)
+        if status == self.status:
+            return self
+        if not self.moves:
+            return replace(self, opening=status)
+        return replace(self, moves=(*self.moves[:-1], replace(self.moves[-1], status=status)))
 
     def _check_seat(self, seat: int) -> None:
         if seat not in range(len(self.lineup.names)):
@@ -103,15 +118,15 @@ class Game:
 
 
 def _states(lineup: Lineup, moves: tuple[Entry, ...]) -> tuple[Any, ...]:
-    """Nothing if today's rules refuse a stored move, or come to other scores than the table was shown."""
+    """Nothing if today's rules refuse a stored move, or come to another outcome than the table was shown."""
     try:
-        rules, states = lineup.rules, [lineup.opening()]
+        states = [lineup.opening()]
         for entry in moves:
             assert entry.move is not None
             lineup, state = apply_recorded(lineup, states[-1], entry.move)
             states.append(state)
-    except (Refusal, LookupError, TypeError, ValueError):
+        status = lineup.rules.status(states[-1])
+    except Exception:  # whatever a stored game holds, it must not stop the table from starting
         return ()
-    if moves and rules.status(states[-1]).scores != moves[-1].status.scores:
-        return ()
-    return tuple(states)
+    stored = moves[-1].status if moves else status
+    return tuple(states) if (status.scores, status.winners) == (stored.scores, stored.winners) else ()

@@ -2,13 +2,13 @@
 
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from companion.errors import Malformed
 from companion.games import rules_for
 from companion.games.base import Options, Rules
-from companion.games.options import Shelves, settle_options
+from companion.games.options import Shelves, check_value, settle_options
 from companion.storage.textfiles import folded
 from companion.wording import Voice
 
@@ -33,10 +33,17 @@ class Lineup:
     def voice(self) -> Voice:
         return Voice(self.names, self.options)
 
-    def opening(self) -> Any:
-        """The state before the first move. An option newer than the game has its default."""
+    def with_defaults(self) -> "Lineup":
+        """An option that is newer than a stored game has its default."""
         defaults = {option.name: option.default for option in self.rules.options}
-        return self.rules.start(len(self.names), defaults | dict(self.options))
+        return replace(self, options=defaults | dict(self.options))
+
+    def opening(self) -> Any:
+        """The state before the first move. Raises `Refusal` for options that no table could have chosen."""
+        options = self.with_defaults().options
+        for option in self.rules.options:
+            check_value(option, options[option.name])
+        return self.rules.start(len(self.names), options)
 
 
 def line_up(game: str, names: Sequence[str], options: Mapping[str, Any], shelves: Shelves) -> Lineup:
@@ -54,10 +61,9 @@ def check_names(rules: Rules[Any], names: Sequence[str]) -> tuple[str, ...]:
             "player_count", count=len(names), allowed=f"{fewest}–{most}" if most > fewest else most
         )
     cleaned = tuple(clean_name(name) for name in names)
-    reserved = {*HEADERS, *(option.name for option in rules.options)}
     keys = [folded(name) for name in cleaned]
     for name, key in zip(cleaned, keys, strict=True):
-        if header_key(name) in reserved:
+        if header_key(name) in HEADERS:
             raise Malformed("reserved_name", name=name)
         if keys.count(key) > 1:
             raise Malformed("same_name", name=name)

@@ -3,14 +3,14 @@
 import difflib
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from companion.errors import Malformed, Refusal
-from companion.games import rules_for
-from companion.games.base import Rules, Status, Words, split_words
+from companion.games import game_module, has_part, rules_for
+from companion.games.base import Outcome, Rules, Status, Words, split_words
 from companion.games.options import Shelves, find_option, settle_value
 from companion.storage.textfiles import Line, folded, keyed_lines
 from companion.table.chance import Draw, RecordedChance
@@ -28,6 +28,9 @@ class Move:
     seat: int
     words: Words
     draws: tuple[Draw, ...] = ()
+
+
+_Translator = Callable[[Collection[str], Any, Move], Sequence[Move]]
 
 
 @dataclass
@@ -55,7 +58,10 @@ class Replay:
 def write_record(lineup: Lineup, moves: Iterable[tuple[str, Move]]) -> str:
     """`lineup` is that of the start. Each move comes with the name that its player had then."""
     lines = [f"game: {lineup.game}", f"players: {', '.join(lineup.names)}"]
-    lines += [f"{name}: {_written(value)}" for name, value in lineup.options.items() if value is not False]
+    players = {header_key(name) for name in lineup.names}
+    for name, value in lineup.options.items():
+        if value is not False or name in players:  # or that player's first move could be read as the option
+            lines.append(f"{name}: {_written(value)}")
     lines.append("")
     for name, move in moves:
         draws = "".join(f" [{kind} {value}]" for kind, value in move.draws)
@@ -66,15 +72,20 @@ def write_record(lineup: Lineup, moves: Iterable[tuple[str, Move]]) -> str:
 def _written(value: Any) -> str:
     if isinstance(value, dict):
         return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-    return "yes" if value is True else str(value)
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
 def apply_recorded(lineup: Lineup, state: Any, move: Move) -> tuple[Lineup, Any]:
     """Who sits where after the move, and the state."""
+    lineup, outcome = recorded_outcome(lineup, state, move)
+    return lineup, outcome.state
+
+
+def recorded_outcome(lineup: Lineup, state: Any, move: Move) -> tuple[Lineup, Outcome[Any]]:
     chance = RecordedChance(move.draws)
     lineup, outcome = apply_move(lineup, state, move.seat, move.words, chance)
     chance.check_used()
-    return lineup, outcome.state
+    return lineup, outcome
 
 
 def replay(text: str, shelves: Shelves) -> Replay:
@@ -97,24 +108,38 @@ def replay(text: str, shelves: Shelves) -> Replay:
         seats = {folded(name): seat for seat, name in enumerate(names)}
         if _is_title(lines[0], rules, seats):
             del lines[0]
-        first_move = next((n for n, line in enumerate(lines) if folded(line.key) in seats), len(lines))
         options: dict[str, Any] = {}
-        for line in lines[:first_move]:
+        first_move = 0
+        for line in lines:
             if line not in (game_line, players_line):
-                with at(line) as value:
-                    _read_option(rules, line.key, value, options, shelves, names)
+                try:
+                    with at(line) as value:
+                        _read_option(rules, line.key, value, options, shelves, names)
+                except Refusal:
+                    if folded(line.key) in seats:  # a player may have an option's name
+                        break
+                    raise
+            first_move += 1
         result.line = players_line.number
         result.lineup = line_up(rules.id, names, options, shelves)
         state = result.lineup.opening()
         result.status = rules.status(state)
+        translate = _translator(rules.id)
         for line in lines[first_move:]:
             with at(line) as value:
-                move = _read_move(line.key, value, result.lineup.names)
-                result.lineup, state = apply_recorded(result.lineup, state, move)
+                written = _read_move(line.key, value, result.lineup.names)
+                for move in translate(options.keys(), state, written):
+                    result.lineup, state = apply_recorded(result.lineup, state, move)
             result.status = rules.status(state)
     except Refusal as refusal:
         result.error = refusal
     return result
+
+
+def _translator(game: str) -> _Translator:
+    """A game's `migration.read_move` gives today's moves for one in a record of an earlier release."""
+    migration = game_module(game, "migration") if has_part(game, "migration") else None
+    return getattr(migration, "read_move", lambda _options, _state, move: (move,))
 
 
 def _header(lines: list[Line], name: str, result: Replay) -> Line:

@@ -1,22 +1,28 @@
 """Applies moves, journals them, and only then tells anyone."""
 
+import logging
 import secrets
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Any
 
 from companion.errors import Malformed, Refusal
+from companion.games import GAMES
 from companion.games.base import Words
 from companion.games.options import Shelves
 from companion.i18n import N_, _
 from companion.storage import salvage
+from companion.storage.dates import StartTimes
 from companion.storage.entries import Entry, Header, StoredGame
-from companion.storage.journal import Damaged, Journal
+from companion.storage.journal import Damaged, Journal, Replaced
 from companion.table.game import Game
-from companion.table.lineup import line_up
+from companion.table.lineup import clean_name, line_up
 from companion.table.prompts import Prompt, Text
+
+log = logging.getLogger(__name__)
 
 LONGEST_MOVE = 400
 
@@ -61,10 +67,15 @@ class Table:
         """Also guards the panel and the watchers, so that there is no order of locks to get wrong."""
         self.now = Snapshot()
         self._listeners: list[Listener] = []
+        self._start_times = StartTimes()
         try:
-            self._load_latest()
+            self._load()
         except Damaged:
             self._rebuild()
+
+    def close(self) -> None:
+        with self.lock:
+            self.journal.release()
 
     def listen(self, listener: Listener) -> None:
         """It is called with the lock held, so it must be quick and must make no move."""
@@ -81,26 +92,63 @@ class Table:
     ) -> Snapshot:
         """Only the simulator gives a `secret`, so that a seed always brings the same luck."""
         lineup = line_up(game, names, options, self.shelves)
-        with self.lock:
+        with self._writing():
             current = self.now.game
             if current and not current.moves and current.lineup == lineup:
                 return self.resume(current.id)  # a double tap makes one game
             opened = Entry("open", lineup.rules.status(lineup.opening()))
             stored = StoredGame(Header(lineup, secret or secrets.token_bytes(16)), (opened,))
             game_id, seq = self.journal.create(stored.header, stored.entries)
+            self._start_times.begun(game_id)
             return self._changed(seq, Game.replayed(game_id, stored))
 
+    def stored(self, game_id: int) -> Game:
+        """Any game, to look at. Needs no lock."""
+        current = self.now.game
+        if current and current.id == game_id:
+            return current
+        stored = self.journal.load(game_id)
+        if stored.header.lineup.game not in GAMES:
+            raise Refusal("unknown_game", game=stored.header.lineup.game, known=list(GAMES))
+        return Game.replayed(game_id, stored)
+
     def resume(self, game_id: int) -> Snapshot:
-        with self.lock:
-            game = Game.replayed(game_id, self.journal.load(game_id))
-            return self._changed(self.journal.append(game_id, [game.marker("open")]), game)
+        with self._writing():
+            game = self.stored(game_id)
+            seq = self.journal.append(game_id, [game.marker("open")])
+            self._start_times.resumed(game_id, game.header.started)
+            return self._changed(seq, game)
+
+    def pause(self) -> Snapshot:
+        """Leaves the table empty, also after a restart. The game can be resumed."""
+        with self._writing():
+            return self._changed(self.journal.clear_table(), None) if self.now.game else self.now
+
+    def delete(self, game_id: int) -> Snapshot:
+        """For good: no backup brings the game back to this table."""
+        with self._writing():
+            self.journal.delete(game_id)
+            self.follow_journal()
+            return self.now
+
+    def merge_names(self, old: str, new: str) -> None:
+        """History says `new` wherever a game says `old`. The games and their records stay as they are."""
+        with self._writing():
+            self.journal.merge_names(clean_name(old), clean_name(new))
+            self.refresh()
+
+    def separate_name(self, old: str) -> None:
+        """Takes back the merging of that spelling."""
+        with self._writing():
+            self.journal.merge_names(old, None)
+            self.refresh()
 
     def move(self, seat: int, words: Words, source: str, seq: int | None = None) -> Snapshot:
         return self.moves([(seat, words)], source, seq)
 
     def moves(self, moves: Sequence[tuple[int, Words]], source: str, seq: int | None = None) -> Snapshot:
         """Makes all of the moves or none. One undo takes them all back."""
-        with self.lock:
+        with self._writing():
             game = self._game_at(seq)
             for index, (seat, words) in enumerate(moves):
                 if len(" ".join(words)) > LONGEST_MOVE:
@@ -110,7 +158,7 @@ class Table:
             return self._changed(self.journal.append(game.id, made), game, made=made)
 
     def undo(self, seq: int | None = None) -> Snapshot:
-        with self.lock:
+        with self._writing():
             latest = game = self._game_at(seq)
             entries: list[Entry] = []
             while not entries or latest.moves[len(game.moves)].joined:
@@ -124,7 +172,7 @@ class Table:
 
         `seq` moves on only if the moves differ, so a new question makes nobody's tap stale.
         """
-        with self.lock:
+        with self._writing():
             old, new = self._game_at(seq), revision.game
             if new.id != old.id:
                 raise Refusal("stale")
@@ -135,27 +183,13 @@ class Table:
             for _entry in undone:
                 game = game.before()
                 entries.append(game.marker("undo"))
-            new = replace(new, moves=(*game.moves, *made))
+            new = replace(new, header=old.header, moves=(*game.moves, *made))
             next_seq = self.journal.revise(old.id, [*entries, *made], new.doubts, revision.changes)
             if next_seq is not None:
                 self._publish(Snapshot(next_seq, new, made, undone, None, self.now.problems, revised=True))
             elif new.doubts != old.doubts:
                 self._publish(replace(self.now, game=new))
             return self.now
-
-    def restore(self, games: Iterable[StoredGame]) -> int:
-        """Adds the games that are missing here, and the later moves of those that are. Returns how many."""
-        restored = 0
-        with self.lock:
-            current = self.now.game
-            try:
-                restored = sum(self._merge(stored) for stored in games)
-            finally:
-                if current:
-                    self.resume(current.id)
-                else:
-                    self._load_latest()
-        return restored
 
     def ask(self, prompt: Prompt | None) -> None:
         """Shows a prompt in place of any other. The next change to the game takes it away."""
@@ -190,42 +224,65 @@ class Table:
             with self.lock:
                 self._rebuild()
 
+    def follow_journal(self) -> None:
+        """After a write that went round the table, such as a restore. Only a change to its game moves `seq`."""
+        with self.lock:
+            if self.journal.head().seq == self.now.seq:
+                self.refresh()
+            else:
+                self._load()
+
+    def follow_surroundings(self) -> None:
+        """Notices, with no move to prompt it, a data folder that was replaced or a clock that was set."""
+        with suppress(Refusal), self._writing():
+            if self.journal.was_replaced():
+                raise Replaced
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        """If the file turns out to have been replaced, the table shows what it holds, and refuses as stale."""
+        with self.lock:
+            try:
+                self._correct_dates()
+                yield
+            except Replaced:
+                self._start_times = StartTimes()
+                self.journal.head()
+                self.journal.raise_seq(self.now.seq + 1)
+                self._load()
+                raise
+
+    def _correct_dates(self) -> None:
+        for game_id, started in self._start_times.corrections().items():
+            self.journal.set_started(game_id, started)
+            self._start_times.corrected(game_id)
+            if (game := self.now.game) and game.id == game_id:
+                self.now = replace(self.now, game=replace(game, header=replace(game.header, started=started)))
+
     def _game_at(self, seq: int | None) -> Game:
         if seq is not None and seq != self.now.seq:
             raise Refusal("stale")
         return self.game
 
-    def _merge(self, stored: StoredGame) -> bool:
-        game_id = self.journal.find(stored.header.secret)
-        if game_id is None:
-            self.journal.create(stored.header, stored.entries)
-            return True
-        ours, theirs = (
-            [e for e in game.entries if e.kind != "open"] for game in (self.journal.load(game_id), stored)
-        )
-        if theirs == ours[: len(theirs)]:
-            return False
-        if ours == theirs[: len(ours)]:
-            self.journal.append(game_id, theirs[len(ours) :])
-            return True
-        # Both copies were played on, so both are kept.
-        return self._merge(replace(stored, header=replace(stored.header, secret=stored.header.secret + b"+")))
-
-    def _load_latest(self) -> None:
-        if latest := self.journal.latest():
-            game_id, seq = latest
-            self._changed(seq, Game.replayed(game_id, self.journal.load(game_id)))
+    def _load(self) -> None:
+        """A game that is not installed stays stored, and leaves the table empty."""
+        seq, game_id, _stamp = self.journal.head()
+        game = None
+        if game_id is not None and (stored := self.journal.load(game_id)).header.lineup.game in GAMES:
+            game = Game.replayed(game_id, stored)
+            self._start_times.resumed(game_id, game.header.started)
+        self._changed(seq, game)
 
     def _rebuild(self) -> None:
         try:
-            folder = salvage.rebuild(self.journal, self.now.game)
+            folder = salvage.rebuild(self.journal, self.now.game, self.now.seq)
         except Refusal as refusal:
             stuck = N_("The stored games are damaged, and cannot be repaired yet. The disk reports: {cause}")
             facts = refusal.facts
             self.report("storage", lambda: _(stuck).format_map(facts))
             return
-        self._changed(self.now.seq, None)
-        self._load_latest()
+        self._load()
+        self.journal.renew_spare()
         message = N_(
             "The stored games were damaged. What could be read is saved, and the file is in {folder}"
         )
@@ -240,4 +297,7 @@ class Table:
     def _publish(self, snapshot: Snapshot) -> None:
         self.now = snapshot
         for listener in self._listeners:
-            listener(snapshot)
+            try:
+                listener(snapshot)
+            except Exception:  # the change is stored, so its maker and the other listeners must hear of it
+                log.exception("A listener to the table failed")

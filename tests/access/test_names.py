@@ -29,7 +29,7 @@ KEPT = [
     "\\",
 ]
 REFUSED = [
-    *("target", "TARGET", "Game", "players", "ｔａｒｇｅｔ"),
+    *("Game", "players", "PLAYERS", "ｇａｍｅ"),
     *("a,b", "a，b", "a:b", "a：b", "a;b", "#1", "// x"),
     *("a\nb", "a\rb", "a\tb", "a\0b", "a\x1b[2J", "a\x85b", "a\u2028b", "\u202eAn"),
     *("", " ", "\u200b", "x" * 25, "bình"),

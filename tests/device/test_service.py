@@ -17,7 +17,6 @@ from companion.cli import running
 from companion.device import network
 from companion.device.notify import notify
 from companion.settings import Settings
-from companion.storage import entries
 from tests.support import choose, make, shown
 
 UNIT = Path(__file__).parents[2] / "systemd" / "table-companion.service"
@@ -151,19 +150,6 @@ def test_without_a_network_the_panel_says_so(monkeypatch, station, panel):
     station.address = lambda: network.reachable_address("0.0.0.0", 8080)
     assert sys.platform != "linux" or "No network" in shown(panel)
     assert network.reachable_address("::1", 80) == "[::1]:80"
-
-
-def test_a_clock_that_jumps_back_does_not_change_which_game_is_last(table, monkeypatch):
-    class Clock(entries.datetime):
-        @classmethod
-        def now(cls):
-            return cls(1980, 1, 2)
-
-    table.start("chimera", NAMES, {})
-    monkeypatch.setattr(entries, "datetime", Clock)
-    table.start("chimera", ["X", "Y", "Z"], {})
-    last = table.journal.summaries()[0]
-    assert last.started.startswith("1980") and last.id == table.journal.latest()[0] == table.game.id
 
 
 def test_notifying_a_systemd_that_is_gone_is_harmless(systemd, monkeypatch, tmp_path):

@@ -3,23 +3,27 @@
 import random
 import shutil
 import sqlite3
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 
 import pytest
 
 from benchmarks.service_kills import survive
 from benchmarks.service_parts import play
-from companion.device.upkeep import SPARE_AGE, StorageKeeper
 from companion.errors import Refusal
 from companion.panel import Panel
 from companion.settings import Settings
 from companion.station import open_station
-from companion.storage.carving import PAGE, carve_rows, log_of
+from companion.storage.database import log_of, remove
 from companion.storage.journal import FILE_NAME
+from companion.storage.keeper import CHECK_AGE, RETRY, StorageKeeper
+from companion.storage.lock import is_running
 from companion.storage.salvage import is_sound
 from tests.faults.disks import full_disk, read_only
 from tests.support import NAMES, Guest, StillCamera, make, shown
 from web import create_app
+
+PAGE = 4096
+SPARE = "games.spare"
 
 
 @contextmanager
@@ -43,13 +47,13 @@ def problems(table):
 
 def cut_power(data, copy):
     """The files as they are on the disk at this moment, without the shared memory."""
-    shutil.copytree(data, copy, ignore=shutil.ignore_patterns("*-shm", "lock"))
+    shutil.copytree(data, copy, ignore=shutil.ignore_patterns("*-shm"))
     return copy
 
 
 @pytest.fixture(scope="module")
 def played(tmp_path_factory):
-    """A closed data folder with four games and no spare, and their moves."""
+    """A closed data folder with four games, and their moves."""
     data, luck = tmp_path_factory.mktemp("played"), random.Random(1)
     with opened(data) as station:
         for game in ("chimera", "comet-race", "chimera", "chimera"):
@@ -129,14 +133,14 @@ def test_a_first_start_on_a_read_only_disk_refuses_a_game_until_it_can_be_kept(t
 
 
 def test_every_move_is_synced_before_it_counts(chimera):
-    with chimera.journal._writing() as db:
+    with chimera.journal.reading() as db:
         assert [db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("journal_mode", "synchronous")] == [
             "wal",
             2,
         ]
 
 
-def test_a_log_cut_short_anywhere_opens_with_every_move_that_it_had_room_for(chimera, tmp_path):
+def test_a_log_cut_short_anywhere_loses_nothing_or_with_no_spare_only_what_was_cut(chimera, tmp_path):
     luck, log = random.Random(2), log_of(chimera.journal.path)
     marks = [(log.stat().st_size, chimera.game.record())]
     for _move in range(12):
@@ -148,34 +152,22 @@ def test_a_log_cut_short_anywhere_opens_with_every_move_that_it_had_room_for(chi
         copy = cut_power(log.parent, tmp_path / str(number))
         torn = luck.choice([b"", bytes(len(whole) - cut), luck.randbytes(PAGE)])
         (copy / log.name).write_bytes(whole[:cut] + torn)
+        spared = number % 2
+        if not spared:
+            remove(copy / SPARE)
         kept = next(
             (at for at in range(cut, len(whole)) if torn[at - cut : at - cut + 1] != whole[at : at + 1]), 1e9
         )
         with opened(copy) as station:
             game = station.table.now.game
-            expected = [record for size, record in marks if size <= kept]
+            expected = [record for size, record in marks if size <= kept or spared]
             assert (game and game.record()) == (expected[-1] if expected else None)
             station.table.start("chimera", ["X", "Y", "Z"], {})
-            assert is_sound(station.table.journal.path) and not station.table.now.problems
+            assert is_sound(station.table.journal.path) and (spared or not station.table.now.problems)
 
 
 def test_kills_at_random_moments_lose_no_acknowledged_move(tmp_path):
     assert survive(tmp_path, kills=4, seed=3, while_starting=0)["moves, undos and new games"] >= 4
-
-
-def test_carving_finds_what_sqlite_finds_also_in_long_rows_and_in_the_log(table):
-    for game in ("comet-race", "chimera", "comet-race"):
-        table.journal.close()
-        table.start(game, NAMES, {})
-        play(table, random.Random(1), 25)
-    with closing(sqlite3.connect(table.journal.path)) as db:
-        rows = {
-            (row[0], None, *row[1:])
-            for name in ("games", "entries")
-            for row in db.execute(f"SELECT * FROM {name}")
-        }
-    assert max(len(str(row)) for row in rows) > PAGE
-    assert rows <= set(carve_rows(table.journal.path))
 
 
 def overwrite(path, at, data):
@@ -197,16 +189,24 @@ def reopened_after_damage(data):
     return saved
 
 
-@pytest.mark.parametrize(
-    "page", [1, 3, 4, 5], ids=["header", "an index", "another index", "the entries' root"]
-)
-def test_a_lost_page_that_holds_no_move_costs_no_move(data, played, page):
-    overwrite(data / FILE_NAME, (page - 1) * PAGE, random.Random(page).randbytes(PAGE))
+def test_any_lost_page_costs_no_move(played, tmp_path):
+    pages = (played[0] / FILE_NAME).stat().st_size // PAGE
+    for page in [*range(6), *range(6, pages, 4)]:
+        data = shutil.copytree(played[0], tmp_path / str(page))
+        overwrite(data / FILE_NAME, page * PAGE, random.Random(page).randbytes(PAGE))
+        assert reopened_after_damage(data) == played[1]
+
+
+def test_damage_in_both_files_costs_nothing_that_either_still_has(data, played):
+    size = (data / FILE_NAME).stat().st_size
+    overwrite(data / FILE_NAME, size - 2 * PAGE, bytes(PAGE))
+    overwrite(data / SPARE, size - 6 * PAGE, bytes(PAGE))
     assert reopened_after_damage(data) == played[1]
 
 
-def test_a_file_cut_short_keeps_the_games_that_came_before(data, played):
+def test_with_no_spare_a_file_cut_short_keeps_the_games_that_came_before(data, played):
     path = data / FILE_NAME
+    remove(data / SPARE)
     path.write_bytes(path.read_bytes()[: -3 * PAGE - 100])
     saved = reopened_after_damage(data)
     assert saved[1] == played[1][1] and all(
@@ -214,15 +214,17 @@ def test_a_file_cut_short_keeps_the_games_that_came_before(data, played):
     )
 
 
-def test_a_file_of_noise_is_set_aside_and_a_new_game_starts(data):
-    (data / FILE_NAME).write_bytes(random.Random(1).randbytes(30_000))
+def test_two_files_of_noise_are_set_aside_and_a_new_game_starts(data):
+    for name in (FILE_NAME, SPARE):
+        (data / name).write_bytes(random.Random(1).randbytes(30_000))
     assert reopened_after_damage(data) == {}
 
 
-def test_damage_anywhere_leaves_each_game_a_true_beginning(played, tmp_path):
+def test_with_no_spare_damage_anywhere_leaves_each_game_a_true_beginning(played, tmp_path):
     luck, saved_moves = random.Random(4), []
     for trial in range(15):
         data = shutil.copytree(played[0], tmp_path / str(trial))
+        remove(data / SPARE)
         size = (data / FILE_NAME).stat().st_size
         overwrite(data / FILE_NAME, luck.randrange(size), luck.randbytes(luck.choice((60, 512, PAGE))))
         with opened(data) as station:
@@ -236,8 +238,6 @@ def test_damage_anywhere_leaves_each_game_a_true_beginning(played, tmp_path):
 @pytest.mark.parametrize("loss", ["noise", "emptied", "garbled text"])
 def test_the_spare_gives_back_what_the_file_has_lost_and_is_never_spoilt_by_it(data, played, loss):
     path = data / FILE_NAME
-    with opened(data) as station:
-        station.table.check_storage()
     garbled = path.read_bytes().replace(b'{"kind":"move"', b'{"kind"#"move"', 3)
     path.write_bytes({"noise": bytes(range(256)) * 99, "emptied": b"", "garbled text": garbled}[loss])
     with opened(data) as station:
@@ -278,19 +278,75 @@ def test_a_damaged_file_on_a_disk_that_takes_nothing_waits_for_the_disk(data, pl
         assert moves_of(station.table) == played[1]
 
 
-def test_the_spare_is_renewed_between_games_and_only_after_a_change(table, clock):
-    keeper, spare = StorageKeeper(table, clock), table.journal.path.with_suffix(".spare")
-    table.start("chimera", NAMES, {"target": 1})
-    keeper.tick()
-    first = spare.stat().st_ino
-    table.check_storage()
-    make(table, "0 bid 20")
-    clock.now += SPARE_AGE + 1
-    keeper.tick()
-    assert spare.stat().st_ino == first
-    play(table, random.Random(1))
-    keeper.tick()
-    assert table.game.status.over and spare.stat().st_ino != first
+@pytest.mark.parametrize("trouble", ["missed a move", "damaged"])
+def test_a_spare_in_trouble_is_renewed_and_then_keeps_up_again(data, clock, trouble):
+    with opened(data) as station:
+        table, keeper = station.table, StorageKeeper(station.table, clock)
+        keeper.tick()
+        if trouble == "damaged":
+            overwrite(data / SPARE, (data / SPARE).stat().st_size - 5 * PAGE, bytes(PAGE))
+        else:
+            table.journal.spare.close()
+        table.pause()
+        clock.now += (CHECK_AGE if trouble == "damaged" else RETRY) + 1
+        keeper.tick()
+        table.resume(1)
+        play(table, random.Random(1), 5)
+        moves = moves_of(table)
+        assert not table.now.problems
+    (data / FILE_NAME).write_bytes(b"noise" * 9000)
+    assert reopened_after_damage(data) == moves
+
+
+@pytest.mark.parametrize("behind", [False, True], ids=["current", "behind"])
+def test_no_spare_brings_a_deleted_game_back(data, behind):
+    with opened(data) as station:
+        station.table.start("chimera", ["Forget", "Me", "Please"], {})
+        if behind:
+            station.table.journal.spare.close()
+        station.table.delete(5)
+        station.table.check_storage()
+    assert not any(b"Forget" in path.read_bytes() for path in data.iterdir() if path.is_file())
+    (data / FILE_NAME).write_bytes(b"noise" * 9000)
+    with opened(data) as station:
+        assert sorted(moves_of(station.table)) == [1, 2, 3, 4] and station.table.now.game is None
+        assert station.table.start("chimera", NAMES, {}).game.id == 6
+
+
+@pytest.mark.parametrize("older", [False, True], ids=["a fresh copy", "an older copy"])
+def test_moves_go_into_a_data_folder_that_was_replaced_while_the_table_ran(chimera, station, tmp_path, older):
+    make(chimera, "0 bid 20")
+    copy = shutil.copytree(station.data, tmp_path / "copy")
+    if older:
+        make(chimera, "1 bid 30", "2 pass")
+    seq = chimera.now.seq
+    station.data.rename(tmp_path / "away")
+    with pytest.raises(Refusal, match="storage_failed"):
+        chimera.undo()
+    copy.rename(station.data)
+    if older:
+        with pytest.raises(Refusal, match="stale"):
+            chimera.undo()
+    make(chimera, "1 pass")
+    assert chimera.now.seq > seq and is_running(station.data)
+    with opened(cut_power(station.data, tmp_path / "after")) as after:
+        assert after.table.game.record().endswith("An: bid 20\nBình: pass\n")
+        assert after.table.now.seq == chimera.now.seq and not after.table.now.problems
+
+
+def test_a_second_table_is_kept_out_of_a_read_only_folder(data):
+    with read_only(data), opened(data), pytest.raises(Refusal, match="already_running"), opened(data):
+        pass
+    assert not is_running(data)
+
+
+def test_of_two_tables_whose_folder_could_not_be_made_only_one_ever_writes(tmp_path):
+    with ExitStack() as stack:
+        with read_only(tmp_path):
+            one, other = (stack.enter_context(opened(tmp_path / "new")).table for _table in range(2))
+        one.start("chimera", NAMES, {})
+        with pytest.raises(Refusal, match="already_running"):
+            other.start("chimera", NAMES, {})
 
 
 def test_games_of_a_newer_version_are_refused_and_left_alone(data):

@@ -36,6 +36,7 @@ REFUSALS = {
     "file_too_long": N_("The file is larger than the limit of {most} kB"),
     "not_a_player": N_("“{name}” is not playing. The players are: {known}"),
     "bad_document": N_("The {name} is not valid JSON: {cause}"),
+    "deep_document": N_("The {name} is nested more than {most} levels deep"),
     "missing_header": N_("The record needs a line “{name}: …” before its first move"),
     "repeated_header": N_("“{name}” is given twice"),
     "bad_line": N_("A line needs a name, a colon and a move, as in “An: pass”"),
