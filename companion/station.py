@@ -14,6 +14,7 @@ from companion.storage.folder import open_table
 from companion.storage.preferences import Preferences
 from companion.table.table import Table
 from companion.watch.base import Kit
+from companion.watch.camera_duty import CameraDuty
 from companion.watch.decks import Decks
 from companion.watch.teaching import Teacher
 from companion.watch.watch import Watch
@@ -33,6 +34,7 @@ class Station:
     watch: Watch
     vision: Vision
     teacher: Teacher
+    duty: CameraDuty
     address: Callable[[], str | None] = lambda: None
     """The host and port that phones reach, if there is a network."""
     wifi: Callable[[], tuple[str, str] | None] = lambda: None
@@ -44,6 +46,15 @@ class Station:
     def join_url(self) -> str | None:
         address = self.address()
         return f"http://{address}/?code={quote(self.access.code)}" if address else None
+
+    def camera_work(self) -> str | None:
+        return self.duty.other_work()
+
+    def tick(self) -> None:
+        """Comes every second. It takes the table's lock, so it stops if the table is stuck."""
+        self.party.tick()
+        self.duty.tick()
+        self.watch.tick()
 
     def close(self) -> None:
         self.table.close()
@@ -62,6 +73,8 @@ def open_station(
     watch = Watch(kit, photos=os.path.isdir(settings.camera), clock=clock)  # noqa: PTH112 (a URL can be too long for Path)
     vision = make_vision(watch.hear)
     watch.connect(vision)
+    decks.bin_old_copies()
+    teacher = Teacher(kit, vision, clock)
     access = Access(data, os.environ.get("COMPANION_CODE"), os.environ.get("COMPANION_PIN"))
     party = Party(access, table, preferences, clock)
     party.tick()
@@ -75,5 +88,6 @@ def open_station(
         decks,
         watch,
         vision,
-        Teacher(watch, vision),
+        teacher,
+        CameraDuty(watch, teacher, clock),
     )

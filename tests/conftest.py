@@ -72,10 +72,7 @@ def app(station, panel):
 
 @pytest.fixture
 def guest(app, owner, request):
-    if (
-        request.path.name in ("test_backup.py", "test_simulator.py", "test_api.py")
-        or request.path.parent.name == "boards"
-    ):
+    if request.path.name in ("test_backup.py",) or request.path.parent.name == "boards":
         return owner  # until these ask for `owner` themselves
     return Guest(app.test_client())
 

@@ -32,6 +32,7 @@ _STATUS = {
     "not_found": 404,
     "no_such_game": 404,
     "stale": 409,
+    "deck_exists": 409,
     "too_large": 413,
     "picture_too_large": 413,
     "too_many_guesses": 429,

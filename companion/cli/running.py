@@ -59,10 +59,9 @@ def run_table(
         notify("READY=1")
         while not stopped.wait(_TICK):
             server = server or _serve(app, station, terminal, patient=True)
-            station.party.tick()
+            station.tick()
             terminal.tick()
             greeter.tick()
-            station.watch.tick()  # takes the table's lock, so a table that is stuck stops this loop
             if (server is None or server.answers()) and (panel_answers is None or panel_answers()):
                 notify("WATCHDOG=1")
     finally:

@@ -1,14 +1,22 @@
 """The panel's menu for the camera: which deck, and which part of the picture counts."""
 
 from functools import partial
+from itertools import count
 from typing import TYPE_CHECKING
 
 from PIL import Image, ImageDraw
 
+from companion.actions.camera import BeginCheck, SetArea
+from companion.actions.decks import ChooseDeck, ForgetAnswers
+from companion.actions.dispatch import Action
+from companion.actions.lessons import BeginLesson, StepLesson
 from companion.i18n import _
 from companion.panel import widgets
 from companion.panel.screen import Key, Screen
-from companion.storage.preferences import POKER, valid_area
+from companion.storage.preferences import valid_area
+from companion.watch.syllabus import games_with_cards
+from companion.wording import wording_for
+from companion.wording.decks import deck_title
 
 if TYPE_CHECKING:
     from companion.panel.panel import Panel
@@ -18,42 +26,51 @@ _MAP = (64, 36)
 
 
 def camera_menu(panel: "Panel") -> None:
-    station = panel.station
+    forget = partial(
+        widgets.confirm, panel, _("Ask again which joker is which?"), partial(panel.do, ForgetAnswers())
+    )
+    items = [
+        Key(_("Check my table"), partial(check_my_table, panel)),
+        Key(_("Deck"), partial(_choose_deck, panel)),
+        Key(_("Teach a deck"), partial(_teach, panel)),
+        Key(_("Play area"), partial(_play_area, panel)),
+        Key(_("Forget the jokers"), forget),
+    ]
+    widgets.menu(panel, _("Camera and deck"), lambda: items)
 
-    def use(deck: str) -> None:
-        station.preferences.change(deck=deck)
-        station.table.refresh()
 
-    def teach(name: str) -> None:
-        station.teacher.begin(name)
+def check_my_table(panel: "Panel") -> None:
+    panel.do(BeginCheck())
+    panel.close_all()
+
+
+def _choose_deck(panel: "Panel") -> None:
+    def item(name: str) -> Key:
+        mark = "●" if name == panel.station.preferences.deck else "○"
+        return Key(f"{mark} {deck_title(name)}", partial(panel.do, ChooseDeck(name)))
+
+    widgets.menu(panel, _("Deck"), lambda: list(map(item, panel.station.decks.choices())))
+
+
+def _teach(panel: "Panel") -> None:
+    """Goes on with a lesson that was set aside, or else asks whose cards are to be taught."""
+
+    def do(action: Action[None]) -> None:
         panel.close_all()
+        panel.do(action)
 
-    def items() -> list[Key]:
-        decks = {POKER: _("Poker deck")} | {name: name for name in station.decks.names()}
-        unused = next(name for n in range(1, len(decks) + 1) if (name := f"Box {n}") not in decks)
-        return [
-            *(
-                Key(f"{'●' if name == station.preferences.deck else '○'} {label}", partial(use, name))
-                for name, label in decks.items()
-            ),
-            Key(_("Teach a deck"), partial(teach, unused)),
-            Key(_("Play area"), partial(_play_area, panel)),
-            Key(
-                _("Forget the jokers"),
-                partial(
-                    widgets.confirm,
-                    panel,
-                    _("Ask again which joker is which?"),
-                    partial(station.preferences.change, jokers=[]),
-                ),
-            ),
-        ]
-
-    widgets.menu(panel, _("Camera and deck"), items)
+    if panel.station.teacher.kept:
+        do(StepLesson("resume"))
+        return
+    unused = next(name for number in count(1) if not panel.station.decks.has(name := f"Box {number}"))
+    items = [
+        Key(wording_for(game).title(), partial(do, BeginLesson(unused, game))) for game in games_with_cards()
+    ]
+    widgets.menu(panel, _("Teach a deck"), lambda: items)
 
 
 def _play_area(panel: "Panel") -> None:
-    station, area, edge = panel.station, list(panel.station.watch.area), 0
+    area, edge = list(panel.station.watch.area), 0
 
     def push(outwards: int) -> None:
         moved = area.copy()
@@ -65,8 +82,7 @@ def _play_area(panel: "Panel") -> None:
         edge = (edge + 1) % len(area)
 
     def save() -> None:
-        station.preferences.change(area=area)
-        station.table.refresh()
+        panel.do(SetArea("area", area))
         panel.back()
 
     def page() -> Screen:

@@ -1,31 +1,100 @@
-"""The panel's view of teaching a deck."""
+"""The panel while the camera has other work than the game: a lesson, or a check of the table."""
 
+import threading
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from companion.access.rights import Actor, Right
+from companion.actions.camera import BeginCheck, EndCheck, RunTrial
+from companion.actions.dispatch import Action, dispatch
+from companion.actions.lessons import SaveLesson, SetLessonAside, ShowCards, StepLesson, TakeOutCard
 from companion.i18n import _
 from companion.panel import widgets
 from companion.panel.screen import Key, Screen
+from companion.watch.lesson import Lesson
+from companion.watch.table_check import TableCheck
+from companion.watch.teaching import Taught
+from companion.wording.common import listed
 
 if TYPE_CHECKING:
     from companion.panel.panel import Panel
 
 
+def _slow(panel: "Panel", action: Action[Any], then: Callable[[Any], object] = lambda result: None) -> None:
+    threading.Thread(
+        target=lambda: then(dispatch(panel.station, Actor(Right.GUEST, "panel"), action))
+    ).start()
+
+
+def camera_work_screen(panel: "Panel") -> Screen | None:
+    lesson, check = panel.station.teacher.lesson, panel.station.duty.check
+    if lesson:
+        return _lesson_screen(panel, lesson)
+    return _check_screen(panel, check) if check else None
+
+
 def lesson_screen(panel: "Panel") -> Screen:
-    teacher = panel.station.teacher
-    lesson, note = teacher.lesson, [teacher.note()] if teacher.note else []
-    if lesson is None:
-        return Screen(lines=note, keys=[Key(_("OK"), teacher.cancel)])
-    corner = "{}/{}".format(*lesson.progress)
-    if teacher.busy:
-        return Screen(_("Teach a deck"), [_("Looking…")], corner=corner)
-    keys = [
-        Key(_("Stop"), partial(widgets.confirm, panel, _("Stop without saving this deck?"), teacher.cancel)),
-        Key(_("Back"), teacher.back),
-        None if lesson.done else Key(_("Skip"), teacher.skip),
-        Key(
-            _("Save") if lesson.done else _("Look"),
-            partial(teacher.in_background, teacher.finish if lesson.done else teacher.capture),
-        ),
+    return camera_work_screen(panel) or Screen()
+
+
+def _lesson_screen(panel: "Panel", lesson: Lesson) -> Screen:
+    title, corner = _("Teach a deck"), "{}/{}".format(*lesson.progress)
+    later = Key(_("Later"), partial(panel.do, SetLessonAside()))
+    if panel.station.teacher.busy:
+        return Screen(title, [_("Looking…")], corner=corner)
+    if lesson.right is Right.OWNER:
+        return Screen(title, [lesson.instruction()], [later], corner)
+
+    def save(*, anyway: bool = False) -> None:
+        _slow(panel, SaveLesson(anyway), saved)
+
+    def saved(taught: Taught) -> None:
+        widgets.notice(panel, taught.sentence())
+
+    def stop() -> None:
+        items = [
+            Key(_("Go on later"), partial(leave, partial(panel.do, SetLessonAside()))),
+            Key(_("Save the cards shown so far"), partial(leave, save)),
+            Key(_("Stop without saving"), partial(leave, partial(panel.do, StepLesson("stop")))),
+        ]
+        widgets.menu(panel, title, lambda: items)
+
+    def leave(act: Callable[[], object]) -> None:
+        panel.close_all()
+        act()
+
+    keys = [Key(_("Stop"), stop), Key(_("Back"), partial(panel.do, StepLesson("back")))]
+    if suspects := dict.fromkeys(card.label for card in lesson.shown if card.suspect):
+        text = _("Show these again? {cards}").format(cards=listed(suspects))
+        keys += [Key(_("No"), partial(save, anyway=True)), Key(_("Yes"), partial(panel.do, TakeOutCard()))]
+        return Screen(title, [text], keys, corner)
+    if lesson.done:
+        return Screen(title, [lesson.instruction()], [*keys, None, Key(_("Save"), save)], corner)
+    keys += [
+        Key(_("Skip"), partial(panel.do, StepLesson("skip"))),
+        Key(_("Look"), partial(_slow, panel, ShowCards(step=lesson.progress[0]))),
     ]
-    return Screen(_("Teach a deck"), [*note, lesson.instruction()], keys, corner)
+    return Screen(title, [lesson.instruction()], keys, corner)
+
+
+def _check_screen(panel: "Panel", check: TableCheck) -> Screen:
+    title, step, end = _("Check my table"), len(check.results) + 1, partial(panel.do, EndCheck())
+    if check.done:
+        lines = [check.text(), *check.advice(), *(result.sentence() for result in check.results)]
+        return Screen(
+            title, lines, [Key(_("Again"), partial(panel.do, BeginCheck())), None, None, Key(_("OK"), end)]
+        )
+
+    def show_result(_nothing: None) -> None:
+        tried = panel.station.duty.check
+        if tried and not tried.done:
+            widgets.notice(panel, tried.results[-1].sentence())
+
+    keys = [
+        Key(_("Stop"), end),
+        None,
+        None,
+        Key(_("Look"), partial(_slow, panel, RunTrial(step), show_result)),
+    ]
+    return Screen(title, [check.text()], keys, f"{step}/{len(check.trials)}")

@@ -1,20 +1,12 @@
-"""The game that is played with whichever deck the table has chosen. It is the one with a `deck` part."""
+"""What the faces of the table's chosen deck mean, away from any game."""
 
 from functools import partial
 
-from companion.errors import Refusal
-from companion.games import game_modules
-from companion.watch.base import Syllabus
+from companion.games import game_module
 from companion.watch.reading_json import Meaning, no_meaning
+from companion.watch.syllabus import choosing_game
 
 
 def faces_mean(*, taught: bool) -> Meaning:
-    """For a picture that is read away from any game."""
-    return next((partial(part.meaning, taught=taught) for part in game_modules("deck")), no_meaning)
-
-
-def chosen_syllabus() -> Syllabus:
-    for part in game_modules("deck"):
-        syllabus: Syllabus = part.SYLLABUS
-        return syllabus
-    raise Refusal("no_game")
+    game = choosing_game()
+    return partial(game_module(game, "deck").meaning, taught=taught) if game else no_meaning

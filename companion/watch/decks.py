@@ -1,13 +1,17 @@
-"""Taught decks in the data folder."""
+"""The decks that a table can read: two that are built in, and the taught ones in the data folder."""
 
+import hashlib
 import unicodedata
 from pathlib import Path
 from urllib.parse import quote, unquote
 
 from companion.errors import Malformed, Refusal
+from companion.storage.bin import Bin
 from companion.storage.disk import write_atomically
-from companion.storage.preferences import POKER
+from companion.storage.preferences import POKER, Preferences
 from companion.storage.textfiles import folded
+from companion.watch.syllabus import own_decks
+from companion.wording.devices import vision_errors
 from vision.process.assignments import Cards
 
 LONGEST_NAME = 24
@@ -15,11 +19,27 @@ _SUFFIX = ".deck"
 
 
 class Decks:
-    def __init__(self, data: Path) -> None:
-        self._folder = data / "decks"
+    """A deck that is replaced or removed goes to `bin` first, so none is ever lost."""
 
-    def names(self) -> list[str]:
-        return sorted(unquote(path.stem) for path in self._folder.glob(f"*{_SUFFIX}"))
+    def __init__(self, data: Path) -> None:
+        self.folder = data / "decks"
+        self.bin = Bin(data, "decks")
+
+    def stored(self) -> list[str]:
+        return sorted(unquote(path.stem) for path in self.folder.glob(f"*{_SUFFIX}"))
+
+    names = stored
+
+    def choices(self) -> list[str]:
+        """What a table can choose to play with."""
+        return [POKER, *(name for name in self.stored() if name not in own_decks())]
+
+    def has(self, name: str) -> bool:
+        return self.file(name).is_file()
+
+    def file(self, name: str) -> Path:
+        """Where the deck is, or will be once it is taught."""
+        return self.folder / (quote(deck_name(name), safe=" ").replace(".", "%2E") + _SUFFIX)
 
     def read(self, name: str) -> bytes:
         try:
@@ -27,19 +47,47 @@ class Decks:
         except OSError as error:
             raise Refusal("unreadable_file", path=name, cause=error.strerror) from error
 
+    def fingerprint(self, name: str) -> bytes:
+        """Opens the deck, so a damaged one is refused."""
+        from vision.taught import Deck  # which loads OpenCV
+
+        with vision_errors():
+            return hashlib.sha256(Deck.from_bytes(self.read(name)).to_bytes()).digest()
+
+    def check_free(self, name: str) -> None:
+        if self.has(name):
+            raise Refusal("deck_exists", name=deck_name(name))
+
+    def put(self, name: str, deck: bytes, *, replace: bool = False) -> None:
+        if not replace:
+            self.check_free(name)
+        elif self.has(name) and (old := self.read(name)) != deck:
+            self.bin.put(deck_name(name), old)
+        self.save(name, deck)
+
     def save(self, name: str, deck: bytes) -> None:
-        """A deck that this replaces is kept beside it."""
-        path = self._path(name)
-        if path.exists() and (old := self.read(name)) != deck:
-            write_atomically(path.with_suffix(".old"), old)
-        write_atomically(path, deck)
+        """Keeps no copy, so it is only for a deck that has gained cards."""
+        write_atomically(self.file(name), deck)
 
     def remove(self, name: str) -> None:
-        path = self._existing(name)
+        self.bin.put(deck_name(name), self.read(name))
         try:
-            path.replace(path.with_suffix(".old"))
+            self.file(name).unlink()
+            self.file(name).with_suffix(".fit").unlink(missing_ok=True)
         except OSError as error:
             raise Refusal("storage_failed", cause=error.strerror) from error
+
+    def rename(self, name: str, new: str) -> None:
+        self._existing(name).rename(self.file(new))
+
+    def bin_old_copies(self) -> None:
+        """Format 1 kept what it replaced beside the decks, as NAME.old or NAME.deck.N.old."""
+        for path in self.folder.glob("*.old"):
+            try:
+                self.bin.put(unquote(path.name.partition(".")[0]), path.read_bytes())
+                path.unlink()
+            except (OSError, Refusal):
+                return  # they stay until the disk can be written
 
     def assignment(self, name: str) -> Cards:
         if name == POKER:
@@ -47,24 +95,23 @@ class Decks:
         path = self._existing(name)
         return Cards(path, path.stat().st_mtime_ns)
 
+    def chosen(self, preferences: Preferences) -> Cards | None:
+        """What the camera is to read. None if the chosen deck is gone, since another would misread its cards."""
+        try:
+            return self.assignment(preferences.deck)
+        except Refusal:
+            return None
+
     def assignment_or_poker(self, name: str) -> Cards:
-        """For the chosen deck, whose file may have been taken away since."""
         try:
             return self.assignment(name)
         except Refusal:
             return Cards()
 
-    def file(self, name: str) -> Path:
-        """Where the deck is, or will be once it is taught."""
-        return self._path(name)
-
     def _existing(self, name: str) -> Path:
-        if not (path := self._path(name)).is_file():
-            raise Refusal("unknown_deck", name=name, known=[POKER, *self.names()])
+        if not (path := self.file(name)).is_file():
+            raise Refusal("unknown_deck", name=name, known=self.choices())
         return path
-
-    def _path(self, name: str) -> Path:
-        return self._folder / (quote(deck_name(name), safe=" ").replace(".", "%2E") + _SUFFIX)
 
 
 def deck_name(name: str) -> str:

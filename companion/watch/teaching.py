@@ -1,137 +1,174 @@
 """Walks a table through showing its deck, one kind of card at a time. Panel and phones share it."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
+from companion.access.rights import Right
 from companion.errors import Refusal
 from companion.i18n import _
-from companion.table.prompts import Text
-from companion.watch.base import Syllabus
-from companion.watch.chosen_deck import chosen_syllabus
+from companion.watch.base import Kit
 from companion.watch.decks import deck_name
-from companion.watch.watch import Watch
-from companion.wording import explain
+from companion.watch.lesson import Lesson, LessonFolder, picture_id
+from companion.watch.syllabus import choosing_game, games_with_cards, own_decks, syllabus_of
 from companion.wording.common import listed
 from companion.wording.devices import vision_errors
 from vision.process import jobs
 from vision.process.supervisor import Vision
 
+PATIENCE = 600.0
+"""A lesson that is left alone for this long is set aside, and the camera goes back to the game."""
 
-@dataclass
-class Lesson:
-    name: str
-    syllabus: Syllabus
-    pictures: dict[str, list[bytes]] = field(default_factory=dict)
-    step: int = 0
 
-    @property
-    def steps(self) -> list[tuple[str, int]]:
-        return list(self.syllabus.copies.items())
+@dataclass(frozen=True)
+class Taught:
+    """What is to be said of a deck that was saved."""
 
-    @property
-    def done(self) -> bool:
-        return self.step >= len(self.steps)
+    confusable: list[tuple[str, str]]
+    missing: list[str]
 
-    @property
-    def progress(self) -> tuple[int, int]:
-        return min(self.step + 1, len(self.steps)), len(self.steps)
-
-    def instruction(self) -> str:
-        if self.done:
-            return _("That is every card. Save the deck")
-        label, copies = self.steps[self.step]
-        return self.syllabus.instruction(label, copies - len(self.pictures.get(label, ())))
+    def sentence(self) -> str:
+        said = []
+        if self.missing:
+            said.append(
+                _("These cards are missing, and will not be read: {cards}").format(cards=listed(self.missing))
+            )
+        if self.confusable:
+            pairs = listed(f"{one} / {other}" for one, other in self.confusable)
+            said.append(_("These could be confused: {pairs}").format(pairs=pairs))
+        return _(". ").join([_("The deck is saved"), *(said or [_("Every kind of card is told apart")])])
 
 
 class Teacher:
-    """`capture` and `finish` wait for the camera's process, so the table's lock must not be held."""
+    """Holds the table's one lesson. `capture` and `finish` wait for the camera, so the lock must not be held."""
 
-    def __init__(self, watch: Watch, vision: Vision) -> None:
-        self.lesson: Lesson | None = None
-        self.note: Text | None = None
-        """How the last step went."""
-        self._watch = watch
+    note = None
+
+    def __init__(self, kit: Kit, vision: Vision, clock: Callable[[], float] = time.monotonic) -> None:
+        self.folder = LessonFolder(kit.data)
+        self.kept = self.folder.load()
+        """The lesson, whether it is open or set aside."""
+        self._kit = kit
         self._vision = vision
-        self._kit = watch.kit
+        self._clock = clock
+        self._open = self.kept is not None
+        self._touched = clock()
         self._working = threading.Lock()
+
+    @property
+    def lesson(self) -> Lesson | None:
+        """The lesson, while it has the camera."""
+        return self.kept if self._open else None
 
     @property
     def busy(self) -> bool:
         return self._working.locked()
 
-    def begin(self, name: str) -> None:
-        """If the game on the table has a deck of its own, that is the one taught, whatever the name."""
-        watcher = self._watch.watcher
-        syllabus = (watcher.syllabus() if watcher else None) or chosen_syllabus()
-        self._set(Lesson(syllabus.deck or deck_name(name), syllabus), None)
+    def tick(self) -> None:
+        with self._kit.table.lock:
+            if self._open and not self.busy and self._clock() - self._touched > PATIENCE:
+                self.set_aside()
+
+    def begin(
+        self, name: str, game: str | None = None, right: Right = Right.GUEST, *, replace: bool = False
+    ) -> None:
+        """A game that has a deck of its own is taught that one, whatever the name."""
+        if self.kept and self.kept.shown:
+            raise Refusal("lesson_open", name=self.kept.name)
+        playing = self._kit.table.now.game
+        game = game or self._game_meant(name)
+        options = playing.lineup.options if playing and playing.lineup.game == game else {}
+        if own := syllabus_of(game).deck:
+            name = own
+        elif (name := deck_name(name)) in own_decks():
+            raise Refusal("deck_of_other_game", name=name)
+        elif not replace:
+            self._kit.decks.check_free(name)
+        plain = {key: value for key, value in options.items() if not isinstance(value, dict)}
+        self._set(Lesson(game, name, right, replace, plain))
+
+    def current(self) -> Lesson:
+        if self.kept is None:
+            raise Refusal("no_lesson")
+        return self.kept
 
     def cancel(self) -> None:
-        self._set(None, None)
+        self._set(None)
+
+    def set_aside(self) -> None:
+        self._open = False
+        self._kit.table.refresh()
+
+    def resume(self) -> None:
+        self._set(self.current())
 
     def skip(self) -> None:
-        lesson = self._current()
-        lesson.step = min(lesson.step + 1, len(lesson.steps))
-        self._set(lesson, None)
+        self._set(self.current().onward())
 
     def back(self) -> None:
-        """Forgets the cards of this step or, if there are none, of the step before."""
-        lesson = self._current()
-        if lesson.done or not lesson.pictures.get(lesson.steps[lesson.step][0]):
-            lesson.step = max(0, lesson.step - 1)
-        lesson.pictures.pop(lesson.steps[lesson.step][0], None)
-        self._set(lesson, None)
+        self._set(self.current().backward())
+
+    def take_out(self, card_id: str | None = None) -> None:
+        """Takes one card out or, with none named, those that are suspect."""
+        lesson = self.current()
+        cards = [card for card in lesson.shown if (card.id == card_id if card_id else card.suspect)]
+        if not cards:
+            raise Refusal("stale")
+        self._set(lesson.without(cards))
 
     def capture(self, photo: bytes | None = None) -> None:
-        lesson = self._current()
-        if lesson.done:
-            return
-        label, copies = lesson.steps[lesson.step]
+        """A photo that was taken already is passed over, since a phone may send one twice."""
         with self._work():
+            lesson = self.current()
+            if lesson.done or (photo and any(card.photo == picture_id(photo) for card in lesson.shown)):
+                return
             found = self._vision.call(jobs.cut_for_teaching, photo)
             if not found:
                 raise Refusal("deck_no_card")
-            if len(found) > copies:
-                raise Refusal("too_many_shown", count=len(found), most=copies)
-            # More than were missing means that the earlier ones still lie there.
-            earlier = lesson.pictures.get(label, [])
-            lesson.pictures[label] = found if len(earlier) + len(found) > copies else earlier + found
-            lesson.step += len(lesson.pictures[label]) == copies
-            self.note = None
+            ids = [self.folder.add_picture(picture) for picture in found]
+            self._set(lesson.with_cards(ids, picture_id(photo) if photo else ""), after=lesson)
 
-    def finish(self) -> None:
-        lesson = self._current()
-        cards = [(label, picture) for label, pictures in lesson.pictures.items() for picture in pictures]
+    def finish(self, *, anyway: bool = False) -> Taught:
+        """Unless told `anyway`, it saves no card that is suspect, and replaces no deck by part of one."""
         with self._work():
-            if not cards:
+            lesson, decks = self.current(), self._kit.decks
+            if not lesson.shown:
                 raise Refusal("nothing_taught")
-            decks = self._kit.decks
-            old = (
-                decks.read(lesson.name) if lesson.syllabus.deck and decks.file(lesson.name).exists() else None
-            )
-            deck, confused = self._vision.call(jobs.build_deck, old, cards)
-            decks.save(lesson.name, deck)
-            if not lesson.syllabus.deck:
-                self._kit.preferences.change(deck=lesson.name)
-            self._set(None, lambda: self_check(confused))
+            if lesson.replace and lesson.missing and decks.has(lesson.name) and not anyway:
+                raise Refusal("lesson_incomplete", name=lesson.name, cards=lesson.missing)
+            old = decks.read(lesson.name) if lesson.adds and decks.has(lesson.name) else None
+            cards = [(card.label, self.folder.picture(card)) for card in lesson.shown]
+            built = self._vision.call(jobs.build_deck, old, cards)
+            if built.suspects and not anyway:
+                shown = tuple(
+                    replace(card, suspect=n in built.suspects) for n, card in enumerate(lesson.shown)
+                )
+                self._set(replace(lesson, shown=shown), after=lesson)
+                raise Refusal(
+                    "lesson_suspects", cards=list(dict.fromkeys(c.label for c in shown if c.suspect))
+                )
+            with self._kit.table.lock:
+                if self.kept is not lesson:
+                    raise Refusal("stale")
+                decks.put(lesson.name, built.file, replace=lesson.replace or lesson.adds)
+                if not lesson.adds:
+                    self._kit.preferences.change(deck=lesson.name)
+                self._set(None)
+            return Taught(built.confusable, lesson.missing)
 
-    def in_background(self, work: Callable[[], None]) -> None:
-        """For the panel, whose keys act with the lock held. A refusal ends up in `note`."""
-
-        def run() -> None:
-            try:
-                work()
-            except Refusal as error:
-                refusal = error
-                self._set(self.lesson, lambda: explain(refusal))
-
-        threading.Thread(target=run, name="teaching", daemon=True).start()
-
-    def _current(self) -> Lesson:
-        if self.lesson is None:
-            raise Refusal("no_lesson")
-        return self.lesson
+    def _game_meant(self, name: str) -> str:
+        """A new deck has a name. Without one, it is the own deck of the game on the table."""
+        playing, own = self._kit.table.now.game, own_decks()
+        if name in own:
+            return own[name]
+        if not name.strip() and playing and playing.lineup.game in own.values():
+            return playing.lineup.game
+        for game in (choosing_game(), *games_with_cards()):
+            if game:
+                return game
+        raise Refusal("no_cards_to_teach")
 
     @contextmanager
     def _work(self) -> Iterator[None]:
@@ -145,14 +182,11 @@ class Teacher:
             self._working.release()
             self._kit.table.refresh()
 
-    def _set(self, lesson: Lesson | None, note: Text | None) -> None:
+    def _set(self, lesson: Lesson | None, after: Lesson | None = None) -> None:
+        """`after` is the lesson that slow work began from, which someone may have changed meanwhile."""
         with self._kit.table.lock:
-            self.lesson, self.note, self._watch.paused = lesson, note, lesson is not None
+            if after and self.kept is not after:
+                raise Refusal("stale")
+            self.folder.keep(lesson)
+            self.kept, self._open, self._touched = lesson, lesson is not None, self._clock()
             self._kit.table.refresh()
-
-
-def self_check(confused: list[tuple[str, str]]) -> str:
-    if not confused:
-        return _("The deck is saved. Every kind of card is told apart")
-    pairs = listed(f"{one} / {other}" for one, other in confused)
-    return _("The deck is saved. These could be confused: {pairs}").format(pairs=pairs)

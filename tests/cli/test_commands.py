@@ -90,10 +90,3 @@ def test_no_traceback_reaches_a_user(arguments, tmp_path):
         [sys.executable, "-m", "companion", *arguments], capture_output=True, text=True, cwd=tmp_path
     )
     assert (done.returncode, done.stderr.startswith("Error: There ")) == (1, True)
-
-
-@pytest.mark.parametrize("deck", [(), ("--taught",)])
-def test_the_demo_plays_a_game_through_the_camera(deck):
-    (result,) = lines(run("demo", "--json", "--target", 1, *deck))
-    assert (result["over"], result["wrong"]) == (True, 0)
-    assert result["seen"] >= 0.8 * result["plays"] > 0

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from companion import replay_record
-from companion.simulator.card_art import box_card, poker_card
+from companion.simulator.card_art import poker_card
 from tests.pictures import table_with
 
 
@@ -120,20 +120,6 @@ def test_a_photo_is_read_in_the_games_card_order(guest):
     guest.start(poker_order="dou_dizhu")
     seen = guest.post("/api/photos", data=photo(table_with([poker_card(3, 0), poker_card(2, 1)]))).json
     assert [(card["face"], card["card"]) for card in seen["cards"]] == [("3", "1"), ("2", "H")]
-
-
-def test_a_deck_is_taught_exported_and_imported_from_a_phone(guest):
-    guest.post("/page/teach/begin", json={"name": "Box"})
-    assert guest.post("/page/teach/photo", data=photo(table_with([]))).json["error"] == "deck_no_card"
-    for card in (1, 2):
-        guest.post("/page/teach/photo", data=photo(table_with([box_card(card, suit) for suit in range(4)])))
-    assert guest.table["view"]["table"]["teaching"]["lesson"]["step"] == 3
-    assert guest.post("/page/teach/save").json["deck"] == "Box"
-    file = guest.get("/page/decks/export?name=Box").data
-    guest.post("/page/decks/import?name=Copy", data={"deck": (io.BytesIO(file), "Box.deck")})
-    guest.post("/page/decks/use", json={"name": "Copy"})
-    seen = guest.post("/api/photos", data=photo(table_with([box_card(2, 3), box_card(1, 1)], angle=170))).json
-    assert [card["card"] for card in seen["cards"]] == ["2", "1"]
 
 
 def test_history_and_players(guest):

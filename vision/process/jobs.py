@@ -38,12 +38,14 @@ def read_photo(eye: "Eye", assignment: Assignment, photo: bytes) -> Look:
     )
 
 
-def preview(eye: "Eye", assignment: Assignment, area: Area) -> Look:
+def preview(eye: "Eye", assignment: Assignment, area: Area, mirrored: bool = False) -> Look:
     """What the camera sees now, what is read in it, and what is wrong with the picture."""
     from vision.imaging.pictures import to_jpeg
     from vision.imaging.quality import advice
 
     frame, reader = eye.grab(), eye.reader(assignment)
+    if mirrored:
+        frame = frame[:, ::-1].copy()
     started = time.perf_counter()
     scene, _ = reader.look(lambda: frame, area)
     ms = 1000 * (time.perf_counter() - started)
@@ -62,26 +64,39 @@ def cut_for_teaching(eye: "Eye", photo: bytes | None) -> list[bytes]:
     return [to_jpeg(card, quality=95) for card in cut_cards(frame)]
 
 
-def build_deck(
-    eye: "Eye", old: bytes | None, cards: list[tuple[str, bytes]]
-) -> tuple[bytes, list[tuple[str, str]]]:
-    """A deck's file with these cards added, and the labels that it could confuse."""
+@dataclass(frozen=True)
+class BuiltDeck:
+    file: bytes
+    labels: tuple[str, ...]
+    confusable: list[tuple[str, str]]
+    suspects: frozenset[int] = frozenset()
+    """The places, among the cards that were added, of those that look like another kind or like no card."""
+
+
+def build_deck(eye: "Eye", old: bytes | None, cards: list[tuple[str, bytes]]) -> BuiltDeck:
+    """A deck with these cards added, checked against itself."""
     from vision.taught import confusable
 
-    deck = _deck(old, cards)
-    return deck.to_bytes(), confusable(deck)
+    deck = _deck(old, cards, corrected=False)
+    return BuiltDeck(deck.to_bytes(), deck.labels, confusable(deck))
 
 
 def add_cards(eye: "Eye", old: bytes | None, cards: list[tuple[str, bytes]]) -> bytes:
-    """Like `build_deck` without its check, which would blind the camera for too long during a game."""
-    return _deck(old, cards).to_bytes()
+    """Adds what a correction taught. It makes no check, which would blind the camera in mid-game."""
+    return _deck(old, cards, corrected=True).to_bytes()
 
 
-def _deck(old: bytes | None, cards: list[tuple[str, bytes]]) -> "Deck":
+def forget_corrections(eye: "Eye", old: bytes) -> bytes | None:
+    """None if that leaves no card."""
+    deck = _deck(old, [], corrected=False).without_corrections()
+    return deck.to_bytes() if deck.cards else None
+
+
+def _deck(old: bytes | None, cards: list[tuple[str, bytes]], *, corrected: bool) -> "Deck":
     from vision.imaging.pictures import decode_picture
     from vision.taught import Deck
 
     deck = Deck() if old is None else Deck.from_bytes(old)
     for label, picture in cards:
-        deck = deck.with_card(label, decode_picture(picture).frame)
+        deck = deck.with_card(label, decode_picture(picture).frame, corrected)
     return deck

@@ -14,9 +14,8 @@ from companion.panel import Panel
 from companion.panel.screen import KEYS
 from companion.table.history import finished_games_csv
 from companion.table.table import LONGEST_MOVE
-from companion.watch.chosen_deck import faces_mean
-from companion.watch.reading_json import cards_json, see_json
-from companion.wording.devices import vision_errors
+from companion.watch.reading import read_for_game
+from companion.watch.reading_json import see_json
 from vision.process import jobs
 from web.context import parts, station
 from web.guards import do, guests_only, has_joined
@@ -92,17 +91,8 @@ def answer() -> dict[str, Any]:
 @routes.post("/api/photos")
 @guests_only
 def photo() -> dict[str, Any]:
-    here = station()
-    with here.table.lock:
-        watcher = here.watch.watcher
-        wanted = watcher.assignment() if watcher else None
-    cards = here.decks.assignment_or_poker(here.preferences.deck)
-    with upload("photo", LARGEST_PHOTO) as data, vision_errors():
-        look = here.vision.call(jobs.read_photo, wanted or cards, data)
-    if watcher and wanted:
-        found = watcher.describe(look.scene, look.scale)
-    else:
-        found = cards_json(look.scene, look.scale, faces_mean(taught=cards.deck is not None))
+    with upload("photo", LARGEST_PHOTO) as data:
+        look, found = read_for_game(station().watch, station().vision, jobs.read_photo, data)
     return see_json(request.files["photo"].filename or "", look.ms, found)
 
 

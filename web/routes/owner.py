@@ -6,6 +6,7 @@ from typing import Any
 from flask import Blueprint, Response, jsonify
 
 from companion.access.rights import Right
+from companion.actions.camera import RemoveOldPictures, old_pictures
 from companion.actions.party import ChangePin, ChooseLanguage, NameTable, NewGuests, SetHomeTable
 from companion.errors import Malformed
 from companion.storage.backup import LARGEST_BACKUP, make_backup, restore_backup
@@ -30,6 +31,7 @@ def _state() -> dict[str, Any]:
         "language": here.preferences.language,
         "name": here.party.table_name,
         "home": here.party.at_home,
+        "old_pictures": sum(1 for _path in old_pictures(here).glob("*.jpg")),
         "version": version("table-companion"),
     }
 
@@ -83,6 +85,13 @@ def set_name() -> dict[str, Any]:
 @owner_only
 def set_home() -> dict[str, Any]:
     do(SetHomeTable(field("home", bool)))
+    return _state()
+
+
+@routes.post("/remove-pictures")
+@owner_only
+def remove_pictures() -> dict[str, Any]:
+    do(RemoveOldPictures())
     return _state()
 
 

@@ -3,6 +3,7 @@
 import re
 
 from companion.errors import Malformed
+from companion.games.base import Options
 from companion.games.chimera.rules.cards import COPIES, POKER_ORDERS, TEXT, parse_card
 from companion.games.chimera.wording import card_name
 from companion.i18n import _
@@ -40,4 +41,5 @@ def _instruction(label: str, missing: int) -> str:
     return _("Lay out every {card}, all four apart").format(card=card)
 
 
-SYLLABUS = Syllabus(None, _COPIES, _instruction)
+def syllabus(options: Options) -> Syllabus:
+    return Syllabus(None, _COPIES, _instruction)

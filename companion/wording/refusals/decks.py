@@ -5,6 +5,12 @@ from companion.i18n import N_
 REFUSALS = {
     "unknown_deck": N_("There is no deck “{name}”. The decks are: {known}"),
     "bad_deck_name": N_("A deck's name has 1 to {most} characters, and cannot be “poker”"),
+    "deck_exists": N_("There is a deck called “{name}” already. Choose another name, or replace it"),
+    "deck_of_other_game": N_("“{name}” is the name of another game's cards. Choose another"),
+    "no_cards_to_teach": N_("This game has no cards to teach"),
+    "lesson_open": N_("The deck “{name}” is still being taught. Save it or stop it first"),
+    "lesson_incomplete": N_("This would replace “{name}” by a deck that lacks: {cards}"),
+    "lesson_suspects": N_("Some pictures do not look like the rest of their kind: {cards}"),
     "no_lesson": N_("No deck is being taught"),
     "nothing_taught": N_("No card has been shown yet"),
     "too_many_shown": N_("Saw {count} cards, but there are only {most} of these"),

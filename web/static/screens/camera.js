@@ -1,140 +1,66 @@
-// The camera's picture with what is read in it, the play area or the card spot, and decks.
-import { download, get, post, trying, upload, useFetched } from "../api.js";
+// Camera and deck: the check of the table, the camera's picture, lessons and decks. `#camera/check` starts the check.
+import { post, trying, upload, useFetched } from "../api.js";
 import { _ } from "../i18n.js";
-import { FileButton, PhotoButton, Prompt } from "../parts.js";
+import { Prompt } from "../parts.js";
 import { html, useEffect, useState } from "../vendor/htm-preact.js";
+import { Decks } from "./camera/decks.js";
+import { Lesson } from "./camera/lesson.js";
+import { Picture } from "./camera/picture.js";
 
-function useLook() {
-  const [look, setLook] = useState(null);
-  useEffect(() => {
-    let timer;
-    const again = async () => {
-      const seen = document.hidden ? undefined : await get("/page/camera/look").catch((refused) => ({ refused }));
-      if (timer === null) return;
-      if (seen) setLook(seen);
-      if (seen?.refused?.code !== "no_code") timer = setTimeout(again, 1500);
-    };
-    again();
-    return () => (clearTimeout(timer), (timer = null));
-  }, []);
-  return look;
-}
-
-function Edges({ title, hint, area, ranges, onChange }) {
-  return html`<details>
-    <summary>${title}</summary>
-    <p class="hint">${hint}</p>
-    ${[_("Left"), _("Top"), _("Right"), _("Bottom")].map(
-      (label, edge) => html`<label class="field"><span>${label}</span>
-        <input type="range" min=${ranges(edge)[0]} max=${ranges(edge)[1]} step="0.01" value=${area[edge]}
-          onChange=${(event) => onChange(area.map((old, other) => (other === edge ? Number(event.target.value) : old)))} />
-      </label>`,
-    )}
-  </details>`;
-}
-
-const SMALLEST_SPOT = 0.11;
-const spotRanges = (spot) => (edge) => (edge < 2 ? [0, spot[edge + 2] - SMALLEST_SPOT] : [spot[edge - 2] + SMALLEST_SPOT, 1]).map((share) => share.toFixed(2));
-
-/** The same spot with its middle at a tap, as far as the picture's edges allow. */
-function spotAt(spot, event) {
-  const { x, y, width, height } = event.currentTarget.getBoundingClientRect();
-  const tap = [(event.clientX - x) / width, (event.clientY - y) / height];
-  const sides = [spot[2] - spot[0], spot[3] - spot[1]];
-  const near = sides.map((side, axis) => Math.min(1 - side, Math.max(0, tap[axis] - side / 2)));
-  return [...near, ...near.map((edge, axis) => edge + sides[axis])].map((share) => Number(share.toFixed(3)));
-}
-
-function Picture({ area, send }) {
-  const look = useLook();
-  const [placing, setPlacing] = useState(false);
-  if (!look) return html`<p class="hint">${_("Looking…")}</p>`;
-  if (look.refused) return html`<p class="note">${look.refused.message}</p>`;
-  const { spot, size: [width, height] } = look;
-  const mark = (kind, [x, y, w, h], label) =>
-    html`<g class=${kind}><rect x=${x} y=${y} width=${w} height=${h} /><text x=${x + 4} y=${y + width / 28} font-size=${width / 28}>${label}</text></g>`;
-  const region = ([left, top, right, bottom], label) => mark("area", [left * width, top * height, (right - left) * width, (bottom - top) * height], label);
-  const piece = ([x, y], radius, label) =>
-    html`<g class="read"><rect x=${x - radius} y=${y - radius} width=${2 * radius} height=${2 * radius} rx=${radius} /><text x=${x} y=${y - 1.2 * radius} text-anchor="middle" font-size=${width / 32}>${label}</text></g>`;
-  const setSpot = (moved) => (setPlacing(false), send("camera/spot", { area: moved }));
-  return html`<svg class="look" viewBox="0 0 ${width} ${height}" role="img" aria-label=${_("What the camera sees")} onClick=${(event) => placing && spot && setSpot(spotAt(spot, event))}>
-      <image href=${look.picture} width=${width} height=${height} />
-      ${spot
-        ? html`<polygon points=${look.outline.join(" ")} />
-            ${look.cells.map(({ at: [x, y], hidden }) => html`<circle class=${hidden ? "hidden" : ""} cx=${x} cy=${y} r=${width / 220} />`)}
-            ${look.pieces.map(({ at, name }) => piece(at, width / 60, name))}
-            ${look.dice.map(({ box: [x, y, w, h], pips }) => piece([x + w / 2, y + h / 2], w, pips))}
-            ${region(spot, _("Card spot"))}`
-        : region(area, "")}
-      ${look.cards.map((card) => mark("read", card.box, card.face))} ${look.doubts.map((doubt) => mark("doubt", doubt.box, "?"))}
-    </svg>
-    <p class="note ${look.advice.length ? "ask" : ""}">${look.advice.join(" · ") || _("The picture is good")} (${look.ms} ms)</p>
-    ${spot
-      ? html`<button aria-pressed=${String(placing)} onClick=${() => setPlacing(!placing)}>${placing ? _("Tap the picture where cards are to be played") : _("Move the card spot")}</button>
-          <${Edges} title=${_("Card spot")} area=${spot} ranges=${spotRanges(spot)} onChange=${setSpot}
-            hint=${_("A card laid inside the dashed line is played. Mark that place on the table, and keep skills and discards outside it.")} />`
-      : html`<${Edges} title=${_("Play area")} area=${area} ranges=${(edge) => (edge < 2 ? [0, 0.45] : [0.55, 1])} onChange=${(moved) => send("camera/area", { area: moved })}
-          hint=${_("Only cards inside the dashed line count. Keep hands and won tricks outside it.")} />`}`;
-}
-
-function Lesson({ teaching, camera, adding, step }) {
-  const { lesson, busy } = teaching;
+function Check({ check, send }) {
+  const [busy, setBusy] = useState(false);
+  const look = async () => {
+    setBusy(true);
+    await send("camera/check/look", { step: check.step });
+    setBusy(false);
+  };
   return html`<section class="note ask">
-    <div class="spread"><h3>${lesson.name}</h3><span>${lesson.step}/${lesson.steps}</span></div>
-    <p role="status"><b>${busy ? _("Looking…") : lesson.text}</b></p>
-    <div class="row">
-      ${lesson.done
-        ? html`<button class="main" disabled=${busy} onClick=${() => step("save")}>${_("Save")}</button>`
-        : html`<${PhotoButton} label=${_("Take a photo")} onFile=${(file) => upload("/page/teach/photo", "photo", file)} />
-            ${camera && html`<button class="main" disabled=${busy} onClick=${() => step("look")}>${_("Look")}</button>`}`}
-    </div>
-    ${adding && !lesson.done && html`<button disabled=${busy} onClick=${() => step("save")}>${_("Save the cards shown so far")}</button>`}
-    <div class="row">
-      <button onClick=${() => confirm(_("Stop without saving this deck?")) && step("stop")}>${_("Stop")}</button>
-      <button onClick=${() => step("back")}>${_("Back")}</button>
-      ${!lesson.done && html`<button onClick=${() => step("skip")}>${_("Skip")}</button>`}
+    <div class="spread"><h3>${_("Check my table")}</h3>${!check.done && html`<span>${check.step}/${check.steps}</span>`}</div>
+    <p role="status"><b>${busy ? _("Looking…") : check.text}</b></p>
+    ${check.advice.map((advice) => html`<p>→ ${advice}</p>`)} ${check.results.map((result) => html`<p class="hint">${result}</p>`)}
+    <div class="row" key=${check.done}>
+      ${check.done
+        ? html`<button onClick=${() => send("camera/check/begin")}>${_("Again")}</button>
+            <button class="main" onClick=${() => send("camera/check/end")}>${_("OK")}</button>`
+        : html`<button onClick=${() => send("camera/check/end")}>${_("Stop")}</button>
+            <button class="main" disabled=${busy} onClick=${look}>${_("Look")}</button>`}
     </div>
   </section>`;
 }
 
-function Decks({ setup, setSetup, send }) {
-  const [name, setName] = useState("");
-  const mayTake = (wanted) => !setup.decks.includes(wanted) || confirm(_("Replace the deck {name}?", { name: wanted }));
-  const begin = (event) => (event.preventDefault(), (setup.own_deck || mayTake(name.trim())) && send("teach/begin", { name }));
-  const own = setup.own_deck;
-  const bring = async (file) => {
-    const wanted = own ?? file.name.replace(/\.(deck|zip)$/i, "").slice(0, 24);
-    if (mayTake(wanted)) setSetup(await upload(`/page/decks/import?name=${encodeURIComponent(wanted)}`, "deck", file));
-  };
-  const choice = (deck, label) =>
-    html`<button aria-pressed=${String(deck === setup.deck)} onClick=${() => send("decks/use", { name: deck })}>${label}</button>`;
-  return html`<h3>${_("Deck")}</h3>
-    ${own ? html`<p class="hint">${_("The camera learns each card when it is first played. You can also teach them beforehand.")}</p>` : choice("poker", _("Poker deck"))}
-    ${setup.decks.filter((deck) => !own || deck === own).map(
-      (deck) => html`<div class="row">
-        ${!own && choice(deck, deck)}
-        <button onClick=${trying(() => download(`/page/decks/export?name=${encodeURIComponent(deck)}`, `${deck}.deck`))}>${_("Export")}</button>
-        <button onClick=${() => confirm(_("Remove the deck {name}?", { name: deck })) && send("decks/remove", { name: deck })}>${_("Remove")}</button>
-      </div>`,
-    )}
-    <form onSubmit=${begin}>
-      ${!own && html`<input aria-label=${_("Name of a new deck")} placeholder=${_("Name of a new deck")} maxlength="24" required value=${name} onInput=${(event) => setName(event.target.value)} />`}
-      <div class="row"><${FileButton} label=${_("Import")} onFile=${bring} /><button class="main">${_("Teach a deck")}</button></div>
-    </form>
-    ${!own && html`<button onClick=${() => confirm(_("Ask again which joker is which?")) && send("camera/jokers")}>${_("Forget the jokers")}</button>`}`;
-}
+export default function Camera({ table, argument }) {
+  const { id, teaching, camera, camera_work: work } = table.view.table;
+  const [setup, setSetup] = useFetched("/page/camera", `${id} ${work}`);
 
-export default function Camera({ table }) {
-  const { teaching, camera } = table.view.table;
-  const [setup, setSetup] = useFetched("/page/camera", `${table.view.table.id} ${teaching.note}`);
+  /** Shows the set-up that a request answers with. `handlers` take refusals by their code, in place of a toast. */
+  const settle = trying(async (request, handlers = {}) => {
+    try {
+      const answer = await request;
+      setSetup(answer);
+      if (answer.note) scrollTo(0, 0);
+    } catch (refused) {
+      if (!(refused.code in handlers)) throw refused;
+      handlers[refused.code](refused);
+    }
+  });
+  const send = (path, body, handlers) => settle(post(`/page/${path}`, body), handlers);
+  const sendFile = (path, name, file, handlers) => settle(upload(`/page/${path}`, name, file), handlers);
+
+  useEffect(() => {
+    if (argument !== "check") return;
+    history.replaceState(null, "", "#camera");
+    send("camera/check/begin");
+  }, [argument]);
   if (!setup) return null;
-  const send = trying(async (path, body) => setSetup(await post(`/page/${path}`, body)));
-  const note = setup.note ?? teaching.note;
+
+  const idle = !setup.check && !teaching.lesson?.open;
   return html`<h2>${_("Camera and deck")}</h2>
-    ${note && html`<p class="note" role="status">${note}</p>`}
-    ${teaching.lesson && html`<${Lesson} teaching=${teaching} camera=${camera} adding=${Boolean(setup.own_deck)} step=${(step) => send(`teach/${step}`)} />`}
+    ${setup.note && html`<p class="note" role="status">${setup.note}</p>`}
+    ${setup.check && html`<${Check} check=${setup.check} send=${send} />`}
+    ${teaching.lesson && html`<${Lesson} teaching=${teaching} camera=${camera} send=${send} sendFile=${sendFile} />`}
+    ${idle && camera && html`<button class="main" onClick=${() => send("camera/check/begin")}>${_("Check my table")}</button>`}
     <${Picture} area=${setup.area} send=${send} />
-    ${setup.own_deck && html`<${Prompt} table=${table} />`}
+    <${Prompt} table=${table} />
     ${setup.choices.map((label, choice) => html`<button onClick=${() => send("camera/choice", { choice })}>${label}</button>`)}
-    ${!teaching.lesson && html`<${Decks} setup=${setup} setSetup=${setSetup} send=${send} />`}`;
+    ${idle && html`<${Decks} setup=${setup} send=${send} sendFile=${sendFile} />`}`;
 }

@@ -60,6 +60,10 @@ export default function Owner() {
       <button onClick=${trying(() => download("/page/owner/backup.zip", "table-companion-backup.zip"))}>${_("Back up")}</button>
       <${FileButton} label=${_("Restore")} accept=".zip" onFile=${restore} />
     </div>
+    ${owner.old_pictures > 0 &&
+    html`<h3>${_("Pictures of play")}</h3>
+      <p class="hint">${_("An earlier version kept {count} pictures of this table, with whoever was in them.", { count: owner.old_pictures })}</p>
+      <button onClick=${() => save("remove-pictures", {}, _("The pictures are removed"))}>${_("Remove the pictures")}</button>`}
     <${PinForm} save=${save} />
     ${owner.signed_in && html`<button onClick=${() => save("sign-out", {})}>${_("Sign this phone out as the owner's")}</button>`}
     <p class="hint">Table Companion ${owner.version}</p>`;

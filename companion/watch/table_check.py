@@ -1,0 +1,103 @@
+"""“Check my table”: has known things laid under the camera, and says whether it can be trusted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from companion.errors import Refusal
+from companion.games import game_module, has_part
+from companion.i18n import _
+from companion.storage.preferences import WHOLE_FRAME, Area
+from companion.watch.reading import Described, picture_faults, read_cards, read_for_game
+from companion.watch.syllabus import choosing_game
+from companion.watch.trial import Things, Trial
+from companion.watch.watch import Watch
+from companion.wording.advice import advice_on
+from companion.wording.common import listed
+from vision.process import jobs
+from vision.process.supervisor import Vision
+
+SLOW_MS = 2000
+
+
+@dataclass(frozen=True)
+class TrialResult:
+    laid: Things
+    read: Things
+    ms: float
+    faults: tuple[str, ...]
+    """Codes for `wording.advice`, the likeliest cause first."""
+
+    @property
+    def right(self) -> bool:
+        return not (self.laid - self.read or self.read - self.laid)
+
+    def sentence(self) -> str:
+        missed, extra = self.laid - self.read, self.read - self.laid
+        said = [_("Read: {things}").format(things=listed((self.laid - missed).words()) or _("nothing"))]
+        said += [_("Missed: {things}").format(things=listed(missed.words()))] if missed else []
+        said += [_("Read, but not there: {things}").format(things=listed(extra.words()))] if extra else []
+        return f"{'✓' if self.right else '✗'} {_('. ').join(said)} ({self.ms / 1000:.1f} s)"
+
+
+@dataclass(frozen=True)
+class TableCheck:
+    game: str
+    results: tuple[TrialResult, ...] = ()
+
+    @classmethod
+    def of(cls, watch: Watch) -> "TableCheck":
+        """For the game on the table if the camera follows it, or else for the chosen deck."""
+        playing = watch.kit.table.now.game
+        followed = playing.lineup.game if playing and watch.watcher and watch.watcher.assignment() else None
+        for game in (followed, choosing_game()):
+            if game and has_part(game, "trials"):
+                return cls(game)
+        raise Refusal("no_game")
+
+    @property
+    def trials(self) -> Sequence[Trial]:
+        trials: Sequence[Trial] = game_module(self.game, "trials").TRIALS
+        return trials
+
+    @property
+    def done(self) -> bool:
+        return len(self.results) == len(self.trials)
+
+    def text(self) -> str:
+        """What to lay next or, at the end, the verdict."""
+        if not self.done:
+            return self.trials[len(self.results)].instruction()
+        if all(result.right for result in self.results):
+            return _("The camera read everything. This table is ready")
+        return _("Do not trust the camera yet")
+
+    def advice(self) -> list[str]:
+        return list(map(advice_on, dict.fromkeys(code for result in self.results for code in result.faults)))
+
+    def tried(self, watch: Watch, vision: Vision) -> "TableCheck":
+        """Reads what was asked for. It waits for the camera, so the table's lock must not be held."""
+        laid = self.trials[len(self.results)].laid
+        look, found = self._read(watch, vision, watch.area)
+        result = TrialResult(laid, Things.read_in(found), look.ms, ())
+        faults = ["slow"] if look.ms > SLOW_MS else []
+        if not result.right:
+            seen = [code for code in picture_faults(look, found) if code != "no_cards"]
+            faults += self._cause(watch, vision, laid, found) or seen or ["unread"]
+        return replace(self, results=(*self.results, replace(result, faults=tuple(faults))))
+
+    def _cause(self, watch: Watch, vision: Vision, laid: Things, found: dict[str, Any]) -> list[str]:
+        """Changes one thing at a time. Whichever change reads clearly more is the cause."""
+        missed = len(laid - Things.read_in(found))
+        for cause, area, mirrored in (("outside", WHOLE_FRAME, False), ("mirrored", watch.area, True)):
+            other = Things.read_in(self._read(watch, vision, area, mirrored=mirrored)[1])
+            if len(laid - other) < missed and len(laid - other) <= missed // 2:
+                return [cause]
+        return ["wrong_deck"] if found.get("wrong_deck") else []
+
+    def _read(self, watch: Watch, vision: Vision, area: Area, *, mirrored: bool = False) -> Described:
+        if self.game != choosing_game():
+            return read_for_game(watch, vision, jobs.preview, area, mirrored, marks=True)
+        cards = watch.kit.decks.assignment(watch.kit.preferences.deck)
+        look, found = read_cards(vision, cards, jobs.preview, area, mirrored)
+        return look, found | {"wrong_deck": look.scene.wrong_deck}
