@@ -16,10 +16,9 @@ import cv2
 
 from benchmarks.service_parts import NAMES, Service, wait_until
 from companion.games.chimera.rules.cards import TEXT
-from companion.games.chimera.simulator import layout
 from companion.simulator.card_art import box_card, poker_card
 from companion.simulator.stage import HEIGHT, WIDTH, Stage
-from companion.simulator.tabletop import Thing
+from companion.simulator.tabletop import Thing, fan
 from companion.storage.preferences import Preferences
 
 SECONDS, RATE = 15, 25
@@ -29,7 +28,7 @@ CARDS = [(rank, suit) for rank in range(1, 11) for suit in (0, 1)]
 def film(path: Path, codec: str, taught: bool) -> None:
     stage, art = Stage(1), box_card if taught else poker_card
     cards = [Thing(art(*card), (0, 0)) for card in CARDS]
-    layout.fan(cards, (WIDTH / 2, HEIGHT / 2), 0, 40, 2)
+    fan(cards, (WIDTH / 2, HEIGHT / 2), 0, 40, 2)
     video = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*codec), RATE, (WIDTH, HEIGHT))
     for seconds, laid in ((2, []), (SECONDS + 6, cards)):
         stage.put(*laid)

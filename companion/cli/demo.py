@@ -40,12 +40,21 @@ _LAST_MOVE = 10.0
     "--target", metavar="N", type=click.IntRange(1, 10_000), help="Chimera's winning score. Default: 400."
 )
 @click.option("--taught", is_flag=True, help="Teach a picture deck first, and play Chimera with it.")
+@click.option("--careless", is_flag=True, help="Chimera's players have untidy habits.")
 @click.option("--host", metavar="H", default=Settings.host, help="The address to listen on. Default: all.")
 @click.option("--port", metavar="N", type=click.IntRange(0, 65535), default=Settings.port, show_default=True)
 @json_option
 @data_option
 def demo(
-    game: str, seed: int, target: int | None, taught: bool, host: str, port: int, as_json: bool, data: Path
+    game: str,
+    seed: int,
+    target: int | None,
+    taught: bool,
+    careless: bool,
+    host: str,
+    port: int,
+    as_json: bool,
+    data: Path,
 ) -> None:
     """Watch simulated players under a simulated camera.
 
@@ -53,7 +62,7 @@ def demo(
     Unless --data is given, the games are kept in a temporary folder.
     """
     play = game_module(game, "simulator").play
-    script = Script(seed, target, taught)
+    script = Script(seed, target, taught, careless)
     with ExitStack() as stack:
         if click.get_current_context().get_parameter_source("data") is not ParameterSource.COMMANDLINE:
             data = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))

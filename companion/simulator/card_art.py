@@ -153,3 +153,30 @@ def box_card(card: int, suit: int) -> Frame:
     pen.polygon(_star(66, 156, 30, 3 + suit, 0.55), (240, 205, 90))
     _picture(pen, 100 + card, (124, 40, _W - 40, _H / 2), [ink, (240, 205, 90), _PAPER, (90, 160, 170)])
     return _finished(half)
+
+
+@cache
+def card_back(design: int) -> Frame:
+    """A lattice in one ink, inside a white border."""
+    ink = _BOX_INKS[design % len(_BOX_INKS)]
+    half = Image.new("RGBA", (_W, _H))
+    pen = ImageDraw.Draw(half)
+    pen.rectangle((30, 30, _W - 31, _H / 2), ink)
+    for y in range(80, _H // 2 + 1, 60):
+        for x in range(80, _W - 60, 60):
+            pen.polygon(_star(x, y, 26, 4, 0.4), _PAPER)
+    return _finished(half)
+
+
+@cache
+def score_pad() -> Frame:
+    """A sheet with three columns of pencilled numbers."""
+    sheet = Image.new("RGBA", (200, 280), _PAPER)
+    pen = ImageDraw.Draw(sheet)
+    for row, numbers in enumerate(
+        (("A", "B", "C"), ("40", "10", "5"), ("20", "85", "35"), ("90", "65", "70"))
+    ):
+        pen.line((8, 48 + 44 * row, 192, 48 + 44 * row), (150, 170, 210))
+        for column, number in enumerate(numbers):
+            _letter(pen, 38 + 62 * column, 30 + 44 * row, number, 26, (70, 70, 80))
+    return cv2.cvtColor(np.asarray(sheet), cv2.COLOR_RGBA2BGRA)

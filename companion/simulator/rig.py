@@ -14,11 +14,12 @@ from companion.panel.display import open_display
 from companion.panel.driver import Driver
 from companion.panel.keys import HOLD
 from companion.settings import Settings
-from companion.simulator.stage import Arm, Stage, edge_point
+from companion.simulator.arms import Arm
+from companion.simulator.stage import Stage, edge_point
 from companion.simulator.tabletop import Point
 from companion.station import open_station
 from vision.process.camera_loop import Eye
-from vision.process.messages import Health, Orders, Report
+from vision.process.messages import Health, Orders, Report, Sighting
 
 _Result = TypeVar("_Result")
 _REACH_TIME = 1.2
@@ -30,6 +31,8 @@ class Script:
     target: int | None = None
     taught: bool = False
     """Play with a deck of our own design, taught first, instead of poker cards."""
+    careless: bool = False
+    """The players have untidy habits."""
 
 
 @dataclass
@@ -47,9 +50,13 @@ class FakeBus:
 
 
 class LocalVision:
-    """An `Eye` in this process, which looks only when it is stepped."""
+    """An `Eye` in this process, which looks only when it is stepped, and reads by the stage's clock."""
 
     def __init__(self, stage: Stage, tell: Callable[[Report], None]) -> None:
+        self.reading_time = 0.0
+        """The seconds that each frame takes to read. The camera goes on watching meanwhile."""
+        self._stage = stage
+        self._reading: tuple[Sighting, float] | None = None
         self._eye = Eye(tell, lambda: stage.now)
         self._eye.attach(stage)
         self._orders = Orders()
@@ -63,18 +70,43 @@ class LocalVision:
             self._eye.obey(self._orders)
             return job(self._eye, *arguments)
 
+    def step(self) -> None:
+        self.call(self._step)
+
+    def _step(self, eye: Eye) -> None:
+        stage = self._stage
+        if not eye.watch():
+            stage.advance(0.1)
+        self._report_if_due()
+        grabs = stage.grabs
+        if self._reading is None and (sighting := eye.read()):
+            frames = 1 + stage.grabs - grabs
+            self._reading = sighting, stage.now + frames * self.reading_time
+            self._report_if_due()
+
+    def _report_if_due(self) -> None:
+        if self._reading and self._reading[1] <= self._stage.now:
+            (sighting, _due), self._reading = self._reading, None
+            self._eye.report(sighting)
+
 
 class Rig:
     def __init__(self, data: Path, settings: Settings, stage: Stage) -> None:
         self.stage = stage
         self.presses = 0
+        self.drives_panel = True
+        """Without it the keys are dead and the display is not drawn, which saves a tenth of the time."""
         self._pins = MockFactory()
-        self.station = open_station(data, settings, partial(LocalVision, stage), lambda: stage.now)
+        self.station = open_station(data, settings, self._make_vision, lambda: stage.now)
         self.station.watch.hear(Health())
         self.table = self.station.table
         self.panel = Panel(self.station, lambda: stage.now)
         self._driver = Driver(self.panel, partial(open_display, settings, FakeBus()), lambda: self._pins)
         self._driver.pump()
+
+    def _make_vision(self, tell: Callable[[Report], None]) -> LocalVision:
+        self.vision = LocalVision(self.stage, tell)
+        return self.vision
 
     def close(self) -> None:
         self._driver.stop()
@@ -83,10 +115,10 @@ class Rig:
     def wait(self, seconds: float) -> None:
         until = self.stage.now + seconds - 1e-6
         while self.stage.now < until:
-            if not self.station.vision.call(Eye.step):
-                self.stage.glance(0.1)
+            self.vision.step()
             self.station.watch.tick()
-            self._driver.pump()
+            if self.drives_panel:
+                self._driver.pump()
         self._driver.display.flush()
 
     def press(self, key: int, *, hold: bool = False) -> None:

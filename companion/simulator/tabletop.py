@@ -13,7 +13,7 @@ Point = tuple[float, float]
 _Rect = tuple[int, int, int, int]
 """Left, top, right, bottom: all multiples of `_SHRINK`."""
 
-_SHRINK = 5
+_SHRINK = 10
 
 
 @dataclass(eq=False)
@@ -43,13 +43,38 @@ class _Laid:
         self._under = cv2.merge([under] * 3)
         self._ink = cv2.multiply(art[..., :3], cv2.merge([art[..., 3]] * 3), scale=1 / 255)
 
-    def draw(self, frame: Frame, within: _Rect) -> None:
+    def draw(self, frame: Frame, within: _Rect, origin: _Rect = (0, 0, 0, 0)) -> None:
         if part := _overlap(self.rect, within):
-            own, patch = _slices(part, self.rect), frame[_slices(part)]
-            patch[:] = cv2.add(cv2.multiply(patch, self._under[own], scale=1 / 255), self._ink[own])
+            own = _slices(part, self.rect)
+            _print(frame[_slices(part, origin)], self._under[own], self._ink[own])
+
+
+class Load:
+    """Things that a hand carries, in the pose in which they lie at the end of its reach."""
+
+    def __init__(self, things: Sequence[Thing]) -> None:
+        laid = [_Laid(thing) for thing in things]
+        left, top, right, bottom = self._rect = _around([one.rect for one in laid])
+        # Drawing on black gives the ink, and what white adds to that is the share of the table that shows.
+        self._ink, white = (np.full((bottom - top, right - left, 3), tone, np.uint8) for tone in (0, 255))
+        for one in laid:
+            one.draw(self._ink, self._rect, origin=self._rect)
+            one.draw(white, self._rect, origin=self._rect)
+        self._under = cv2.subtract(white, self._ink)
+        self._small = _shrunk(self._under), _shrunk(self._ink)
+
+    def draw(self, frame: Frame, offset: Point, *, small: bool) -> None:
+        under, ink = self._small if small else (self._under, self._ink)
+        left, top = (round((self._rect[axis] + offset[axis]) / (_SHRINK if small else 1)) for axis in (0, 1))
+        rect = (left, top, left + ink.shape[1], top + ink.shape[0])
+        if part := _overlap(rect, (0, 0, frame.shape[1], frame.shape[0])):
+            own = _slices(part, rect)
+            _print(frame[_slices(part)], under[own], ink[own])
 
 
 class Tabletop:
+    """`frame` and `small`, which is a tenth as wide, always show what has been put and not taken."""
+
     def __init__(self, cloth: Frame) -> None:
         self.frame = cloth.copy()
         self.small = _shrunk(cloth)
@@ -65,10 +90,7 @@ class Tabletop:
 
     def take(self, things: Iterable[Thing]) -> None:
         gone = [self._laid.pop(thing).rect for thing in dict.fromkeys(things) if thing in self._laid]
-        if not gone:
-            return
-        lefts, tops, rights, bottoms = zip(*gone, strict=True)
-        if rect := self._visible((min(lefts), min(tops), max(rights), max(bottoms))):
+        if gone and (rect := self._visible(_around(gone))):
             self.frame[_slices(rect)] = self._cloth[_slices(rect)]
             for laid in self._laid.values():
                 laid.draw(self.frame, rect)
@@ -83,6 +105,15 @@ class Tabletop:
     def _shrink(self, rect: _Rect) -> None:
         left, top, right, bottom = (edge // _SHRINK for edge in rect)
         self.small[top:bottom, left:right] = _shrunk(self.frame[_slices(rect)])
+
+
+def _print(patch: Frame, under: Frame, ink: Frame) -> None:
+    patch[:] = cv2.add(cv2.multiply(patch, under, scale=1 / 255), ink)
+
+
+def _around(rects: Sequence[_Rect]) -> _Rect:
+    lefts, tops, rights, bottoms = zip(*rects, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
 
 
 def _shrunk(frame: Frame) -> Frame:

@@ -113,7 +113,7 @@ def test_a_webcam_is_missing_busy_or_unplugged(monkeypatch, tmp_path):
         assert fault_of(lambda: open_camera(usb)) == "missing"
     (tmp_path / "video7").touch()
     camera = open_camera(usb)
-    assert (camera.glance(0).shape, camera.grab().shape) == ((108, 192), (1080, 1920, 3))
+    assert (camera.glance(0).shape, camera.grab().shape) == ((108, 192, 3), (1080, 1920, 3))
     device.streaming = False
     assert fault_of(lambda: camera.glance(0.1)) == fault_of(camera.grab) == "unplugged"
     assert fault_of(lambda: open_camera(usb)) == "busy" and device.released

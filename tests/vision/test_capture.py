@@ -26,7 +26,7 @@ class MotionJpeg(BaseHTTPRequestHandler):
 
 
 def assert_shows_green(camera):
-    assert camera.glance(0.05).shape == (108, 192)
+    assert camera.glance(0.05).shape == (108, 192, 3)
     assert np.abs(camera.grab().astype(int) - GREEN).max() < 8
 
 

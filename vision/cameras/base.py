@@ -7,6 +7,8 @@ import cv2
 from vision.scenes.observations import Frame
 
 GLANCE_WIDTH = 192
+FRAME_RATE = 15
+"""The Pi camera is run at this many frames a second."""
 
 
 class Camera(Protocol):
@@ -14,7 +16,7 @@ class Camera(Protocol):
     """False if it can be paused."""
 
     def glance(self, after: float) -> Frame:
-        """Waits `after` seconds, and returns a small grey picture. Raises `CameraFault`."""
+        """Waits `after` seconds, and returns a small colour picture. Raises `CameraFault`."""
 
     def grab(self) -> Frame:
         """A full colour frame of this moment. Raises `CameraFault`."""
@@ -22,9 +24,9 @@ class Camera(Protocol):
     def close(self) -> None: ...
 
 
-def small_grey(frame: Frame) -> Frame:
+def glance_of(frame: Frame) -> Frame:
     height, width = frame.shape[:2]
     size = (GLANCE_WIDTH, max(8, round(height * GLANCE_WIDTH / width)))
     # Sampling to twice the size and then averaging costs a tenth of averaging the whole frame.
     small = cv2.resize(cv2.resize(frame, (2 * size[0], 2 * size[1])), size, interpolation=cv2.INTER_AREA)
-    return small if small.ndim == 2 else cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
+    return small if small.ndim == 3 else cv2.cvtColor(small, cv2.COLOR_GRAY2BGR)

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import cv2
 
-from vision.cameras.base import small_grey
+from vision.cameras.base import glance_of
 from vision.process.messages import CameraFault
 from vision.scenes.observations import Frame
 
 _TIMEOUT_MS = 4000
 _TORN_FRAMES = 10
 _MJPG = cv2.VideoWriter.fourcc(*"MJPG")
-_GLANCE_MODE = cv2.IMREAD_REDUCED_GRAYSCALE_8
+_GLANCE_MODE = cv2.IMREAD_REDUCED_COLOR_8
 
 
 def _leave_jpegs_packed(capture: cv2.VideoCapture, setting: int, value: int) -> None:
@@ -39,7 +39,7 @@ class _Live:
         while time.monotonic() < until:
             if not self._capture.grab():
                 raise CameraFault("unplugged")
-        return small_grey(self._next(_GLANCE_MODE))
+        return glance_of(self._next(_GLANCE_MODE))
 
     def grab(self) -> Frame:
         return self._next(cv2.IMREAD_COLOR)
@@ -110,7 +110,7 @@ class VideoFile:
             if self._capture.grab() and (self._owed < 1 or self._left < 1):
                 found, frame = self._capture.retrieve()
                 self._frame = frame if found else self._frame
-        return small_grey(self._shown(_GLANCE_MODE))
+        return glance_of(self._shown(_GLANCE_MODE))
 
     def grab(self) -> Frame:
         return self._shown(cv2.IMREAD_COLOR)

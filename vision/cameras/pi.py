@@ -4,7 +4,7 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from vision.cameras.base import small_grey
+from vision.cameras.base import FRAME_RATE, glance_of
 from vision.process.messages import CameraFault
 from vision.scenes.observations import Frame
 
@@ -13,7 +13,6 @@ _WAIT = 2.0
 _ENOUGH_WIDTH = 2000
 _LARGEST_WIDTH = 2304
 _LORES_WIDTH = 384
-_FRAME_RATE = 15
 _STAND_HEIGHT = 0.65
 """Metres, as in the manual. A bare table gives the lens nothing to focus on, and then this is used."""
 
@@ -55,7 +54,7 @@ class PiCamera:
                 lores={"size": self._lores, "format": "YUV420"},
                 # Without this, a small `main` selects a mode that crops the table.
                 sensor={"output_size": mode["size"], "bit_depth": mode["bit_depth"]},
-                controls={"FrameRate": min(_FRAME_RATE, mode["fps"])},
+                controls={"FrameRate": min(FRAME_RATE, mode["fps"])},
                 buffer_count=3,
             )
         )
@@ -81,7 +80,7 @@ class PiCamera:
     def glance(self, after: float) -> Frame:
         time.sleep(after)
         width, height = self._lores
-        return small_grey(self._capture("lores")[:height, :width])
+        return glance_of(self._capture("lores")[:height, :width])
 
     def grab(self) -> Frame:
         return self._capture("main")

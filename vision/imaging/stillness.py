@@ -35,7 +35,7 @@ class Stillness:
         self._last: Frame | None = None
         self._empty_of_arms: list[Frame] = []
         """Earlier still tables to compare with. None at first: the first frame may have an arm in it."""
-        self._began: float | None = None
+        self.began: float | None = None
         self._moved = 0.0
         self._moving_frames = 0
         self._furthest = 0.0
@@ -43,23 +43,23 @@ class Stillness:
 
     @property
     def busy(self) -> bool:
-        return self._began is not None
+        return self.began is not None
 
-    def feed(self, grey: Frame, now: float) -> Settled | None:
+    def feed(self, glance: Frame, now: float) -> Settled | None:
         """Returns something once the area has come to rest, and that includes the start."""
-        light = _light(grey)
+        light = _light(cv2.cvtColor(glance, cv2.COLOR_BGR2GRAY))
         last, self._last = self._last, light
         if last is None or last.shape != light.shape:
             self._empty_of_arms = []
-            self._began = self._moved = now
+            self.began = self._moved = now
             return None
         moving = self._differs(light, last)
         if not self.busy and not moving and not self._differs(light, self._empty_of_arms[-1]):
             # Follows slow changes outside the area, so that they are not later joined up into an arm.
             self._empty_of_arms[-1] = cv2.addWeighted(self._empty_of_arms[-1], 0.95, light, 0.05, 0)
             return None
-        if moving or self._began is None:
-            self._began = now if self._began is None else self._began
+        if moving or self.began is None:
+            self.began = now if self.began is None else self.began
             self._moved = now
             self._moving_frames += 1
             self._note_arms(light, last, now)
@@ -71,9 +71,9 @@ class Stillness:
         if obscured and now - self._moved < ARM_PATIENCE:
             return None
         visits = tuple(track.visit for track in self._tracks if track.visit.ended > track.visit.began)
-        settled = Settled(self._began, self._moved, visits, obscured)
+        settled = Settled(self.began, self._moved, visits, obscured)
         self._empty_of_arms = [self._empty_of_arms[0], light] if obscured else [light]
-        self._began, self._moving_frames, self._tracks, self._furthest = None, 0, [], 0.0
+        self.began, self._moving_frames, self._tracks, self._furthest = None, 0, [], 0.0
         return settled
 
     def _arm_rests(self, light: Frame) -> bool:

@@ -1,41 +1,67 @@
-"""Joins a camera, the watch for stillness and a reader. The simulator runs this same class."""
+"""Joins a camera, the watch for rests and a reader. The simulator and `see` run this same class."""
 
+import threading
 import time
-from collections.abc import Callable
-from dataclasses import replace
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 
 from vision.cameras import Camera, Folder
 from vision.imaging.pictures import to_jpeg
-from vision.imaging.stillness import Stillness
+from vision.imaging.stillness import Settled, Stillness
 from vision.process.messages import Assignment, CameraFault, Orders, Report, SceneReader, Sighting, Stirred
 from vision.scenes.observations import Frame
 
 _IDLE_STEP, _BUSY_STEP = 0.2, 0.1
 _PHOTO_TIME = 1.5
 """How long a folder's picture stays, so that people can see what came of it."""
+_MOST_UNREAD = 4
+"""A frame takes 9 MB. Beyond this many, the oldest is dropped and its reaches go with the next."""
+
+
+@dataclass(eq=False)
+class _Unread:
+    rest: Settled
+    frame: Frame
+    first: bool = False
+    photo: str | None = None
 
 
 class Eye:
+    """Watches a camera, keeps a frame of each rest, and reads those frames in order.
+
+    One thread may call `watch` while another calls the rest, so that no reach is lost during a reading.
+    """
+
     def __init__(self, tell: Callable[[Report], None], clock: Callable[[], float] = time.monotonic) -> None:
         self.camera: Camera | Folder | None = None
         self.orders = Orders()
         self._tell = tell
         self._clock = clock
-        self._stillness = Stillness(self.orders.area)
         self._readers: dict[Assignment, SceneReader] = {}
-        self._first = True
         self._next_photo = 0.0
+        self._state = threading.RLock()
+        self._camera_lock, self._camera_queue = threading.Lock(), threading.Lock()
+        self._stillness = Stillness(self.orders.area)
+        self._unread: deque[_Unread] = deque()
+        self._reading: _Unread | None = None
+        self._showing: _Unread | None = None
+        """The rest that the table is still at."""
+        self._first = True
 
     def attach(self, camera: Camera | Folder | None) -> None:
-        if self.camera:
-            self.camera.close()
-        self.camera = camera
-        self._start_afresh()
+        with self._state, self._camera_held():
+            old, self.camera = self.camera, camera
+            self._start_afresh()
+            if old:
+                old.close()
 
     def obey(self, orders: Orders) -> None:
-        old, self.orders = self.orders, orders
-        if (old.assignment, old.area) != (orders.assignment, orders.area):
-            self._start_afresh()
+        with self._state:
+            old, self.orders = self.orders, orders
+            if (old.assignment, old.area) != (orders.assignment, orders.area):
+                self._start_afresh()
 
     def reader(self, assignment: Assignment) -> SceneReader:
         if assignment not in self._readers:
@@ -49,43 +75,115 @@ class Eye:
         return self._readers[assignment]
 
     def grab(self) -> Frame:
-        if self.camera is None:
-            raise CameraFault("missing")
-        return self.camera.grab()
+        with self._camera_held():
+            if self.camera is None:
+                raise CameraFault("missing")
+            return self.camera.grab()
 
     def step(self) -> bool:
-        """Takes one glance, and reads the table if it has come to rest. False if there was nothing to do."""
-        camera, assignment = self.camera, self.orders.assignment
-        if camera is None or assignment is None:
+        """Watches and reads in one thread. False if there was nothing to do."""
+        worked = self.watch()
+        if sighting := self.read():
+            self.report(sighting)
+        return worked
+
+    def watch(self) -> bool:
+        """Takes one glance, and keeps a frame if the table has come to rest. False if there was nothing to do."""
+        camera, orders = self.camera, self.orders
+        if camera is None or orders.assignment is None:
             return False
         if isinstance(camera, Folder):
-            return self._step_folder(camera, assignment)
-        was_busy = self._stillness.busy
-        if not (camera.live or self.orders.wanted or was_busy):
+            return self._next_picture(camera)
+        if not (camera.live or orders.wanted or self._stillness.busy):
             return False
-        grey = camera.glance(_BUSY_STEP if was_busy else _IDLE_STEP)
-        settled = self._stillness.feed(grey, self._clock())
-        if self._stillness.busy and not was_busy:
-            self._tell(Stirred(self._clock()))
-        if settled:
-            first, self._first = self._first and camera.live, False
-            sighting = self._sight(assignment, settled.began, settled.ended)
-            self._tell(replace(sighting, visits=settled.visits, obscured=settled.obscured, first=first))
+        with self._camera_held():
+            glance = camera.glance(_BUSY_STEP if self._stillness.busy else _IDLE_STEP)
+        with self._state:
+            was_busy = self._stillness.busy
+            rest = self._stillness.feed(glance, self._clock())
+            if self._stillness.busy and not was_busy:
+                self._showing = None
+                self._tell(Stirred(self._clock()))
+            if rest:
+                self._keep(_Unread(rest, self.grab(), first=self._first and camera.live))
         return True
 
-    def _step_folder(self, folder: Folder, assignment: Assignment) -> bool:
-        now = self._clock()
-        if not self.orders.wanted or now < self._next_photo or not (photo := folder.advance()):
-            return False
-        self._tell(Stirred(now))
-        self._tell(replace(self._sight(assignment, now, now), photo=photo))
-        self._next_photo = self._clock() + _PHOTO_TIME
-        return True
+    def read(self) -> Sighting | None:
+        """Reads the oldest frame that was kept. The caller passes the result to `report`."""
+        with self._state:
+            orders = self.orders
+            if not self._unread or orders.assignment is None:
+                return None
+            unread = self._reading = self._unread.popleft()
+        frames = self._frames_of(unread)
+        scene, frame = self.reader(orders.assignment).look(lambda: next(frames), orders.area)
+        rest = unread.rest
+        return Sighting(
+            scene,
+            rest.began,
+            rest.ended,
+            rest.visits,
+            rest.obscured,
+            unread.first,
+            unread.photo,
+            to_jpeg(frame),
+            (frame.shape[1], frame.shape[0]),
+        )
 
-    def _sight(self, assignment: Assignment, began: float, ended: float) -> Sighting:
-        scene, frame = self.reader(assignment).look(self.grab, self.orders.area)
-        return Sighting(scene, began, ended, jpeg=to_jpeg(frame), size=(frame.shape[1], frame.shape[0]))
+    def report(self, sighting: Sighting) -> None:
+        """Tells of a sighting, unless the orders changed while it was read, and then of what is still unread."""
+        with self._state:
+            if self._reading is None:
+                return
+            self._reading = None
+            if sighting.photo:
+                self._next_photo = self._clock() + _PHOTO_TIME
+            self._tell(sighting)
+            began = self._unread[0].rest.began if self._unread else self._stillness.began
+            if began is not None:
+                self._tell(Stirred(began))
+
+    def _next_picture(self, folder: Folder) -> bool:
+        with self._state:
+            now = self._clock()
+            if self._unread or self._reading or not self.orders.wanted or now < self._next_photo:
+                return False
+            if not (photo := folder.advance()):
+                return False
+            self._tell(Stirred(now))
+            self._keep(_Unread(Settled(now, now, (), obscured=False), folder.grab(), photo=photo))
+            return True
+
+    def _keep(self, unread: _Unread) -> None:
+        self._first, self._showing = False, unread
+        self._unread.append(unread)
+        if len(self._unread) > _MOST_UNREAD:
+            dropped, heir = self._unread.popleft(), self._unread[0]
+            heir.first = dropped.first
+            heir.rest = replace(
+                heir.rest, began=dropped.rest.began, visits=dropped.rest.visits + heir.rest.visits
+            )
+
+    def _frames_of(self, unread: _Unread) -> Iterator[Frame]:
+        """New frames for as long as that rest lasts, and then the last of them again and again."""
+        frame = unread.frame
+        while True:
+            yield frame
+            if self._showing is unread:
+                frame = self.grab()
+
+    @contextmanager
+    def _camera_held(self) -> Iterator[None]:
+        """Python's locks are not fair: without the queue, the watching thread would never let another in."""
+        with self._camera_queue:
+            self._camera_lock.acquire()
+        try:
+            yield
+        finally:
+            self._camera_lock.release()
 
     def _start_afresh(self) -> None:
         self._stillness = Stillness(self.orders.area)
+        self._unread.clear()
+        self._reading = self._showing = None
         self._first = True

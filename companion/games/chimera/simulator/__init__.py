@@ -1,5 +1,5 @@
 """Three simulated people play Chimera."""
 
-from companion.games.chimera.simulator.party import play
+from companion.games.chimera.simulator.trial import play
 
 __all__ = ["play"]

@@ -1,232 +1,302 @@
-"""A game as people play it: fans, second goes, forgotten passes, quick answers, nudges and slips.
+"""Three people who play Chimera and never look at the companion.
 
-The true game is kept here. The companion learns of it only through the stage and the keys.
+They pass aloud, and press only their bids. The true game is kept here, and nothing that the companion
+does changes it, so a seed always gives the same hands.
 """
 
 import random
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
+from typing import Literal
 
+from companion.games.base import Words
 from companion.games.chimera.rules import RULES
-from companion.games.chimera.rules.bidding import BIDS
-from companion.games.chimera.rules.cards import COPIES, card_words
-from companion.games.chimera.rules.combinations import beating, readings
+from companion.games.chimera.rules.bidding import BIDS, SEATS
+from companion.games.chimera.rules.cards import Cards, card_words
 from companion.games.chimera.rules.hand import DEALT, Hand
 from companion.games.chimera.rules.match import Match
+from companion.games.chimera.rules.scoring import Sheet
 from companion.games.chimera.simulator import layout
 from companion.games.chimera.simulator.hands import Card, choose_play, shuffled_deck
-from companion.games.chimera.simulator.onlooker import Onlooker
-from companion.simulator.card_art import box_card, poker_card
-from companion.simulator.rig import Result, Rig, Script
-from companion.simulator.stage import HEIGHT, WIDTH, edge_point
-from companion.simulator.tabletop import Thing, fan
+from companion.simulator.arms import Arm
+from companion.simulator.card_art import box_card, card_back, poker_card, score_pad
+from companion.simulator.rig import Script
+from companion.simulator.stage import Stage, edge_point
+from companion.simulator.tabletop import Load, Thing, fan
 from companion.table.chance import RecordedChance
 
-NAMES = ("An", "Bình", "Chi")
-
-# How often each thing happens, where it can.
-_FORGOTTEN_PASS, _EARLY_PASS, _TWO_GOES, _QUICK_ANSWER = 0.25, 0.3, 0.08, 0.012
-_SLIP, _NUDGE, _PASSING_HAND, _UNSWEPT = 0.02, 0.04, 0.04, 0.1
-_SETTLE = 0.9
-_MIDDLE = (WIDTH / 2, HEIGHT / 2)
+Kind = Literal["deal", "play", "tried", "take_back", "sweep", "gather", "lay_out"]
+"""`tried` lays the cards that a `take_back` picks up again."""
 
 
-def play(rig: Rig, script: Script) -> Result:
-    return _Party(rig, script).play()
+@dataclass(frozen=True)
+class Habits:
+    """How often each thing happens, where it can."""
+
+    squared: float = 0.0
+    """A play of several cards is laid as a neat stack."""
+    quick: float = 0.0
+    """The arm of a play comes within `_QUICK` seconds of the last one leaving, before or after."""
+    take_back: float = 0.0
+    face_up: float = 0.0
+    """A won trick is left face up in view."""
 
 
-class _Party:
-    def __init__(self, rig: Rig, script: Script) -> None:
-        self._rig = rig
-        self._stage = rig.stage
-        self._script = script
-        self._chance = chance = random.Random(script.seed)
+TIDY = Habits()
+CARELESS = Habits(squared=0.12, quick=0.12, take_back=0.05, face_up=0.25)
+
+_REACH = (0.6, 2.5)
+_QUICK = 0.3
+_THINK, _SAY_PASS, _SECOND_THOUGHTS = (0.6, 3.0), (0.4, 1.2), (0.4, 2.5)
+_LOOK_UP = 7.0
+"""From the last reach of a hand until someone looks at the companion."""
+_COUNTED = (2, 11)
+
+
+@dataclass(frozen=True)
+class Deed:
+    """One reach, as it really was."""
+
+    kind: Kind
+    seat: int
+    bearing: float
+    began: float
+    ended: float
+    cards: Cards = ()
+    habits: tuple[str, ...] = ()
+    """Names of the fields of `Habits`."""
+
+
+@dataclass(frozen=True)
+class PlayedHand:
+    hand: Hand
+    sheet: Sheet
+    moves: tuple[tuple[int, Words], ...]
+    """All of them, with the bids and passes."""
+    deeds: tuple[Deed, ...]
+
+    @property
+    def habits(self) -> Counter[str]:
+        return Counter(habit for deed in self.deeds for habit in deed.habits)
+
+
+class Party:
+    """`wait` lets that many seconds pass on the stage, and `bid` enters a seat's bid or pass."""
+
+    def __init__(
+        self,
+        stage: Stage,
+        script: Script,
+        wait: Callable[[float], object],
+        bid: Callable[[int, Words], object],
+    ) -> None:
+        options = {option.name: option.default for option in RULES.options}
+        self.truth: Match = RULES.start(len(SEATS), options | {"target": script.target or options["target"]})
+        self._stage = stage
+        self._wait = wait
+        self._bid = bid
+        self._chance = random.Random(script.seed)
+        self._habits = CARELESS if script.careless else TIDY
         self._art = box_card if script.taught else poker_card
-        first = chance.choice((0, 90, 180, 270))
-        spread = chance.choice(((0, 120, 240), (0, 90, 270), (0, 110, 250)))
-        self._bearings = [first + turn + chance.uniform(-8, 8) for turn in spread]
-        self._onlooker = Onlooker(rig)
+        self._back = card_back(script.seed)
+        self.seats = layout.seats(stage.cloth, self._chance)
+        self._time = stage.now
+        """When the last reach ends. Reaches are put on the stage ahead of its clock."""
         self._hands: list[list[Card]] = []
-        self._held: list[list[Thing]] = [[], [], []]
-        self._lying: list[list[Thing]] = []
-        self._owed_passes = False
-        rig.table.start("chimera", NAMES, {"target": script.target} if script.target else {})
-        self._truth: Match = rig.table.game.lineup.opening()
+        self._won: list[list[Card]] = []
+        self._trick: list[Card] = []
+        self._lying: list[Thing] = []
+        self._held: list[list[Thing]] = [[] for _seat in SEATS]
+        self._piles: list[list[Thing]] = [[] for _seat in SEATS]
+        self._moves: list[tuple[int, Words]] = []
+        self._deeds: list[Deed] = []
+        stage.clear()
+        if self._happens(0.3):
+            place = edge_point(self.seats[0].bearing + 45, -self._chance.uniform(40, 200))
+            stage.put(Thing(score_pad(), place, self.seats[0].facing))
 
-    def play(self) -> Result:
-        if self._script.taught:
-            self._teach()
-        while self._truth.phase != "over":
-            self._deal()
-            while self._truth.phase == "play":
-                self._turn()
-            self._rig.wait(3)
-        self._onlooker.result.over = self._rig.table.game.status.over
-        return self._onlooker.result
+    def play_hand(self) -> PlayedHand:
+        """From the deal until the last cards are gathered. The won piles stay until the next deal."""
+        self._moves, self._deeds, self._time = [], [], self._stage.now
+        self._deal()
+        while self.truth.phase == "play":
+            self._turn()
+        hand = self.truth.correctable
+        self._sweep(hand.plays[-1].seat)
+        self._throw_in()
+        self._catch_up(_LOOK_UP)
+        return PlayedHand(hand, self.truth.sheets[-1], tuple(self._moves), tuple(self._deeds))
+
+    def lay_out(self) -> None:
+        """Each player lays the 2s and 11s that they won on their own side of the play area."""
+        self._time = self._stage.now
+        for number, seat in enumerate(self.seats):
+            if cards := sorted(card for card in self._won[number] if card.rank in _COUNTED):
+                things = self._faces(cards)
+                fan(things, layout.towards(seat, 0.55), seat.facing, self._chance.uniform(36, 50), 3)
+                self._pause(_SAY_PASS)
+                self._reach("lay_out", number, puts=things, cards=cards)
+                self._piles[number] += things
+        self._catch_up(_LOOK_UP)
+
+    def _deal(self) -> None:
+        chance, deck = self._chance, shuffled_deck(self._chance)
+        for seat, pile in enumerate(self._piles):
+            if pile:
+                self._reach("gather", seat, takes=pile)
+        self._hands = [deck[DEALT * seat : DEALT * (seat + 1)] for seat in SEATS]
+        self._won, self._piles = [[] for _seat in SEATS], [[] for _seat in SEATS]
+        dealer, starter = chance.choice(SEATS), chance.choice(SEATS)
+        den, face_up = self._backs(3), self._faces(self._hands[starter][:1])
+        layout.drop(den, self.seats[dealer], [], chance, squared=True)
+        layout.drop(face_up, self.seats[dealer], den, chance)
+        for things in (den, face_up):
+            self._pause(_SAY_PASS)
+            self._reach("deal", dealer, puts=things)
+        for seat in SEATS:
+            self._hold(seat)
+        chimera = self._bidding(starter)
+        self._pause(_SAY_PASS)
+        self._reach("deal", starter, takes=face_up)
+        self._pause(_SAY_PASS)
+        self._reach("deal", chimera, takes=den)
+        self._hands[chimera] += deck[len(SEATS) * DEALT :]
+
+    def _bidding(self, seat: int) -> int:
+        """Returns the Chimera. The third to speak never lets the deal be thrown in."""
+        while (chimera := self.truth.hand.chimera) is None:
+            bidding = self.truth.hand.bidding
+            raises = [bid for bid in BIDS[: self._chance.randint(1, 3)] if bid > bidding.highest]
+            must_bid = len(bidding.calls) == 2 and not bidding.highest
+            bid = self._chance.choice(raises if must_bid else [0, 0, *raises])
+            words = ("bid", str(bid)) if bid else ("pass",)
+            self._catch_up(self._chance.uniform(*_SAY_PASS))
+            self._bid(seat, words)
+            self._really(seat, words)
+            seat = self.truth.hand.turn or 0
+        return chimera
+
+    def _turn(self) -> None:
+        hand = self.truth.hand
+        seat = hand.turn or 0
+        cards = choose_play(self._hands[seat], hand.to_beat, self._chance)
+        if cards and self._happens(self._habits.take_back):
+            things = self._lay("tried", seat, cards)
+            self._pause(_SECOND_THOUGHTS)
+            self._reach("take_back", seat, takes=things, cards=cards, habits=["take_back"])
+            others = (choose_play(self._hands[seat], hand.to_beat, self._chance) for _attempt in range(9))
+            cards = next((other for other in others if other != cards), cards)
+        if cards:
+            self._hands[seat] = [card for card in self._hands[seat] if card not in cards]
+            self._lying += self._lay("play", seat, cards)
+            self._trick += cards
+            self._really(seat, ("play", *card_words(card.rank for card in cards)))
+        else:
+            self._really(seat, ("pass",))
+            if self.truth.hand.top is None:
+                self._sweep(self.truth.hand.turn or 0)
+
+    def _lay(self, kind: Kind, seat: int, cards: list[Card]) -> list[Thing]:
+        chance, habits = self._chance, []
+        if self._happens(self._habits.quick):
+            habits.append("quick")
+            # One player's own two reaches cannot overlap.
+            self._time += chance.uniform(0 if self._deeds[-1].seat == seat else -_QUICK, _QUICK)
+        else:
+            self._pause(_THINK, *[_SAY_PASS] * (self.truth.hand.passes if self._lying else 0))
+        squared = len(cards) > 1 and self._happens(self._habits.squared)
+        if squared:
+            habits.append("squared")
+        things = self._faces(chance.sample(cards, len(cards)) if squared else cards)
+        layout.drop(things, self.seats[seat], self._lying, chance, squared=squared)
+        self._hold(seat)
+        self._reach(kind, seat, puts=things, cards=cards, habits=habits)
+        return things
+
+    def _sweep(self, seat: int) -> None:
+        face_up = self._happens(self._habits.face_up)
+        pile = self._faces(self._trick) if face_up else self._backs(min(4, len(self._trick)))
+        place = layout.pile_place(self.seats[seat], self._chance, face_up=face_up)
+        layout.stack(pile, place, self._chance.gauss(self.seats[seat].facing, 20), self._chance, slip=12)
+        self._pause(_SAY_PASS, _SAY_PASS)
+        self._reach("sweep", seat, takes=self._lying, cards=self._trick, habits=["face_up"] * face_up)
+        self._stage.at(self._time - 0.05, partial(self._stage.put, *pile))
+        self._piles[seat] += pile
+        self._won[seat] += self._trick
+        self._lying, self._trick = [], []
+
+    def _throw_in(self) -> None:
+        """The cards left in hands go face down in the middle, and someone gathers them."""
+        thrown: list[Thing] = []
+        for seat in SEATS:
+            if self._hands[seat]:
+                things = self._backs(min(4, len(self._hands[seat])))
+                layout.stack(things, layout.towards(self.seats[seat], 0.15), 0, self._chance, slip=20)
+                self._hands[seat] = []
+                self._pause(_SAY_PASS)
+                self._hold(seat)
+                self._reach("gather", seat, puts=things)
+                thrown += things
+        self._pause(_SAY_PASS)
+        self._reach("gather", self._chance.choice(SEATS), takes=thrown)
+
+    def _hold(self, number: int) -> None:
+        seat = self.seats[number]
+        held = self._faces(sorted(self._hands[number])[:5] if seat.shows_cards else [])
+        if held:
+            fan(held, edge_point(seat.bearing + 14, -10), round(seat.bearing / 90) * 90 + 180, 30, 5)
+        self._stage.at(self._time, partial(self._stage.take, *self._held[number]))
+        self._stage.at(self._time, partial(self._stage.put, *held))
+        self._held[number] = held
+
+    def _reach(
+        self,
+        kind: Kind,
+        seat: int,
+        *,
+        puts: Sequence[Thing] = (),
+        takes: Sequence[Thing] = (),
+        cards: Sequence[Card] = (),
+        habits: Sequence[str] = (),
+    ) -> None:
+        stage, things = self._stage, puts or takes
+        bearing = (self.seats[seat].bearing + self._chance.uniform(-7, 7)) % 360
+        began, lasts = self._time, self._chance.uniform(*_REACH)
+        stage.arms.append(
+            Arm(
+                edge_point(bearing, 190),
+                things[len(things) // 2].centre,
+                began,
+                lasts,
+                self.seats[seat].limb,
+                brings=Load(puts) if puts else None,
+                removes=Load(takes) if takes else None,
+            )
+        )
+        stage.at(began + lasts / 2, partial(stage.put, *puts) if puts else partial(stage.take, *takes))
+        self._time = began + lasts
+        ranks = tuple(sorted(card.rank for card in cards))
+        self._deeds.append(Deed(kind, seat, bearing, began, self._time, ranks, tuple(habits)))
+
+    def _pause(self, *spans: tuple[float, float]) -> None:
+        self._time += sum(self._chance.uniform(*span) for span in spans)
+
+    def _catch_up(self, beyond: float) -> None:
+        """Lets the stage play all that is planned, and that much longer."""
+        self._wait(self._time + beyond - self._stage.now)
+        self._time = self._stage.now
 
     def _happens(self, likelihood: float) -> bool:
         return self._chance.random() < likelihood
 
-    def _really(self, seat: int, *words: str) -> None:
-        self._truth = RULES.apply(self._truth, seat, words, RecordedChance(())).state
+    def _really(self, seat: int, words: Words) -> None:
+        self.truth = RULES.apply(self.truth, seat, words, RecordedChance(())).state
+        self._moves.append((seat, words))
 
-    def _things(self, cards: list[Card]) -> list[Thing]:
-        return [Thing(self._art(*card), _MIDDLE) for card in cards]
+    def _faces(self, cards: Sequence[Card]) -> list[Thing]:
+        return [Thing(self._art(*card), layout.MIDDLE) for card in cards]
 
-    def _reach(self, seat: int, things: list[Thing], act: partial[None]) -> None:
-        self._rig.reach(
-            self._bearings[seat] + self._chance.uniform(-7, 7), things[len(things) // 2].centre, act
-        )
-
-    def _teach(self) -> None:
-        teacher = self._rig.station.teacher
-        teacher.begin("Demo")
-        for rank, copies in COPIES.items():
-            cards = self._things([Card(rank, suit) for suit in range(copies)])
-            fan(cards, _MIDDLE, self._chance.uniform(-10, 10), 200, 2)
-            self._stage.clear()
-            self._stage.put(*cards)
-            self._rig.wait(1)
-            teacher.capture()
-        teacher.finish()
-        self._rig.press(0)
-
-    def _deal(self) -> None:
-        rig, chance, deck = self._rig, self._chance, shuffled_deck(self._chance)
-        self._hands = [deck[DEALT * seat : DEALT * (seat + 1)] for seat in range(3)]
-        seat = chance.randrange(3)
-        face_up = self._things(self._hands[seat][:1])
-        self._reach(seat, face_up, partial(self._stage.clear))
-        self._lying = []
-        self._reach(seat, face_up, partial(self._stage.put, *face_up))
-        for holder in range(3):
-            self._hold(holder)
-        rig.wait(_SETTLE)
-        rig.press(seat)
-        while True:
-            bid = chance.choice(
-                [
-                    0,
-                    0,
-                    *(bid for bid in BIDS[: chance.randint(1, 3)] if bid > self._truth.hand.bidding.highest),
-                ]
-            )
-            rig.wait(0.6)
-            rig.press(BIDS.index(bid) + 1 if bid else 0)
-            self._really(seat, *(("bid", str(bid)) if bid else ("pass",)))
-            if self._truth.phase == "play" or self._truth.hand.turn is None:
-                break
-            seat = self._truth.hand.turn
-        self._reach(seat, face_up, partial(self._stage.take, *face_up))
-        rig.wait(_SETTLE)
-        if (chimera := self._truth.hand.chimera) is not None:
-            self._hands[chimera] += deck[3 * DEALT :]
-
-    def _hold(self, seat: int) -> None:
-        """Some of a player's cards show at the edge of the picture, face up."""
-        self._stage.take(*self._held[seat])
-        self._held[seat] = self._things(sorted(self._hands[seat])[:5])
-        if self._held[seat]:
-            fan(
-                self._held[seat],
-                edge_point(self._bearings[seat] + 14, -10),
-                round(self._bearings[seat] / 90) * 90 + 180,
-                30,
-                5,
-            )
-            self._stage.put(*self._held[seat])
-
-    def _turn(self) -> None:
-        hand = self._truth.hand
-        seat = hand.turn or 0
-        cards = choose_play(self._hands[seat], hand.to_beat, self._chance)
-        if self._lying and self._happens(_PASSING_HAND):
-            self._reach(self._chance.randrange(3), self._lying[-1], partial(self._stage.put))
-            self._settle(0)
-        if self._lying and self._happens(_NUDGE):
-            self._reach(seat, self._lying[-1], partial(self._nudge, self._lying[-1]))
-            self._settle(0)
-        if hand.to_beat and self._happens(_SLIP):
-            self._slip(seat, hand)
-        if cards:
-            self._play(seat, cards)
-        else:
-            self._pass(seat)
-
-    def _nudge(self, things: list[Thing]) -> None:
-        layout.nudge(things, self._chance)
-        self._stage.put(*things)
-
-    def _slip(self, seat: int, hand: Hand) -> None:
-        """A card that does not beat the table is put down, refused and taken back."""
-        card = min(self._hands[seat])
-        if beating(readings((card.rank,)), hand.to_beat):
-            return
-        things = self._things([card])
-        layout.drop(things, [thing for play in self._lying for thing in play], self._chance)
-        self._reach(seat, things, partial(self._stage.put, *things))
-        self._rig.wait(_SETTLE + 1)
-        self._reach(seat, things, partial(self._stage.take, *things))
-        self._settle(0)
-
-    def _pass(self, seat: int) -> None:
-        self._really(seat, "pass")
-        if self._happens(_FORGOTTEN_PASS) or self._rig.table.now.prompt:
-            self._owed_passes = True
-        else:
-            self._rig.press(0)
-        self._rig.wait(0.4)
-        hand = self._truth.hand
-        if hand.top is None and (self._owed_passes or not self._happens(_UNSWEPT)):
-            self._sweep(hand.turn or 0)
-
-    def _sweep(self, seat: int) -> None:
-        things = [thing for play in self._lying for thing in play]
-
-        def gather() -> None:
-            self._stage.take(*things)
-            fan(things[-3:], edge_point(self._bearings[seat] - 16, -45), self._chance.uniform(0, 360), 6, 20)
-            self._stage.put(*things[-3:])
-
-        self._reach(seat, things, partial(gather))
-        self._lying, self._owed_passes = [], False
-        self._settle(0, seat=seat)
-
-    def _play(self, seat: int, cards: list[Card]) -> None:
-        two_goes = len(cards) > 1 and self._happens(_TWO_GOES)
-        self._lay(seat, cards, two_goes=two_goes)
-        hand, count = self._truth.hand, 1
-        if self._truth.phase == "play":
-            follower = hand.turn or 0
-            answer = choose_play(self._hands[follower], hand.to_beat, random.Random(len(hand.plays)))
-            if answer and not two_goes and self._happens(_QUICK_ANSWER):
-                self._lay(follower, answer)
-                count = 2
-            elif not answer and self._happens(_EARLY_PASS):
-                self._really(follower, "pass")
-                self._rig.press(0)  # before the camera has read the play that this passes on
-        self._settle(count, two_goes=two_goes)
-        if self._truth.hand.passes and self._rig.table.game.state.hand.passes == 0:
-            self._owed_passes = True
-
-    def _lay(self, seat: int, cards: list[Card], *, two_goes: bool = False) -> None:
-        things = self._things(cards)
-        layout.drop(things, [thing for play in self._lying for thing in play], self._chance)
-        self._hands[seat] = [card for card in self._hands[seat] if card not in cards]
-        split = self._chance.randrange(1, len(things)) if two_goes else 0
-        self._hold(seat)
-        if split:
-            self._reach(seat, things, partial(self._stage.put, *things[:split]))
-            self._rig.wait(_SETTLE)
-        self._reach(seat, things, partial(self._stage.put, *things[split:]))
-        self._lying.append(things)
-        self._really(seat, "play", *card_words(card.rank for card in cards))
-        self._owed_passes = False
-
-    def _settle(self, new_plays: int, *, two_goes: bool = False, seat: int = 0) -> None:
-        self._rig.wait(_SETTLE)
-        truth = self._truth
-        hand = truth.hand if truth.phase == "play" else truth.correctable
-        asked = self._onlooker.answer(
-            hand.plays[len(hand.plays) - new_plays :], in_two_goes=two_goes, seat=seat
-        )
-        self._onlooker.audit(truth, hand, new_plays, asked=asked)
+    def _backs(self, count: int) -> list[Thing]:
+        return [Thing(self._back, layout.MIDDLE) for _card in range(count)]
