@@ -5,13 +5,17 @@ import re
 from typing import Any
 
 from companion.errors import Malformed
+from companion.games.comet_race.rules.board_format import MOST_CELLS
 from companion.storage.textfiles import decode_text
 
 LARGEST_FILE = 12_000_000
 
-_STRING = r'"(?:[^"\\\n]|\\.)*"'
+_MOST_MARKS = 150_000
+"""Strings, comments and punctuation. A board of 400 cells has a tenth of this, and memory grows with it."""
+# No pattern fails after a long match, or repeats a group: so time is linear, and nothing is kept to go back to.
+_STRING = r'"[^"\n]*"?'
 _COMMENT = re.compile(rf"({_STRING})|/\*.*?(?:\*/|\Z)|(?:#|//)[^\n]*", re.DOTALL)
-_LOOSE = re.compile(rf"({_STRING})|([,，](?=\s*[\]}}]))|(\b(?i:true|false|null)\b)|[！-～　]")
+_LOOSE = re.compile(rf"({_STRING})|([,，](?=\s*[\]}}]))|(\b(?i:true|false|null)\b)|[,\[{{！-～　]")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3000: 0x20}
 
 
@@ -19,9 +23,13 @@ def read_map(data: bytes) -> dict[str, Any]:
     """The file's JSON object, with its keys in lower case. Whether it is a board is not checked here."""
     if len(data) > LARGEST_FILE:
         raise Malformed("file_too_long", most=LARGEST_FILE // 1000)
-    # Whatever is dropped leaves its line breaks, so that an error names the line as the user sees it.
-    text = _COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), decode_text(data))
-    text = re.sub(r"\A(\s*)[^\s{\[\"][^\n{]*", r"\1", _LOOSE.sub(_tidy, text))
+    # With these two escapes spelt out, a string ends at its next quotation mark.
+    text = decode_text(data).replace(r"\\", r"\u005c").replace(r"\"", r"\u0022")
+    for pattern, replacement in ((_COMMENT, _uncommented), (_LOOSE, _tidy)):
+        text, marks = pattern.subn(replacement, text, _MOST_MARKS)
+        if marks == _MOST_MARKS:
+            raise Malformed("board_cells", most=MOST_CELLS)
+    text = re.sub(r"\A(\s*)[^\s{\[\"][^\n{]*", r"\1", text)
     try:
         document = json.loads(text, object_pairs_hook=_lower_keys)
     except json.JSONDecodeError as error:
@@ -43,6 +51,11 @@ def write_map(document: dict[str, Any]) -> bytes:
 
     lines = (f'  "{key}": {written(key, value)}' for key, value in document.items())
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+
+
+def _uncommented(found: re.Match[str]) -> str:
+    """A comment leaves its line breaks, so that an error names the line as the user sees it."""
+    return found[1] or "\n" * found[0].count("\n")
 
 
 def _tidy(found: re.Match[str]) -> str:

@@ -33,6 +33,8 @@ class Board:
     cells: Mapping[str, Cell]
     size: tuple[int, int] | None
     """The picture's width and height. None without a map, where each kind has one cell, next to any other."""
+    photo: str = ""
+    """In a game's copy: the id of the photo that it was started with, which its name may no longer lead to."""
 
     @property
     def mapped(self) -> bool:

@@ -26,8 +26,8 @@ def read_draft(document: Any) -> Board:
     """A board that is well formed, but may be unfinished."""
     if not isinstance(document, Mapping):
         raise Refusal("board_not_object")
-    if document.get("format", FORMAT) != FORMAT:
-        raise Refusal("board_format", format=str(document["format"]))
+    if (written := str(document.get("format", FORMAT)).strip()) not in (f"{FORMAT}", f"{FORMAT}.0"):
+        raise Refusal("board_format", format=written[:20])
     name = str(document.get("name", ""))
     if document.get("mapped") is False:
         return unmapped_board(name)
@@ -44,7 +44,7 @@ def read_draft(document: Any) -> Board:
         if cell_id in cells:
             raise Refusal("board_cell_twice", cell=cell_id)
         cells[cell_id] = _read_cell(cell_id, entry, size)
-    return Board(name, cells, (round(size[0]), round(size[1])))
+    return Board(name, cells, (round(size[0]), round(size[1])), read_id(document.get("photo")) or "")
 
 
 def write_board(board: Board) -> dict[str, Any]:
@@ -56,7 +56,8 @@ def write_board(board: Board) -> dict[str, Any]:
         {"id": name, "kind": cell.kind, "x": cell.x, "y": cell.y, "links": list(cell.links)}
         for name, cell in board.cells.items()
     ]
-    return {**head, "size": list(board.size), "cells": cells}
+    photo = {"photo": board.photo} if board.photo else {}
+    return {**head, "size": list(board.size), **photo, "cells": cells}
 
 
 def problems(board: Board) -> list[Refusal]:

@@ -1,5 +1,7 @@
 import json
+import tracemalloc
 from collections import Counter
+from contextlib import suppress
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -86,6 +88,8 @@ def test_malformed_cells(town, change, code):
         lambda text: text.replace(":", "：").replace(",", "，").encode(),
         lambda text: text.replace("]}", ",],}").encode(),
         lambda text: text.replace("ice_cream", "Ice Cream").replace('"12"', "12").encode(),
+        lambda text: text.replace('"format": 1', '"format": "1"').encode(),
+        lambda text: f'Our 20" board, in C:\\\n{text}'.encode(),
     ],
 )
 def test_untidy_file_gives_the_same_board(town, spoil):
@@ -96,6 +100,36 @@ def test_bad_json_names_the_line():
     with pytest.raises(Refusal) as refused:
         read_map(b'My board\n/* two\nlines */\n{\n "size": [1 2]\n}')
     assert (refused.value.code, refused.value.facts["line"]) == ("board_not_json", 5)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"picture": "' + "A" * 2_000_000 + '"}',
+        '"' + '\\"' * 1_000_000,
+        "[" + "{}," * 700_000 + "]",
+        "/*" * 1_000_000,
+        "," + " " * 2_000_000,
+    ],
+    ids=["photo", "escapes", "objects", "comments", "spaces"],
+)
+def test_a_big_file_takes_memory_in_proportion(text):
+    """One that was read in quadratic time would take hours."""
+    tracemalloc.start()
+    with suppress(Refusal):
+        read_map(text.encode())
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 12 * len(text)
+
+
+@QUICK
+@given(st.lists(st.sampled_from([*'"\\{}[],:#\n １，', "/*", "*/", "//", "TRUE", '"a"']), max_size=12))
+def test_any_text_gives_an_object_or_a_reason(parts):
+    try:
+        assert isinstance(read_map("".join(parts).encode()), dict)
+    except Refusal as refusal:
+        assert explain(refusal, "comet-race") != refusal.code
 
 
 @QUICK
