@@ -1,4 +1,7 @@
-"""A board as a picture: ours in full colour, any other as a plan of its track."""
+"""A board as a picture: ours in full colour, any other as a plan of its track.
+
+The camera finds a printed board by this picture, so a change to the drawing means that people have to print it again.
+"""
 
 import io
 import random

@@ -1,33 +1,105 @@
-"""Prepares a photo of a board for the shelf, and fits a map to it."""
+"""Prepares a photo of a board for the shelf, finds its cells, and fits a map to it.
+
+OpenCV and Pillow are slow to import, so that waits until they are needed.
+"""
 
 import io
+import subprocess
+import sys
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from companion.errors import Refusal
-from companion.games.comet_race.rules.board import Board
+from companion.games.comet_race.rules.board import Board, Cell
+from companion.games.comet_race.rules.board_format import MOST_CELLS
+
+if TYPE_CHECKING:
+    from vision.scenes.observations import Frame
 
 SHAPE_TOLERANCE = 0.02
+LONGEST_SIDE = 2600
+_REFUSED = 3
+_PATIENCE = 120
 
 
-def prepare_photo(data: bytes) -> tuple[bytes, tuple[int, int]]:
-    """An upright JPEG of bounded size, without the original's metadata, and its width and height."""
-    from vision.imaging.pictures import PictureError, decode_picture, to_jpeg  # OpenCV is slow to import
+def prepare_photo(data: bytes) -> bytes:
+    """An upright JPEG of bounded size, without the original's metadata. One that is that already is kept as it is.
+
+    Decoding a big picture can take 400 MB. So a process of its own does that, and if memory runs out, the
+    picture is refused and the table goes on.
+    """
+    from PIL import Image
 
     try:
-        frame = decode_picture(data).frame
+        header = Image.open(io.BytesIO(data), formats=("JPEG", "PNG", "BMP", "TIFF"))
+    except (OSError, ValueError, Image.DecompressionBombError):
+        return _converted_apart(data)  # WebP too, for which Pillow takes the memory as it opens it
+    if max(header.size) > LONGEST_SIDE:
+        return _converted_apart(data)
+    converted, segments = _converted(data), [name for name, _content in getattr(header, "applist", ())]
+    is_ready = header.mode == "RGB" and segments == ["APP0"] and data.endswith(b"\xff\xd9")
+    return data if is_ready and len(data) < 1.2 * len(converted) else converted
+
+
+def _converted(data: bytes) -> bytes:
+    from vision.imaging.pictures import to_jpeg
+
+    return to_jpeg(_decoded(data), quality=92)
+
+
+def _decoded(data: bytes) -> "Frame":
+    from vision.imaging.pictures import PictureError, decode_picture
+
+    try:
+        return decode_picture(data, LONGEST_SIDE).frame
     except PictureError as error:
         raise Refusal(f"picture_{error.code}") from error
-    return to_jpeg(frame, quality=92), (frame.shape[1], frame.shape[0])
+
+
+def _converted_apart(data: bytes) -> bytes:
+    try:
+        done = subprocess.run(
+            [sys.executable, "-m", __name__], input=data, capture_output=True, timeout=_PATIENCE
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise Refusal("board_photo_too_big") from error
+    if done.returncode:
+        raise Refusal(done.stdout.decode() if done.returncode == _REFUSED else "board_photo_too_big")
+    return done.stdout
+
+
+def check_photo(jpeg: bytes) -> None:
+    """Refuses a stored photo that the camera could not use."""
+    if max(photo_size(jpeg)) > LONGEST_SIDE:
+        raise Refusal("picture_too_large")
+    _decoded(jpeg)
 
 
 def photo_size(jpeg: bytes) -> tuple[int, int]:
     """Reads only the header, since the map editor saves after every tap."""
-    from PIL import Image  # slow to import
+    from PIL import Image
 
     try:
-        return Image.open(io.BytesIO(jpeg)).size
-    except OSError as error:
+        return Image.open(io.BytesIO(jpeg), formats=("JPEG",)).size
+    except (OSError, Image.DecompressionBombError) as error:
         raise Refusal("picture_not_a_picture") from error
+
+
+def cells_in(jpeg: bytes) -> dict[str, Cell]:
+    """The ringed cells of a stored photo and the dashes between them, as plain cells numbered along the roads."""
+    from vision.board.cell_finding import find_cells
+
+    found = find_cells(_decoded(jpeg))
+    width, height = photo_size(jpeg)
+    return {
+        str(number): Cell(
+            "plain",
+            tuple(str(other + 1) for other in cell.links),
+            min(max(round(cell.x), 0), width),
+            min(max(round(cell.y), 0), height),
+        )
+        for number, cell in enumerate(found if len(found) <= MOST_CELLS else (), 1)
+    }
 
 
 def fit_map(board: Board, size: tuple[int, int]) -> Board:
@@ -42,3 +114,11 @@ def fit_map(board: Board, size: tuple[int, int]) -> Board:
         for name, cell in board.cells.items()
     }
     return replace(board, cells=cells, size=size)
+
+
+if __name__ == "__main__":
+    try:
+        sys.stdout.buffer.write(_converted(sys.stdin.buffer.read()))
+    except Refusal as refusal:
+        sys.stdout.write(refusal.code)
+        sys.exit(_REFUSED)

@@ -24,7 +24,7 @@ class Likeness:
 
         board = read_draft(json.loads(self.document))
         try:
-            photo = Boards(self.data).photo(board.name)
+            photo = Boards(self.data).photo_for(board.name, board.photo)
             return photo if photo and photo_size(photo) == board.size else drawn_jpeg(board)
         except Refusal as refusal:
             raise ValueError(f"{board.name}: {refusal.code}") from refusal

@@ -11,9 +11,9 @@ from companion.games.comet_race.boards.mapfile import read_map
 from companion.games.comet_race.rules import RULES
 from companion.games.comet_race.rules.board import Board
 from companion.games.comet_race.rules.board_format import problems, read_draft
-from companion.games.comet_race.wording.boards import added, summary
+from companion.games.comet_race.wording.boards import added, brought_back, summary
 from companion.storage.disk import write_atomically
-from companion.storage.textfiles import read_bytes
+from companion.storage.textfiles import caseless, read_bytes
 from companion.wording import explain
 
 _FILE = click.Path(path_type=Path)
@@ -63,15 +63,30 @@ def check(name: str, data: Path) -> None:
 @click.argument("name")
 @click.argument("picture", type=_FILE)
 @click.option("--map", "map_file", type=_FILE, help="A board file with the cells' places on PICTURE.")
+@click.option("--replace", is_flag=True, help="Replace the board that has this name. It can be brought back.")
 @data_option
-def add(name: str, picture: Path, map_file: Path | None, data: Path) -> None:
-    """Store PICTURE, a photo of the empty board, as the board NAME."""
+def add(name: str, picture: Path, map_file: Path | None, replace: bool, data: Path) -> None:
+    """Store PICTURE, a photo of the board, as the board NAME."""
     boards, document = Boards(data), None
     if map_file:
         document = read_map(read_bytes(map_file, _LARGEST_INPUT))
         _stop_at_problems(read_draft(document))
-    boards.add(name, read_bytes(picture, _LARGEST_INPUT), document)
+    if boards.has(name) and not replace:
+        raise Refusal("board_needs_replace", name=name)
+    boards.add(name, read_bytes(picture, _LARGEST_INPUT), document, replace)
     click.echo(added(boards.board(name)))
+
+
+@board.command("bring-back")
+@click.argument("name")
+@data_option
+def bring_back(name: str, data: Path) -> None:
+    """Bring back the board NAME as it was when it was last replaced or removed."""
+    boards = Boards(data)
+    binned = next((each for each in boards.bin.contents() if caseless(each.name) == caseless(name)), None)
+    if binned is None:
+        raise Refusal("board_not_in_bin", name=name)
+    click.echo(brought_back(boards.bring_back(binned.id)))
 
 
 def _stop_at_problems(plan: Board) -> None:

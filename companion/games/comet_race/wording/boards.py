@@ -9,6 +9,9 @@ BOARD_REFUSALS = {
     "board_name": N_("A board's name has 1 to {most} printable characters, and no # or curly bracket"),
     "board_built_in": N_("“{name}” is built in and cannot be changed. Choose another name"),
     "board_exists": N_("There is a board “{name}” already. Choose another name"),
+    "board_needs_replace": N_("There is a board “{name}” already. Choose another name, or add --replace"),
+    "board_not_in_bin": N_("No board called “{name}” has been replaced or removed"),
+    "board_photo_too_big": N_("The table has too little memory for this photo. Send a smaller copy"),
     "board_shelf_full": N_("There is room for {most} boards. Remove one first"),
     "board_changed": N_("Another phone has changed this board. This is its version now"),
     "board_not_in_play": N_("The game on the table is not played on “{name}”"),
@@ -41,6 +44,10 @@ def summary(board: Board) -> str:
     return _("No problems: {cells} cells, with {shops} shops on {doors} of them").format(
         cells=len(board.cells), shops=len(SHOPS), doors=len(board.cells_of(*SHOPS))
     )
+
+
+def brought_back(name: str) -> str:
+    return _("Brought back “{name}”").format(name=name)
 
 
 def added(board: Board) -> str:

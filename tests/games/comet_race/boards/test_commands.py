@@ -44,11 +44,23 @@ def test_add_with_and_without_a_map(run, boards, town, photo, tmp_path):
     assert pages_in_mm(tmp_path / "b.pdf") == [(297, 210)]
 
 
+def test_add_replaces_only_when_asked_and_that_can_be_taken_back(run, boards, town, photo, tmp_path):
+    (tmp_path / "p.png").write_bytes(photo)
+    boards.add("Ours", photo, town)
+    before = boards.export("Ours")
+    assert run("add", "ours", tmp_path / "p.png").exception.code == "board_needs_replace"
+    assert run("add", "ours", tmp_path / "p.png", "--replace").exit_code == 0
+    assert boards.drafts() == ["ours"]
+    assert run("bring-back", "OURS").exit_code == 0
+    assert boards.export("Ours") == before
+
+
 @pytest.mark.parametrize(
     ("words", "code"),
     [
         (("check", "nowhere"), "unknown_board"),
         (("check", "nowhere.json"), "unreadable_file"),
+        (("bring-back", "nowhere"), "board_not_in_bin"),
         (("add", "x", __file__), "picture_not_a_picture"),
         (("print", "no-map", "unwritten.pdf"), "no_map"),
     ],

@@ -10,15 +10,15 @@ NAME = "Nhà / 家?"
 SIZE = (420, 297)
 
 
-def jpeg():
+def jpeg(colour="teal"):
     file = io.BytesIO()
-    Image.new("RGB", SIZE, "teal").save(file, "JPEG")
+    Image.new("RGB", SIZE, colour).save(file, "JPEG")
     return file.getvalue()
 
 
-def send(guest, route, field, data, name=NAME):
+def send(guest, route, field, data, name=NAME, **more):
     files = {field: (io.BytesIO(data), "file")}
-    return guest.post(f"/page/boards/{route}", query_string={"name": name}, data=files)
+    return guest.post(f"/page/boards/{route}", query_string={"name": name, **more}, data=files)
 
 
 def fetch(guest, route, name=NAME, **more):
@@ -72,32 +72,54 @@ def test_bad_input_is_refused_and_nothing_is_lost(guest, cells, monkeypatch):
     assert save(guest, cells).status_code == 200
 
 
-def test_export_remove_and_import_give_the_board_back(guest, cells):
-    exported = fetch(guest, "export").data
-    assert guest.post("/page/boards/remove", json={"name": NAME}).json["ready"] == []
+def test_export_remove_and_import_give_the_board_back(guest, owner, cells):
+    exported = fetch(owner, "export").data
+    assert owner.post("/page/boards/remove", json={"name": NAME}).json["ready"] == []
     assert fetch(guest, "photo.jpg").status_code == 404
     assert send(guest, "import", "board", exported, "").json["board"]["cells"] == cells
     assert Image.open(io.BytesIO(fetch(guest, "photo.jpg").data)).size == SIZE
     assert fetch(guest, "print.pdf", layout="a4").data.startswith(b"%PDF")
 
 
-def test_changes_need_the_pin_and_looking_needs_the_code(guest, app, station, cells):
-    station.access.set_pin("2468")
-    changes = [
-        send(guest, "add", "photo", jpeg(), "Other"),
-        send(guest, "import", "board", b"{}"),
-        save(guest, []),
+def test_replacing_removing_and_exporting_are_the_owners(guest, app, cells):
+    answers = [
+        send(guest, "add", "photo", jpeg(), replace=1),
+        send(guest, "import", "board", b"{}", replace=1),
+        fetch(guest, "export"),
         guest.post("/page/boards/remove", json={"name": NAME}),
+        guest.post("/page/boards/bring-back", json={"id": "any"}),
     ]
-    assert [answer.status_code for answer in changes] == [403] * 4
+    assert [answer.status_code for answer in answers] == [403] * 5
     stranger = app.test_client()
-    assert {fetch(stranger, route).status_code for route in ("map", "photo.jpg", "export", "print.pdf")} == {
-        401
-    }
-    assert (
-        guest.post("/page/boards/remove", json={"name": NAME}, headers={"X-Owner-Pin": "2468"}).status_code
-        == 200
-    )
+    routes = ("map", "cells", "photo.jpg", "export", "print.pdf")
+    assert {fetch(stranger, route).status_code for route in routes} == {401}
+
+
+def test_guests_change_only_a_map_that_their_party_began(guest, owner, table, cells):
+    table.shelves["board"].begun_under = dict.fromkeys(table.shelves["board"].begun_under, "an earlier code")
+    assert save(guest, cells[1:]).status_code == 403
+    send(owner, "add", "photo", jpeg(), replace=1)
+    assert save(owner, cells).status_code == 200
+    assert save(guest, []).status_code == 403
+    assert fetch(guest, "map").json["board"]["cells"] == cells
+
+
+def test_what_was_replaced_is_brought_back(owner, cells):
+    old = fetch(owner, "map").json
+    assert send(owner, "add", "photo", jpeg("red"), replace=1).json["board"]["cells"] == []
+    (binned,) = owner.get("/page/boards").json["bin"]
+    shelf = owner.post("/page/boards/bring-back", json={"id": binned["id"]}).json
+    assert (shelf["ready"], len(shelf["bin"]), fetch(owner, "map").json) == ([NAME], 2, old)
+
+
+def test_a_race_keeps_its_photo_when_a_new_one_takes_the_name(owner, table, cells):
+    owner.start("comet-race", board=NAME)
+    old, old_id = fetch(owner, "photo.jpg").data, table.game.view["board"]["photo"]
+    owner.post("/page/boards/remove", json={"name": NAME})
+    new_id = send(owner, "add", "photo", jpeg("red")).json["photo"]
+    assert fetch(owner, "photo.jpg", photo=old_id).data == old != fetch(owner, "photo.jpg", photo=new_id).data
+    save(owner, cells)
+    assert owner.post("/page/boards/apply", json={"name": NAME}).json["error"] == "board_not_in_play"
 
 
 def test_an_edit_reaches_the_game_in_one_step_that_undo_takes_back(guest, table, cells):

@@ -1,11 +1,21 @@
 import io
+import json
 import unicodedata
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 from PIL import Image
 
 from companion.errors import Refusal
 from companion.games.comet_race.boards import Boards
+from companion.games.comet_race.boards.reference_picture import Likeness
+
+
+def picture(size, grey):
+    file = io.BytesIO()
+    Image.new("RGB", size, (grey,) * 3).save(file, "PNG")
+    return file.getvalue()
 
 
 def test_built_in_boards_come_first(boards, town):
@@ -33,10 +43,72 @@ def test_positions_are_pixels_of_the_picture(boards, town, photo):
         boards.add("Other", photo, town | {"size": [2100, 2100]})
 
 
-def test_photo_alone_does_not_wipe_a_map(boards, town, photo):
-    boards.save("Ours", town)
-    with pytest.raises(Refusal, match="board_exists"):
-        boards.add("ours", photo)
+def test_nothing_is_replaced_unasked(boards, town, photo):
+    boards.add("Ours", photo)
+    for document in (None, town):
+        with pytest.raises(Refusal, match="board_exists"):
+            boards.add("ours", photo, document)
+
+
+def test_a_refused_replacement_changes_nothing(boards, town, photo):
+    boards.add("Ours", photo, town)
+    before = boards.export("Ours")
+    with pytest.raises(Refusal, match="picture_not_a_picture"):
+        boards.add("Ours", photo[:200], replace=True)
+    assert (boards.export("Ours"), boards.bin.contents()) == (before, [])
+
+
+def test_of_several_that_add_one_name_at_once_one_succeeds(town, tmp_path):
+    def add(colour):
+        with suppress(Refusal):
+            Boards(tmp_path).add(
+                "Ours", picture((420, 297), colour), town | {"cells": town["cells"][:colour]}
+            )
+            return colour
+
+    with ThreadPoolExecutor(4) as pool:
+        (winner,) = filter(None, pool.map(add, (10, 20, 30, 40)))
+    assert len(Boards(tmp_path).board("Ours").cells) == winner
+    assert Image.open(io.BytesIO(Boards(tmp_path).photo("Ours"))).getpixel((9, 9)) == (winner,) * 3
+
+
+def test_the_camera_gets_the_photo_that_a_race_began_with(boards, town, tmp_path):
+    """A race from before photos had ids has a document without one."""
+    races = {}
+    for grey in (50, 100, 150):
+        boards.add("Ours", picture((420, 297), grey), town, replace=True)
+        races.setdefault(json.dumps(boards.document("Ours")), boards.photo("Ours"))
+        races[json.dumps(boards.load("Ours"))] = boards.photo("Ours")
+    boards.delete("Ours")
+    assert {race: Likeness(tmp_path / "data", race)() for race in races} == races
+    assert len(races) == 4
+
+
+def test_a_board_keeps_its_fingerprint_and_its_races_under_a_new_name(boards, town, photo):
+    boards.add("Ours", photo, town)
+    before, race, jpeg = boards.fingerprint("Ours"), boards.load("Ours"), boards.photo("Ours")
+    boards.rename("Ours", "Ours 2")
+    assert (boards.stored(), boards.fingerprint("Ours 2")) == (["Ours 2"], before)
+    assert boards.photo_for("Ours", race["photo"]) == jpeg
+    next(boards.folder.glob("*.jpg")).write_bytes(jpeg[:700])
+    with pytest.raises(Refusal, match="picture_not_a_picture"):
+        boards.fingerprint("Ours 2")
+
+
+def test_a_big_photo_is_not_decoded_in_this_process(boards, monkeypatch):
+    big = picture((5200, 400), 90)
+    monkeypatch.setattr(Image.Image, "load", None)
+    boards.add("Big", big)
+    assert boards.board("Big").size == (2600, 200)
+    with pytest.raises(Refusal, match="picture_not_a_picture"):
+        boards.add("Cut", big[:200])
+
+
+def test_a_photo_loses_its_metadata(boards):
+    file = io.BytesIO()
+    Image.new("RGB", (300, 200)).save(file, "JPEG", comment="a home address")
+    boards.add("Ours", file.getvalue())
+    assert b"address" not in boards.photo("Ours")
 
 
 @pytest.mark.parametrize("name", ["../../up", "a/b\\c", "Bàn của Nguyễn", "年獸", "CON", "."])
@@ -56,7 +128,7 @@ def test_export_carries_the_photo_to_another_table(boards, town, photo, tmp_path
     boards.add("Ours", photo, town)
     other = Boards(tmp_path / "other")
     assert other.import_file(boards.export("Ours")) == "Ours"
-    assert other.load("Ours") == boards.load("Ours") and other.photo("Ours")
+    assert other.load("Ours") == boards.load("Ours") and other.photo("Ours") == boards.photo("Ours")
     with pytest.raises(Refusal, match="board_exists"):
         other.import_file(boards.export("Ours"))
     assert other.import_file(boards.export("comet-town"), "Copy") in other.names()

@@ -1,29 +1,40 @@
-"""The shelf of boards and the map editor. Guests may look and print; changes are the owner's."""
+"""The shelf of boards and the map editor."""
 
-import hashlib
 import threading
-from typing import Any, cast
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 from flask import Blueprint, Response, request
 
 from companion.errors import Malformed, Refusal
 from companion.games.comet_race.boards import Boards
-from companion.games.comet_race.boards.amending import amendments
-from companion.games.comet_race.boards.mapfile import LARGEST_FILE, write_map
-from companion.games.comet_race.boards.shelf import BUILT_IN, LONGEST_NAME, MOST_BOARDS
+from companion.games.comet_race.boards.actions import (
+    AddBoard,
+    ApplyMap,
+    BringBackBoard,
+    ImportBoard,
+    RemoveBoard,
+    SaveMap,
+    boards_of,
+    map_version,
+)
+from companion.games.comet_race.boards.mapfile import LARGEST_FILE
+from companion.games.comet_race.boards.photos import cells_in
+from companion.games.comet_race.boards.shelf import BUILT_IN, LONGEST_NAME, MOST_BOARDS, photo_id
 from companion.games.comet_race.rules import RULES
-from companion.games.comet_race.rules.board_format import MOST_CELLS, problems, read_draft
+from companion.games.comet_race.rules.board import Board
+from companion.games.comet_race.rules.board_format import MOST_CELLS, problems, read_draft, write_board
 from companion.wording import explain
 from web.context import station
-from web.guards import guests_only, owner_only
+from web.guards import do, guests_only, owner_only
 from web.inputs import LARGEST_PHOTO, download, field, upload
 from web.table_json import table_json
 
 routes = Blueprint("boards", __name__, url_prefix="/page/boards")
 
 _LAYOUTS = {"a3": ("a3", None), "a4": ("a4", None), "tiles": ("a4", 2)}
-_editing = threading.Lock()
-_printing = threading.Lock()
+_heavy_work = threading.Lock()
 
 
 @routes.get("")
@@ -32,7 +43,8 @@ def shelf() -> dict[str, Any]:
     ready = [name for name in _boards().names() if name not in BUILT_IN]
     limits = {"boards": MOST_BOARDS, "cells": MOST_CELLS, "name": LONGEST_NAME}
     sizes = {"photo": LARGEST_PHOTO // 10**6, "file": LARGEST_FILE // 10**6}
-    return {"ready": ready, "drafts": _boards().drafts(), "limits": limits | sizes}
+    binned = [{"id": each.id, "name": each.name, "at": each.at} for each in _boards().bin.contents()]
+    return {"ready": ready, "drafts": _boards().drafts(), "bin": binned, "limits": limits | sizes}
 
 
 @routes.get("/map")
@@ -44,7 +56,9 @@ def board_map() -> dict[str, Any]:
 @routes.get("/photo.jpg")
 @guests_only
 def photo() -> Response:
-    jpeg = _boards().photo(_name())
+    """`photo` is the id in a game's copy of the map, which may be empty. Without it, the board's present photo."""
+    wanted = request.args.get("photo")
+    jpeg = _boards().photo(_name()) if wanted is None else _boards().photo_for(_name(), wanted)
     if jpeg is None:
         raise Refusal("not_found")
     response = Response(jpeg, mimetype="image/jpeg", headers={"Cache-Control": "private, no-cache"})
@@ -56,84 +70,90 @@ def photo() -> Response:
 @routes.get("/print.pdf")
 @guests_only
 def pdf() -> Response:
-    """One at a time, since a sheet takes about 200 MB to draw."""
     layout = request.args.get("layout", "a3")
     if layout not in _LAYOUTS:
         raise Malformed("bad_request", field="layout", expected=" | ".join(_LAYOUTS))
-    if not _printing.acquire(blocking=False):
-        raise Refusal("too_busy")
-    try:
+    with _one_at_a_time():
         return download(_boards().pdf(_name(), *_LAYOUTS[layout]), "board.pdf", "application/pdf")
-    finally:
-        _printing.release()
+
+
+@routes.get("/cells")
+@guests_only
+def found_cells() -> dict[str, Any]:
+    """The cells that the board's photo shows, for the editor to begin with. Nothing is stored."""
+    board, jpeg = _boards().board(_name()), _boards().photo(_name())
+    with _one_at_a_time():
+        cells = cells_in(jpeg) if jpeg else {}
+    return {"cells": write_board(Board(board.name, cells, board.size)).get("cells", [])}
 
 
 @routes.get("/export")
-@guests_only
+@owner_only
 def export() -> Response:
     return download(_boards().export(_name()), "board.json", "application/json")
 
 
 @routes.post("/add")
-@owner_only
+@guests_only
 def add() -> dict[str, Any]:
-    with upload("photo", LARGEST_PHOTO) as data, _editing:
-        _boards().add(_name(), data)
-        return _map_json(_name())
+    with upload("photo", LARGEST_PHOTO) as data:
+        return _map_json(do(AddBoard(_name(), data, _replace())))
 
 
 @routes.post("/import")
-@owner_only
+@guests_only
 def import_board() -> dict[str, Any]:
-    with upload("board", LARGEST_FILE) as data, _editing:
-        return _map_json(_boards().import_file(data, _name().strip() or None))
+    with upload("board", LARGEST_FILE) as data:
+        return _map_json(do(ImportBoard(_name().strip() or None, data, _replace())))
 
 
 @routes.post("/save")
-@owner_only
+@guests_only
 def save() -> dict[str, Any]:
-    """`version` is that of the map which was edited, so that two phones cannot undo each other's work."""
-    name = field("name", str)
-    with _editing:
-        stored = _boards().document(name)
-        if field("version", str) != _version(stored):
-            raise Refusal("board_changed")
-        _boards().save(name, stored | {"cells": field("cells", list)})
-        return _map_json(name)
+    return _map_json(do(SaveMap(field("name", str), field("cells", list), field("version", str))))
 
 
 @routes.post("/remove")
-@owner_only
+@guests_only
 def remove() -> dict[str, Any]:
-    with _editing:
-        _boards().delete(field("name", str))
+    do(RemoveBoard(field("name", str)))
+    return shelf()
+
+
+@routes.post("/bring-back")
+@guests_only
+def bring_back() -> dict[str, Any]:
+    do(BringBackBoard(field("id", str)))
     return shelf()
 
 
 @routes.post("/apply")
 @guests_only
 def apply() -> dict[str, Any]:
-    """Corrects the game on the table to the stored map, in one step that one undo takes back."""
-    table, edited = station().table, read_draft(_boards().load(field("name", str)))
-    with table.lock:
-        played = table.game.view.get("board", {})
-        if played.get("name") != edited.name:
-            raise Refusal("board_not_in_play", name=edited.name)
-        if moves := amendments(read_draft(played), edited):
-            table.moves([(0, words) for words in moves], "phone")
-        return table_json(station(), table.now)
+    return table_json(station(), do(ApplyMap(field("name", str))))
+
+
+@contextmanager
+def _one_at_a_time() -> Iterator[None]:
+    """For work that takes seconds and much memory: a sheet takes about 200 MB to draw."""
+    if not _heavy_work.acquire(blocking=False):
+        raise Refusal("too_busy")
+    try:
+        yield
+    finally:
+        _heavy_work.release()
 
 
 def _boards() -> Boards:
-    return cast(Boards, station().table.shelves["board"])
+    return boards_of(station())
 
 
 def _name() -> str:
     return request.args.get("name", "")
 
 
-def _version(document: dict[str, Any]) -> str:
-    return hashlib.sha256(write_map(document)).hexdigest()[:16]
+def _replace() -> bool:
+    return request.args.get("replace", "").lower() in ("1", "true", "yes")
 
 
 def _map_json(name: str) -> dict[str, Any]:
@@ -145,5 +165,6 @@ def _map_json(name: str) -> dict[str, Any]:
         }
         for problem in problems(read_draft(document))
     ]
-    photo = _boards().photo(name) is not None
-    return {"board": document, "version": _version(document), "problems": found, "photo": photo}
+    jpeg = _boards().photo(name)
+    photo = jpeg and photo_id(jpeg)
+    return {"board": document, "version": map_version(_boards(), name), "problems": found, "photo": photo}

@@ -1,6 +1,6 @@
 // The map being edited. Every change is shown at once and saved behind it, one request at a time.
 import { Refused, get, post, trying } from "/static/api.js";
-import { toast } from "/static/store.js";
+import { store, toast } from "/static/store.js";
 import { useEffect, useMemo, useState } from "/static/vendor/htm-preact.js";
 import { outline } from "./edits.js";
 import { query } from "./files.js";
@@ -13,6 +13,8 @@ class Draft {
   past = [];
   unsaved = false;
   failure = "";
+  searching = false;
+  found = 0; // how many cells were found in the photo
   #sending = false;
   #unanswered = new Set();
 
@@ -29,7 +31,26 @@ class Draft {
     this.redraw();
   }
 
-  load = trying(async () => this.#begin(await this.#fetch()));
+  load = trying(async () => {
+    const stored = await this.#fetch();
+    this.searching = Boolean(stored.photo) && stored.board.cells.length === 0;
+    this.#begin(stored);
+    if (this.searching) await this.#findCells();
+  });
+
+  /** Begins the map with the cells that the photo shows, unless someone has begun it by hand meanwhile. */
+  async #findCells() {
+    try {
+      const { cells } = await get(`/page/boards/cells?${query(this.name)}`);
+      if (cells.length > 0 && this.cells.length === 0) {
+        this.found = cells.length;
+        this.change(cells);
+      }
+    } finally {
+      this.searching = false;
+      this.redraw();
+    }
+  }
 
   change(cells, past = [...this.past, this.cells]) {
     Object.assign(this, { cells, past, unsaved: true });
@@ -74,8 +95,10 @@ export function useDraft(name) {
   const [, setCount] = useState(0);
   const draft = useMemo(() => new Draft(name, () => setCount((count) => count + 1)), [name]);
   useEffect(() => {
+    if (!draft.stored) draft.load();
+  }, [draft, store.about.joined]);
+  useEffect(() => {
     const warn = (event) => draft.unsaved && event.preventDefault();
-    draft.load();
     addEventListener("beforeunload", warn);
     return () => removeEventListener("beforeunload", warn);
   }, [draft]);

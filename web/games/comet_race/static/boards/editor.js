@@ -4,14 +4,15 @@ import { change, trying, useFetched } from "/static/api.js";
 import { Tile } from "../pieces.js";
 import { _ } from "/static/i18n.js";
 import { toast } from "/static/store.js";
-import { html, useState } from "/static/vendor/htm-preact.js";
+import { html, useEffect, useState } from "/static/vendor/htm-preact.js";
 import { useDraft } from "./draft.js";
-import { areLinked, changed, erased, freeId, linked, named, outline } from "./edits.js";
+import { areLinked, changed, erased, freeId, inserted, linked, named, outline } from "./edits.js";
 import { Files } from "./files.js";
 import { Photo } from "./photo.js";
 
 const ON_PIN = 16; // pixels, where a tap beside a cell means something else
 const NEAR_PIN = 30;
+const ON_ROAD = 0.12;
 
 const tools = () => ({
   track: [_("Track"), _("Tap each cell in turn. Tap a marked cell to join the road to it, or to start a new road from it.")],
@@ -26,7 +27,7 @@ const TAPS = {
     const hit = nearest(cells, ON_PIN)?.id;
     if (hit === undefined) {
       const id = freeId(cells);
-      const more = [...cells, { id, kind: "plain", ...spot, links: [] }];
+      const more = inserted([...cells, { id, kind: "plain", ...spot, links: [] }], id, ON_ROAD);
       return [id, chosen ? linked(more, chosen, id) : more];
     }
     if (hit === chosen) return [null];
@@ -53,7 +54,8 @@ function Palette({ cells, cell, onKind }) {
 /** A game keeps the map that it began with, so the two can drift apart. */
 function InPlay({ draft, table }) {
   const { board } = table.view;
-  if (board?.name !== draft.stored.board.name || !board.mapped || outline(board.cells) === outline(draft.cells)) return null;
+  const otherPhoto = board?.photo && board.photo !== (draft.stored.photo ?? "none");
+  if (board?.name !== draft.stored.board.name || otherPhoto || !board.mapped || outline(board.cells) === outline(draft.cells)) return null;
   const apply = trying(async () => (await change("/page/boards/apply", { name: draft.name }), (location.hash = "")));
   return html`<section class="note ask">
     <p>${_("The game on the table has another version of this map.")}</p>
@@ -70,6 +72,11 @@ export function Editor({ name, table }) {
   const [tool, setTool] = useState("track");
   const [wanted, setChosen] = useState(null);
   const { cells, stored } = draft;
+  useEffect(() => {
+    if (!draft.found) return;
+    setTool("kinds");
+    setChosen(draft.cells[0].id);
+  }, [draft.found]);
   if (!stored?.board.size || !shelf) return html`<a class="button" href="#boards">‹ ${_("Boards")}</a>`;
   const cell = cells.find(({ id }) => id === wanted);
   const chosen = cell?.id;
@@ -92,7 +99,7 @@ export function Editor({ name, table }) {
     <div class="row tools" role="group" aria-label=${_("Tools")}>
       ${Object.entries(tools()).map(([id, [label]]) => html`<button data-tool=${id} aria-pressed=${String(id === tool)} onClick=${() => takeUp(id)}>${label}</button>`)}
     </div>
-    <p class="hint">${tools()[tool][1]}</p>
+    <p class="hint">${draft.searching ? _("Looking for the cells…") : tools()[tool][1]}</p>
     <${Photo} stored=${stored} cells=${cells} chosen=${chosen} follow=${tool === "kinds"} onTap=${tap}>
       <button aria-label=${_("Undo")} disabled=${!draft.past.length} onClick=${undo}>↶</button>
       ${tool === "track" && html`<button disabled=${!cell} onClick=${() => setChosen(null)}>${_("End the road")}</button>`}
@@ -100,6 +107,7 @@ export function Editor({ name, table }) {
     <//>
     ${draft.failure && html`<p class="note bad" role="alert">${draft.failure}<button onClick=${draft.save}>${_("Save")}</button></p>`}
     ${tool === "kinds" && cell && html`<${Palette} cells=${cells} cell=${cell} onKind=${pickKind} />`}
+    ${draft.found > 0 && html`<p class="note found">${_("{count} cells were found in the photo. Compare the yellow roads with the board: Track adds a missing cell, and Links mends a road.", { count: draft.found })}</p>`}
     <${InPlay} draft=${draft} table=${table} />
     ${stored.problems.length
       ? html`<section class="note problems"><h3>${_("Still to do")}</h3><ul>${stored.problems.map(({ text }) => html`<li>${text}</li>`)}</ul></section>`

@@ -12,6 +12,23 @@ export function linked(cells, one, other, joined = true) {
   });
 }
 
+/** A new cell that is put on a road, within that share of its length from it, goes between that road's two cells. */
+export function inserted(cells, id, reach) {
+  const { x, y } = cells.find((cell) => cell.id === id);
+  for (const one of cells) {
+    for (const other of cells.filter((cell) => one.links.includes(cell.id))) {
+      const [across, down] = [other.x - one.x, other.y - one.y];
+      const length = Math.hypot(across, down);
+      const along = ((x - one.x) * across + (y - one.y) * down) / length;
+      const beside = Math.abs((x - one.x) * down - (y - one.y) * across) / length;
+      if (along > 0 && along < length && beside < reach * length) {
+        return linked(linked(linked(cells, one.id, other.id, false), one.id, id), id, other.id);
+      }
+    }
+  }
+  return cells;
+}
+
 /** A cell taken out of the middle of a road leaves the road whole. */
 export function erased(cells, id) {
   const { links } = cells.find((cell) => cell.id === id);

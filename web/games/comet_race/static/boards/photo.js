@@ -1,7 +1,8 @@
 // The photo with the map over it, to be scrolled, zoomed and tapped. Cells keep their size on the screen.
-import { Roads, photoOf, tapped } from "../board.js";
+import { Roads, tapped } from "../board.js";
 import { lookOf, picture } from "../pieces.js";
 import { _ } from "/static/i18n.js";
+import { query } from "./files.js";
 import { html, useLayoutEffect, useRef, useState } from "/static/vendor/htm-preact.js";
 
 const ZOOMS = [1, 2, 3, 5];
@@ -38,7 +39,7 @@ export function Photo({ stored, cells, chosen, follow, onTap, children }) {
   return html`<div class="easel ${follow ? "low" : ""}">
     <div class="pane" ref=${pane} tabindex="0" role="group" aria-label=${_("Board")}>
       <svg viewBox="0 0 ${size[0]} ${size[1]}" width=${width} height=${size[1] / unit} role="img" aria-label=${name} onClick=${tap}>
-        ${stored.photo && html`<image href=${photoOf(name)} width=${size[0]} height=${size[1]} />`}
+        ${stored.photo && html`<image href=${`/page/boards/photo.jpg?${query(name)}&photo=${stored.photo}`} width=${size[0]} height=${size[1]} />`}
         <g class="casing"><${Roads} cells=${cells} width=${7 * unit} /></g><${Roads} cells=${cells} width=${3.5 * unit} />
         ${cells.map(
           ({ id, kind, x, y }) => html`<g key=${id} class="pin ${lookOf(kind)} ${id === chosen ? "chosen-pin" : ""}" data-cell=${id} transform="translate(${x} ${y}) scale(${unit})">
