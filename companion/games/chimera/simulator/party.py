@@ -17,7 +17,7 @@ from companion.games.chimera.rules.bidding import BIDS, SEATS
 from companion.games.chimera.rules.cards import Cards, card_words
 from companion.games.chimera.rules.hand import DEALT, Hand
 from companion.games.chimera.rules.match import Match
-from companion.games.chimera.rules.scoring import Sheet
+from companion.games.chimera.rules.sheet import Row
 from companion.games.chimera.simulator import layout
 from companion.games.chimera.simulator.hands import Card, choose_play, shuffled_deck
 from companion.simulator.arms import Arm
@@ -72,7 +72,7 @@ class Deed:
 @dataclass(frozen=True)
 class PlayedHand:
     hand: Hand
-    sheet: Sheet
+    sheet: Row
     moves: tuple[tuple[int, Words], ...]
     """All of them, with the bids and passes."""
     deeds: tuple[Deed, ...]

@@ -33,7 +33,7 @@ _POKER_READING, _TAUGHT_READING = 0.3, 2.0
 class Entered:
     """What the companion has of a hand."""
 
-    points: list[int] | None
+    points: tuple[int, ...] | None
     """None if it has not scored the hand, or has made several hands of it."""
     plays: tuple[Play, ...]
     questions: tuple[Question, ...]
