@@ -21,7 +21,7 @@ import numpy as np
 from benchmarks import photos
 from benchmarks.board_scenes import Board, Scene, Setting, from_photo, with_shops
 from companion.games.comet_race.boards import Boards
-from vision.board import BoardReader, BoardReading, Look, SeenToken
+from vision.board import BoardReader, BoardReading, SeenToken, TokenColour
 from vision.dice import DiceReader
 from vision.imaging.pictures import decode_picture
 
@@ -100,9 +100,9 @@ def _nearest(finds: list[SeenToken], foot: tuple[float, float], reach: float) ->
     return min(near, key=lambda find: math.dist((find.x, find.y), foot), default=None)
 
 
-def shown(reader: BoardReader, setting: Setting) -> dict[str, Look]:
+def shown(reader: BoardReader, setting: Setting) -> dict[str, TokenColour]:
     """The set-up: each token's look, from the first scene in which it stands apart and is seen."""
-    looks: dict[str, Look] = {}
+    looks: dict[str, TokenColour] = {}
     for _ in range(5):
         scene = setting.scene(crowded=False, hands=False)
         finds = list(reader.read(scene.frame).tokens)

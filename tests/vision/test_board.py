@@ -14,7 +14,7 @@ from benchmarks.board import judged, our_board, shown
 from benchmarks.board_scenes import Setting
 from training.common import clutter
 from training.common.paint import filled, placement, projected, stamp
-from vision.board import SAME_LOOK, BoardReader, look_distance
+from vision.board import SAME_COLOUR, BoardReader, colour_distance
 from vision.dice import DiceReader
 
 INKS = {
@@ -107,7 +107,7 @@ def test_tokens_are_known_again_in_dim_warm_light_and_strangers_are_left_out(boa
     dusk = np.linspace(0.45, 0.8, 1280)[:, None] * (0.7, 0.9, 1.1)
     reading = reader.read((camera(with_discs(board, moved))[0] * dusk).astype(np.uint8), known)
     assert {token.known: token.cell for token in reading.tokens} == {name: moved[name] for name in known}
-    assert all(look_distance(token.look, known[token.known]) < SAME_LOOK for token in reading.tokens)
+    assert all(colour_distance(token.look, known[token.known]) < SAME_COLOUR for token in reading.tokens)
     assert reading.sure
 
 

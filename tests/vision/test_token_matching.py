@@ -2,10 +2,10 @@
 
 import pytest
 
-from vision.board.looks import colour_word, look_of
+from vision.board.colours import colour_of, colour_word
 from vision.board.token_matching import identified
 
-RED, ORANGE, BLUE = look_of(40, 35, 205), look_of(30, 120, 235), look_of(200, 90, 25)
+RED, ORANGE, BLUE = colour_of(40, 35, 205), colour_of(30, 120, 235), colour_of(200, 90, 25)
 
 
 def test_each_known_token_is_given_once_and_a_stranger_never():

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from vision.board.looks import Look
+from vision.board.colours import TokenColour
 from vision.board.readings import SeenToken
 from vision.board.token_matching import identified
 
@@ -35,7 +35,7 @@ def any_tokens(candidates: Sequence[Candidate]) -> Verdict:
     return tokens, doubted
 
 
-def known_tokens(candidates: Sequence[Candidate], known: Mapping[str, Look]) -> Verdict:
+def known_tokens(candidates: Sequence[Candidate], known: Mapping[str, TokenColour]) -> Verdict:
     """A known look vouches for a faint find, and strangers matter only while a known token is missing."""
     names, unclear = identified(
         [each.token.look for each in candidates], [each.token.confidence for each in candidates], known

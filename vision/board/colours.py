@@ -1,33 +1,55 @@
-"""Measures a token's colour. Pixels come as rows of blue, green and red."""
+"""How a token is known again, and what its colour is called. Importing this does not load OpenCV."""
 
-import numpy as np
+import colorsys
+import math
 
-from vision.scenes.observations import Frame
+TokenColour = tuple[float, ...]
+"""A token's colour with the room's light taken out: two numbers for its tint, and one for its lightness."""
 
-Colour = tuple[float, float, float]
+SAME_COLOUR = 1.0
+"""Two sightings of one token are nearer than this, by `colour_distance`."""
+
+COLOURS = ("red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "black", "grey", "white")
+
+_HUES = (
+    (14, "red"),
+    (39, "orange"),
+    (70, "yellow"),
+    (172, "green"),
+    (255, "blue"),
+    (305, "purple"),
+    (342, "pink"),
+)
+_FLOOR = 24
+"""Keeps the tint of a nearly black thing, which is mostly noise, near to neutral."""
 
 
-def token_colour(own: Frame, weights: Frame, around: Frame, around_empty: Frame) -> Colour:
-    """As it would be in the light of the board's picture, judging by the bare board around it."""
-    blue, green, red = (_main_colour(own, weights) / _light(around, around_empty)).tolist()
-    return blue, green, red
+def colour_of(blue: float, green: float, red: float) -> TokenColour:
+    """From a colour in which the board's white is about 230."""
+    brightest = max(blue, green, red) + _FLOOR
+    return (
+        round((red - (green + blue) / 2) / brightest / 0.26, 3),
+        round(0.87 * (green - blue) / brightest / 0.22, 3),
+        round(math.log(brightest) / 0.8, 3),
+    )
 
 
-def _main_colour(colours: Frame, weights: Frame) -> Frame:
-    """The commonest tint, as it shows where it is well lit."""
-    weights = np.sqrt(weights)
-    lightness = colours.max(1, keepdims=True) + 30
-    traits = np.c_[colours / lightness, 0.3 * np.log(lightness)]
-    squares = (traits**2).sum(1)
-    alike = np.exp((2 * traits @ traits.T - squares - squares[:, None]) / 0.03) * weights
-    members = alike[alike.sum(1).argmax()] * lightness[:, 0] ** 2
-    return np.asarray(members @ colours / members.sum())
+def colour_distance(one: TokenColour, other: TokenColour) -> float:
+    return math.dist(one, other)
 
 
-def _light(seen: Frame, empty: Frame) -> float:
-    """How bright the bare board is here, against its picture. The token's own shadow is left out."""
-    if len(seen) < 4:
-        return 1
-    now, before = seen.sum(1) + 20, empty.sum(1) + 20
-    ratios = np.sort((now / before)[before >= np.sort(before)[len(before) // 2]])
-    return min(max(float(ratios[int(0.7 * len(ratios))]), 0.3), 1.8)
+def colour_word(blue: float, green: float, red: float) -> str:
+    """From a colour in which the board's white is about 230."""
+    hue, saturation, value = colorsys.rgb_to_hsv(red / 230, green / 230, blue / 230)
+    hue *= 360
+    cream = 15 < hue < 65 and saturation < 0.36 and value > 0.7
+    if value < 0.17 or (value < 0.36 and saturation * value < 0.13):
+        return "black"
+    if saturation < 0.2 or cream:
+        return "white" if value > 0.52 else "grey"
+    word = next((word for limit, word in _HUES if hue < limit), "red")
+    if word == "orange" and value < 0.55:
+        return "brown"
+    if word == "red" and saturation < 0.48 and value > 0.7:
+        return "pink"
+    return "purple" if word == "pink" and value < 0.42 else word

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from vision.board.closeups import Closeups, look_closely
-from vision.board.colours import Colour, token_colour
+from vision.board.colour_sampling import Colour, token_colour
+from vision.board.colours import SAME_COLOUR, colour_distance, colour_of
 from vision.board.light import Pair
-from vision.board.looks import SAME_LOOK, look_distance, look_of
 from vision.board.net import BLOCK, BOARD, COVER, SMALL, TOKEN, Maps, block_centres
 from vision.board.spots import spots_in
 from vision.scenes.observations import Frame
@@ -94,7 +94,7 @@ def _one_each(finds: list[Find]) -> list[Find]:
 
 def _same(one: Find, other: Find) -> bool:
     gap = min(abs(one.foot - other.foot), abs(one.middle - other.middle)) / max(one.width, other.width)
-    alike = look_distance(look_of(*one.colour), look_of(*other.colour)) < 0.8 * SAME_LOOK
+    alike = colour_distance(colour_of(*one.colour), colour_of(*other.colour)) < 0.8 * SAME_COLOUR
     return gap < 0.25 or (
         alike and (gap < 0.65 or (gap < 1.4 and (_is_head(one, other) or _is_head(other, one))))
     )

@@ -7,11 +7,11 @@ from types import MappingProxyType
 import numpy as np
 
 from vision.board.choosing import LIKELY, Candidate, any_tokens, known_tokens
+from vision.board.colours import TokenColour, colour_of, colour_word
 from vision.board.finds import Find
 from vision.board.fitting import Fit
 from vision.board.geometry import corners, moved, resized, shifting
 from vision.board.light import balanced, whitened
-from vision.board.looks import Look, colour_word, look_of
 from vision.board.net import BLOCK
 from vision.board.readings import BoardReading, SeenToken, TokenDoubt
 from vision.board.registration import Registration
@@ -52,12 +52,12 @@ class BoardReader:
         self._registration = Registration(whitened(balanced(small)), (side * scale) ** 2)
         self._surveyor = Surveyor(any_size=not cells)
 
-    def read(self, frame: Frame, known: Mapping[str, Look] | None = None) -> BoardReading:
+    def read(self, frame: Frame, known: Mapping[str, TokenColour] | None = None) -> BoardReading:
         """`known` has the looks of the tokens in play, by any keys. Then only those are reported, each once."""
         return self.read_with_dice(frame, DiceReading(), known)[0]
 
     def read_with_dice(
-        self, frame: Frame, dice: DiceReading, known: Mapping[str, Look] | None = None
+        self, frame: Frame, dice: DiceReading, known: Mapping[str, TokenColour] | None = None
     ) -> tuple[BoardReading, DiceReading]:
         """Like `read`, checked against the same frame's dice: no die is a token, and printed dice are dropped."""
         registered = self._registration.find(frame)
@@ -94,7 +94,7 @@ class BoardReader:
         on_picture = fit.to_picture(np.array([[find.foot.real, find.foot.imag]]))
         cell, unclear = self._track.cell_at(moved(np.linalg.inv(self._to_small), on_picture)[0])
         x, y = _in_frame(find.foot, fit)
-        token = SeenToken(colour_word(*find.colour), x, y, cell, look_of(*find.colour), find.confidence)
+        token = SeenToken(colour_word(*find.colour), x, y, cell, colour_of(*find.colour), find.confidence)
         return Candidate(token, unclear, matters=cell is not None or unclear or not self._track.names)
 
     def _hidden(self, survey: Survey, fit: Fit) -> frozenset[str]:

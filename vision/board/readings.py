@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from vision.board.looks import Look
+from vision.board.colours import TokenColour
 
 Point = tuple[float, float]
 
@@ -10,13 +10,13 @@ Point = tuple[float, float]
 @dataclass(frozen=True)
 class SeenToken:
     colour: str
-    """One of `vision.board.looks.COLOURS`. Two tokens may share a word: tell them apart by `look`."""
+    """One of `vision.board.colours.COLOURS`. Two tokens may share a word: tell them apart by `look`."""
     x: float
     y: float
     """The middle of its foot."""
     cell: str | None
     """None without a map, or off the track."""
-    look: Look
+    look: TokenColour
     confidence: float = 1.0
     known: str | None = None
     """Its key among the known looks, if the reader was given any."""
@@ -29,6 +29,24 @@ class TokenDoubt:
     x: float
     y: float
     cell: str | None
+
+
+@dataclass(frozen=True)
+class SeenCrate:
+    x: float
+    y: float
+    """The middle of what shows of it."""
+    place: Point
+    width: float
+    """Where it lies and how wide it is, in pixels of the board's picture."""
+    look: TokenColour
+    confidence: float = 1.0
+    heaped: bool = False
+    """It lies on or under others, so there may be more than were found."""
+    in_picture: bool = False
+    """The board's picture shows the same there: it was photographed with this crate on, or this is printed."""
+    paths: tuple[tuple[str, float], ...] = ()
+    """The cells around it, each with how many steps away it is along what is printed on the board."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +63,12 @@ class BoardReading:
     doubts: tuple[TokenDoubt, ...] = ()
     missing: frozenset[str] = frozenset()
     """The known tokens that were not seen: hidden, in someone's hand or out of the game."""
+    crates: tuple[SeenCrate, ...] = ()
+    """`ShopLayout.count` turns these, and the next two, into a number or a doubt for each shop."""
+    crate_doubts: tuple[SeenCrate, ...] = ()
+    """Things that may or may not be crates. The likelier ones are among `crates` too."""
+    blind_spots: tuple[Point, ...] = ()
+    """Points of the board's picture where a crate could lie unseen: behind a figure, under a hand, in glare."""
 
     @property
     def found(self) -> bool:

@@ -5,18 +5,18 @@ from itertools import permutations
 
 import numpy as np
 
-from vision.board.looks import SAME_LOOK, Look
+from vision.board.colours import SAME_COLOUR, TokenColour
 from vision.scenes.observations import Frame
 
-_ALIKE, _FURTHEST = 1.3 * SAME_LOOK, 2.1 * SAME_LOOK
+_ALIKE, _FURTHEST = 1.3 * SAME_COLOUR, 2.1 * SAME_COLOUR
 """Among a few known tokens a poor likeness will do, but between these two it is doubted."""
-_CLEAR = 0.3 * SAME_LOOK
+_CLEAR = 0.3 * SAME_COLOUR
 _FAINTNESS = 1.5
 """How much it counts against a find that it may not be a token at all."""
 
 
 def identified(
-    looks: Sequence[Look], confidences: Sequence[float], known: Mapping[str, Look]
+    looks: Sequence[TokenColour], confidences: Sequence[float], known: Mapping[str, TokenColour]
 ) -> tuple[dict[int, str], set[int]]:
     """Which finds are which known token, each at most once, and the finds that could be named otherwise."""
     names, shown, seen = list(known), np.array(list(known.values())), np.reshape(looks, (-1, 3))

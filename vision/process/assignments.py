@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from vision.board.looks import Look
+from vision.board.colours import TokenColour
 from vision.process.messages import Area, SceneReader
 
 
@@ -31,13 +31,13 @@ class Cards:
 
 @dataclass(frozen=True)
 class BoardGame:
-    """Tokens on a board, a die, and cards on one spot. Its scenes are `BoardSight`s."""
+    """Tokens on a board, a die, and cards on one spot. Its scenes are `BoardGameReading`s."""
 
     picture: Callable[[], bytes] | None
     """Gives a JPEG of the empty board. None to look for no board."""
     cells: tuple[tuple[str, tuple[float, float]], ...]
     """Each cell's name, and its centre in the picture."""
-    tokens: tuple[tuple[str, Look], ...]
+    tokens: tuple[tuple[str, TokenColour], ...]
     """A key and a look for each token in play. With none, every token is reported."""
     dice: bool
     spot: Area
@@ -45,6 +45,6 @@ class BoardGame:
     """A taught deck's file. It need not exist, and is read again whenever it changes."""
 
     def reader(self) -> SceneReader:
-        from vision.scenes.board_scene import BoardScene
+        from vision.scenes.board_game import BoardGameReader
 
-        return BoardScene(self)
+        return BoardGameReader(self)

@@ -10,7 +10,7 @@ from vision.imaging.boxes import centre, contains, shift
 from vision.imaging.changes import changes, log_light
 from vision.imaging.pictures import to_jpeg
 from vision.process.messages import Area
-from vision.scenes.board_sight import SpotCard, box_gap
+from vision.scenes.board_game_reading import SpotCard, box_gap
 from vision.scenes.observations import Box, Frame
 from vision.taught import Deck, DeckError, Outline, TaughtReader, card_outlines
 

@@ -9,7 +9,7 @@ from companion.storage.preferences import Area
 from companion.storage.textfiles import folded
 from companion.table.game import Game
 from companion.watch.reading_json import cards_json, dice_json, joined_json, no_meaning, tokens_json
-from vision.scenes.board_sight import BoardSight, on_board
+from vision.scenes.board_game_reading import BoardGameReading, on_board
 from vision.scenes.observations import CardReading, Doubt, SeenCard
 
 COMET = "comet_"
@@ -24,7 +24,7 @@ def card_of(face: str | None) -> str | None:
     return label if label in CARDS else None
 
 
-def sight_json(sight: BoardSight, scale: float) -> dict[str, Any]:
+def sight_json(sight: BoardGameReading, scale: float) -> dict[str, Any]:
     """Part of the object that `see` prints."""
     named = tuple(SeenCard(card.face, card.confidence, card.box) for card in sight.cards if card.face)
     unread = tuple(Doubt(card.box, card.guesses) for card in sight.cards if not card.face)
@@ -33,7 +33,7 @@ def sight_json(sight: BoardSight, scale: float) -> dict[str, Any]:
     return joined_json(cards, tokens_json(sight.board, scale), dice_json(sight.dice, scale))
 
 
-def marks_json(sight: BoardSight, game: Game, spot: Area) -> dict[str, Any]:
+def marks_json(sight: BoardGameReading, game: Game, spot: Area) -> dict[str, Any]:
     """For the set-up page: the board as it was registered, whose token is where, the die and the card spot."""
     board, drawn, names = sight.board, game.view["board"], game.lineup.names
     cells = drawn["cells"] if board.found else ()

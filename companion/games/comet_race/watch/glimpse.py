@@ -7,7 +7,7 @@ from functools import cached_property
 from vision.board import SeenToken, TokenDoubt
 from vision.imaging.boxes import centre
 from vision.process.messages import Sighting, Visit
-from vision.scenes.board_sight import BoardSight
+from vision.scenes.board_game_reading import BoardGameReading
 from vision.scenes.observations import Box
 
 _BUMP = 0.01
@@ -20,12 +20,12 @@ _REACHED = 0.2
 @dataclass(frozen=True)
 class Glimpse:
     sighting: Sighting
-    before: BoardSight | None
+    before: BoardGameReading | None
     number: int
 
     @property
-    def sight(self) -> BoardSight:
-        sight: BoardSight = self.sighting.scene
+    def sight(self) -> BoardGameReading:
+        sight: BoardGameReading = self.sighting.scene
         return sight
 
     @property

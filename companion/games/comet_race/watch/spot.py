@@ -6,7 +6,7 @@ from companion.games.base import Words
 from companion.games.comet_race.watch.describing import card_of
 from companion.games.comet_race.watch.glimpse import Glimpse
 from vision.imaging.boxes import shift
-from vision.scenes.board_sight import SpotCard, box_gap
+from vision.scenes.board_game_reading import SpotCard, box_gap
 
 _UNMOVED, _NUDGED, _UNMOVED_IF_COVERED, _STILL_THERE = 0.025, 0.06, 0.2, 0.5
 """In card lengths."""

@@ -8,7 +8,7 @@ from companion.games.comet_race.watch.context import Desk, Question, key
 from companion.games.comet_race.watch.glimpse import Glimpse
 from companion.i18n import N_, _
 from companion.table.prompts import Prompt
-from vision.board import SAME_LOOK, Look, SeenToken, look_distance
+from vision.board import SAME_COLOUR, SeenToken, TokenColour, colour_distance
 
 _GAMES_KEPT = 8
 _COLOURS = {
@@ -32,7 +32,7 @@ class Showing:
         self._players = len(desk.game.lineup.names)
         self._game = f"{desk.game.id} {desk.game.header.started}"
         self._too_like: int | None = None
-        self._shown: list[tuple[str, Look] | None] = []
+        self._shown: list[tuple[str, TokenColour] | None] = []
         """By seat, a colour and a look, or None for a player who was skipped."""
         with suppress(LookupError, TypeError, ValueError):
             self._shown = [_read(kept) for kept in self._kept()[self._game][: self._players]]
@@ -44,7 +44,7 @@ class Showing:
         return len(self._shown) if wanted else None
 
     @property
-    def looks(self) -> dict[int, Look]:
+    def looks(self) -> dict[int, TokenColour]:
         return {seat: shown[1] for seat, shown in enumerate(self._shown) if shown}
 
     def redo(self) -> None:
@@ -90,14 +90,14 @@ class Showing:
         return Question(("show", seat, too_like), Prompt("question", text, (skip, *back)), by_pieces=True)
 
     def _owner(self, token: SeenToken) -> int | None:
-        gaps = {seat: look_distance(look, token.look) for seat, look in self.looks.items()}
-        return min((seat for seat in gaps if gaps[seat] < SAME_LOOK), key=gaps.__getitem__, default=None)
+        gaps = {seat: colour_distance(look, token.look) for seat, look in self.looks.items()}
+        return min((seat for seat in gaps if gaps[seat] < SAME_COLOUR), key=gaps.__getitem__, default=None)
 
     def _kept(self) -> dict[str, Any]:
         kept = self._desk.kit.preferences.values.get("tokens")
         return kept if isinstance(kept, dict) else {}
 
-    def _set(self, shown: list[tuple[str, Look] | None]) -> None:
+    def _set(self, shown: list[tuple[str, TokenColour] | None]) -> None:
         self._shown, self._too_like = shown, None
         others = [game for game in self._kept().items() if game[0] != self._game][1 - _GAMES_KEPT :]
         with suppress(Refusal):  # with a full disk, they are simply shown again after a restart
@@ -105,10 +105,12 @@ class Showing:
 
 
 def _alike(token: SeenToken, tokens: list[SeenToken]) -> int:
-    return sum(one.cell == token.cell and look_distance(one.look, token.look) < SAME_LOOK for one in tokens)
+    return sum(
+        one.cell == token.cell and colour_distance(one.look, token.look) < SAME_COLOUR for one in tokens
+    )
 
 
-def _read(kept: Any) -> tuple[str, Look] | None:
+def _read(kept: Any) -> tuple[str, TokenColour] | None:
     if kept is None:
         return None
     colour, (red, green, light) = kept

@@ -33,7 +33,7 @@ from companion.watch.base import GameWatcher, Kit, Syllabus
 from vision.process.assignments import BoardGame
 from vision.process.messages import Sighting
 from vision.process.supervisor import Vision
-from vision.scenes.board_sight import BoardSight
+from vision.scenes.board_game_reading import BoardGameReading
 
 _BEFORE_THE_WALK = (
     "abracadabra",
@@ -91,10 +91,10 @@ class Watcher(GameWatcher):
     def wants_pictures(self) -> bool:
         return not (self._desk.world.winners or _needs_a_key(self._asking.open))
 
-    def describe(self, scene: BoardSight, scale: float) -> dict[str, Any]:
+    def describe(self, scene: BoardGameReading, scale: float) -> dict[str, Any]:
         return sight_json(scene, scale)
 
-    def marks(self, scene: BoardSight) -> dict[str, Any]:
+    def marks(self, scene: BoardGameReading) -> dict[str, Any]:
         return marks_json(scene, self._desk.game, self._framing.spot)
 
     def choices(self) -> list[Choice]:

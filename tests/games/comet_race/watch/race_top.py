@@ -10,7 +10,7 @@ from vision.board import BoardReading, SeenToken, TokenDoubt
 from vision.dice import DiceReading, SeenDie
 from vision.imaging.pictures import to_jpeg
 from vision.process.messages import Sighting, Stirred, Visit
-from vision.scenes.board_sight import BoardSight, SpotCard
+from vision.scenes.board_game_reading import BoardGameReading, SpotCard
 from vision.scenes.observations import Doubt
 
 COLOURS = ("red", "blue", "green", "yellow", "black", "white")
@@ -69,7 +69,7 @@ class RaceTop:
             tuple(die for die in self.dice if isinstance(die, SeenDie)),
             tuple(die for die in self.dice if isinstance(die, Doubt)),
         )
-        sight = BoardSight(self._board(), dice, tuple(self.cards), (1920, 1080), self.small)
+        sight = BoardGameReading(self._board(), dice, tuple(self.cards), (1920, 1080), self.small)
         self.watch.hear(Sighting(sight, began, self.clock.now, visits, jpeg=JPEG, size=sight.size, **flags))
 
     def throw(self, pips, *, guesses=()):

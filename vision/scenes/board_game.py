@@ -13,20 +13,20 @@ from vision.imaging.boxes import centre
 from vision.imaging.pictures import decode_picture
 from vision.process.assignments import BoardGame
 from vision.process.messages import Area
-from vision.scenes.board_sight import SHRINK, BoardSight, on_board
+from vision.scenes.board_game_reading import SHRINK, BoardGameReading, on_board
 from vision.scenes.card_spot import CardSpot
 from vision.scenes.die_search import DieSearch
 from vision.scenes.observations import Frame
 
 
-class BoardScene:
+class BoardGameReader:
     def __init__(self, game: BoardGame) -> None:
         self._board = _board(game.picture, game.cells) if game.picture else None
         self._known = dict(game.tokens)
         self._dice = DieSearch(_dice()) if game.dice else None
         self._spot = CardSpot(game.spot, game.deck)
 
-    def look(self, grab: Callable[[], Frame], area: Area) -> tuple[BoardSight, Frame]:
+    def look(self, grab: Callable[[], Frame], area: Area) -> tuple[BoardGameReading, Frame]:
         """The die counts wherever it has rolled to, so all of the frame is read whatever the area."""
         frame = grab()
         board, dice = BoardReading(), DiceReading()
@@ -38,7 +38,7 @@ class BoardScene:
                 board = _surer(board, self._board.read_with_dice(second, dice, self._known)[0])
         cards = tuple(card for card in self._spot.read(frame) if not on_board(board, centre(card.box)))
         small = cv2.resize(frame, None, fx=1 / SHRINK, fy=1 / SHRINK, interpolation=cv2.INTER_AREA)
-        return BoardSight(board, dice, cards, (frame.shape[1], frame.shape[0]), small), frame
+        return BoardGameReading(board, dice, cards, (frame.shape[1], frame.shape[0]), small), frame
 
 
 def _surer(first: BoardReading, second: BoardReading) -> BoardReading:

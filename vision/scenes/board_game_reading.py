@@ -37,7 +37,7 @@ class SpotCard:
 
 
 @dataclass(frozen=True)
-class BoardSight:
+class BoardGameReading:
     board: BoardReading = field(default_factory=BoardReading)
     dice: DiceReading = field(default_factory=DiceReading)
     cards: tuple[SpotCard, ...] = ()
@@ -47,7 +47,7 @@ class BoardSight:
     small: Frame | None = field(default=None, compare=False)
     """The frame, `SHRINK` times smaller."""
 
-    def unchanged(self, earlier: "BoardSight", box: Box) -> bool:
+    def unchanged(self, earlier: "BoardGameReading", box: Box) -> bool:
         """Whether that part of the table looks as it did, in whatever light. False if there is no telling."""
         if self.small is None or earlier.small is None or self.small.shape != earlier.small.shape:
             return False
