@@ -1,104 +1,131 @@
-"""Everything that a table has stored, as one zip file. Restoring adds to what is there and removes nothing."""
+"""A backup: everything that a table has stored, as one zip file. `restore.py` puts one back."""
 
 import io
 import json
-import lzma
 import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from itertools import count
-from pathlib import Path
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from companion.errors import Malformed, Refusal
 from companion.games import GAMES
-from companion.station import Station
-from companion.storage.disk import write_atomically
-from companion.storage.entries import FORMAT, UNREADABLE, StoredGame
-from companion.storage.merging import Fate, GameMerge
-from companion.table.lineup import clean_name
-from companion.table.table import Table
+from companion.storage import database, migration
+from companion.storage.dates import CLOCK_SET_AFTER, now
+from companion.storage.entries import FORMAT, UNREADABLE, StoredGame, parse_json
+from companion.storage.journal import Journal
+from companion.storage.preferences import Preferences
+from companion.storage.shelves import Collection, open_shelves
+from companion.storage.staging import UNCLAIMED
+from companion.watch.decks import Decks
 
 LARGEST_BACKUP = 100_000_000
-_LARGEST_JSON = 8_000_000
-_LARGEST_MEMBER = 64_000_000
-_LARGEST_TOTAL = 1_000_000_000
-_MANIFEST = "table-companion.json"
-_FOLDERS = ("decks", "boards")
-_KEPT_FILE = re.compile(r"(decks|boards)(/[\w%~ -][\w%~ .-]{0,235}){1,2}(?<!\.old)", re.ASCII)
-_BAD_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, *UNREADABLE)
+MANIFEST = "table-companion.json"
+
+_LARGEST_MEMBER = 100_000_000
+_LARGEST_TOTAL = 4_000_000_000
+_MOST_MEMBERS = 200_000
+_MOST_VALUES = 3_000_000
+"""In one JSON file, which is a game of some 100,000 moves. Parsed, each value takes up to 80 bytes."""
+_DIRECTORY_ENTRY = b"PK\x01\x02"
+_GAME = re.compile(r"games/\w+\.json")
+_FILE = re.compile(r"(?!games/)[a-z][a-z_-]{0,30}(/[\w%~ -][\w%~ .-]{0,235}){1,2}(?<!\.old)", re.ASCII)
+_LITTER = re.compile(r"(^|/)(__MACOSX/|\.DS_Store$|\._|Thumbs\.db$|desktop\.ini$)|/$")
+_REPEATED_ATTEMPTS = re.compile(
+    rb'("winners": \[\]), "attempts": \[(?:\[\d+, \d+, (?:true|false)\](?:, )?)*+\]'
+)
+"""Format 1 repeated them in every entry, which is nearly all of a long game."""
+_BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, *UNREADABLE)
 
 
-def make_backup(station: Station) -> bytes:
-    packed, journal = io.BytesIO(), station.table.journal
+def open_collections(data: Path) -> list[Collection]:
+    """The decks, and what the installed games keep."""
+    return [Decks(data), *(shelf for shelf in open_shelves(data).values() if isinstance(shelf, Collection))]
+
+
+def backup_name(table_name: str) -> str:
+    today = now()[:10]
+    parts = [
+        "table-companion",
+        *re.findall(r"\w+", table_name),
+        today if today >= CLOCK_SET_AFTER else "backup",
+    ]
+    return f"{'-'.join(parts)}.zip"
+
+
+def make_backup(data: Path, journal: Journal, preferences: Preferences) -> bytes:
+    """What does not open here goes in as well, and is named as such, so that it cannot spoil the restore."""
+    packed, unopened = io.BytesIO(), []
     with zipfile.ZipFile(packed, "w") as archive:
 
-        def add(name: str, data: str | bytes) -> None:
+        def add(name: str, content: str | bytes) -> None:
             # Undated, because a zip cannot hold the 1970 of a Pi that has no clock.
-            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
 
-        add(_MANIFEST, json.dumps({"format": FORMAT, "preferences": station.preferences.values}))
-        for number, summary in enumerate(reversed(journal.summaries()), 1):
-            add(f"games/{number:06}.json", json.dumps(journal.load(summary.id).as_json()))
-        for path in sorted(path for folder in _FOLDERS for path in (station.data / folder).rglob("*")):
-            name = path.relative_to(station.data).as_posix()
-            if path.is_file() and _KEPT_FILE.fullmatch(name):
-                add(name, _read(path))
+        with journal.reading() as db:
+            stored_format = database.format_of(db)  # a disk that takes nothing cannot have been upgraded
+            deleted = [mark for (mark,) in db.execute("SELECT mark FROM deleted")]
+        for rank, (game_id, game) in enumerate(_games(journal), 1):
+            add(name := f"games/{rank:06}.json", json.dumps({"id": game_id} | game.as_json()))
+            unopened += [] if opens(game) else [name]
+        collections = open_collections(data)
+        for name, path in _files(data, collections).items():
+            add(name, _read(path))
+        for collection in collections:
+            unopened += [item_path(collection, name) for name in _damaged(collection)]
+        manifest = {
+            "format": stored_format,
+            "preferences": preferences.portable(),
+            "deleted": deleted,
+            "spellings": journal.merged_names(),
+            "unopened": unopened,
+        }
+        add(MANIFEST, json.dumps(manifest))
     return packed.getvalue()
 
 
-def restore_backup(station: Station, backup: bytes) -> int:
-    """Returns how many games were added or lengthened. A bad file changes nothing."""
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(backup))
-        sizes = [member.file_size for member in archive.infolist()]
-        if max(sizes) > _LARGEST_MEMBER or sum(sizes) > _LARGEST_TOTAL or archive.testzip():
-            raise Malformed("not_a_backup")
-        manifest = _json(archive, _MANIFEST)
-        if manifest["format"] > FORMAT:
-            raise Refusal("newer_format")
-        preferences = {**manifest["preferences"]}
-        for game in _games(archive):
-            _check(game)
-    except (Malformed, *_BAD_ZIP) as error:
-        raise Malformed("not_a_backup") from error
-    for name in filter(_KEPT_FILE.fullmatch, archive.namelist()):
-        _put(station.data / name, archive.read(name))
-    station.preferences.change(**preferences | station.preferences.values)
-    return _restore_games(station.table, _games(archive))
-
-
-def _json(archive: zipfile.ZipFile, name: str) -> Any:
-    if archive.getinfo(name).file_size > _LARGEST_JSON:
-        raise ValueError(f"{name} is too long")
-    value = json.loads(archive.read(name))
-    json.dumps(value, ensure_ascii=False, allow_nan=False).encode()  # refuses NaN and half a surrogate pair
-    return value
-
-
-def _games(archive: zipfile.ZipFile) -> Iterator[StoredGame]:
-    for name in sorted(archive.namelist()):
-        if name.startswith("games/") and name.endswith(".json"):
-            yield StoredGame.from_json(_json(archive, name))
-
-
-def _check(game: StoredGame) -> None:
+def opens(game: StoredGame) -> bool:
+    """Whether a table could have started it. A game that is not installed is given the benefit of the doubt."""
     lineup = game.header.lineup
     if lineup.game not in GAMES:
-        raise Refusal("newer_format")
-    if len(lineup.names) not in lineup.rules.seats or any(clean_name(name) != name for name in lineup.names):
-        raise ValueError("these players could not have started a game")
+        return True
+    try:
+        lineup.rules.view(lineup.opening())
+    except Exception:  # options that were never checked can make the rules raise anything
+        return False
+    return len(lineup.names) in lineup.rules.seats
 
 
-def _restore_games(table: Table, games: Iterator[StoredGame]) -> int:
-    merge, rank = GameMerge(table.journal), 0
-    for rank, game in enumerate(games, 1):
-        merge.stage(game, rank, rank)
-    with table.lock:
-        fates = merge.commit("", rank, (), {})
-        table.follow_journal()
-    return fates[Fate.ADDED] + fates[Fate.LENGTHENED] + fates[Fate.FORKED]
+def item_path(collection: Collection, name: str) -> str:
+    return f"{collection.folder.name}/{name}"
+
+
+def _games(journal: Journal) -> Iterator[tuple[int, StoredGame]]:
+    """The last played last."""
+    for summary in reversed(journal.summaries()):
+        try:
+            yield summary.id, journal.load(summary.id)
+        except Refusal as refusal:
+            if refusal.code != "no_such_game":  # which is one that was deleted just now
+                raise
+
+
+def _files(data: Path, collections: list[Collection]) -> dict[str, Path]:
+    folders = [*(data / UNCLAIMED).glob("*"), *(collection.folder for collection in collections)]
+    found = {
+        path.relative_to(folder.parent).as_posix(): path for folder in folders for path in folder.rglob("*")
+    }
+    return {name: found[name] for name in sorted(found) if _FILE.fullmatch(name) and found[name].is_file()}
+
+
+def _damaged(collection: Collection) -> Iterator[str]:
+    for name in collection.stored():
+        try:
+            collection.fingerprint(name)
+        except Refusal:
+            yield name
 
 
 def _read(path: Path) -> bytes:
@@ -108,11 +135,80 @@ def _read(path: Path) -> bytes:
         raise Refusal("unreadable_file", path=path.name, cause=error.strerror) from error
 
 
-def _put(path: Path, data: bytes) -> None:
-    """A different file of the same name is set aside first."""
-    if path.is_file() and (old := _read(path)) != data:
-        aside = next(
-            spare for n in count(1) if not (spare := path.with_name(f"{path.name}.{n}.old")).exists()
-        )
-        write_atomically(aside, old)
-    write_atomically(path, data)
+class Backup:
+    """A backup of any format, opened for reading. Whatever is wrong with it is raised as a `Refusal`.
+
+    It may have been unpacked, and its folder zipped again.
+    """
+
+    def __init__(self, packed: bytes) -> None:
+        try:
+            if packed.count(_DIRECTORY_ENTRY) > _MOST_MEMBERS:  # opening builds an object for each
+                raise ValueError("too many files")
+            self._archive = zipfile.ZipFile(io.BytesIO(packed))
+            self._members = _members(self._archive)
+        except _BAD_ZIP as error:
+            raise Malformed("not_a_backup") from error
+        with blaming(MANIFEST):
+            manifest = self._json(MANIFEST)
+            self.format: int = manifest["format"]
+            if self.format > FORMAT:
+                raise Refusal("newer_format")
+            self.preferences: dict[str, Any] = {**manifest["preferences"]}
+            self.deleted = [str(mark) for mark in manifest.get("deleted", ())]
+            self.spellings = {old: str(new) for old, new in manifest.get("spellings", {}).items()}
+            self.unopened = {str(name) for name in manifest.get("unopened", ())}
+        self.games = sorted(filter(_GAME.fullmatch, self._members))
+        """The names of the games' files, the last played last."""
+        self.files = sorted(filter(_FILE.fullmatch, self._members))
+        """Those of the decks, the boards and the like, as they lie in a data folder."""
+        self.strays = sorted(self._members.keys() - {MANIFEST, *self.games, *self.files})
+        folders = {str(folder) for name in self.files for folder in PurePosixPath(name).parents}
+        if both := folders.intersection(self.files):
+            raise Malformed("damaged_backup", part=min(both)[:80])
+
+    def game(self, name: str) -> tuple[int | None, StoredGame]:
+        """The id that it had, which format 1 did not keep, and the game in today's format."""
+        with blaming(name):
+            value = self._json(name)
+            game, game_id = StoredGame.from_json(value), value.get("id")
+            if game_id is not None and not (type(game_id) is int and 0 < game_id < 2**31):
+                raise ValueError("not an id")
+        if self.format == 1 and game.header.lineup.game in GAMES:
+            game = migration.migrated(game)
+        return game_id, game
+
+    def read(self, name: str) -> bytes:
+        member = self._members[name]
+        # With a size, no more is unpacked than the member claims to hold.
+        with blaming(name), self._archive.open(member) as file:
+            return file.read(member.file_size + 1)
+
+    def _json(self, name: str) -> Any:
+        text = _REPEATED_ATTEMPTS.sub(rb"\1", self.read(name))
+        if sum(map(text.count, (b",", b"[", b"{"))) > _MOST_VALUES:
+            raise ValueError("too long")
+        return parse_json(text)
+
+
+@contextmanager
+def blaming(part: str) -> Iterator[None]:
+    """Refuses the backup, naming this part of it, if what is read here is not as it was written."""
+    try:
+        yield
+    except _BAD_ZIP as error:
+        raise Malformed("damaged_backup", part=part[:80]) from error
+
+
+def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    """By their names from the manifest's folder down, without what an operating system has added."""
+    members = {info.filename.replace("\\", "/"): info for info in archive.infolist()}
+    members = {name: info for name, info in members.items() if not _LITTER.search(name)}
+    root = min((name for name in members if name.split("/")[-1] == MANIFEST), key=len).removesuffix(MANIFEST)
+    sizes = [info.file_size for info in members.values()]
+    if max(sizes) > _LARGEST_MEMBER or sum(sizes) > _LARGEST_TOTAL:
+        raise ValueError("too large")
+    # Python bounds what it unpacks at a time for these two methods only.
+    if any(info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for info in members.values()):
+        raise Malformed("backup_packing")
+    return {name.removeprefix(root): info for name, info in members.items()}

@@ -74,15 +74,19 @@ def header_key(text: str) -> str:
     return folded(text).replace(" ", "_").replace("-", "_")
 
 
+def is_plain_text(text: str) -> bool:
+    """It stays on its line, and does not turn round the text beside it."""
+    return not any(
+        unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp")
+        or unicodedata.bidirectional(letter) in _DIRECTION_OVERRIDES
+        for letter in text
+    )
+
+
 def clean_name(name: str) -> str:
-    """A name that a record can hold and give back unchanged."""
-    name = unicodedata.normalize("NFC", name).strip().strip("\ufeff")
-    if (
-        _PUNCTUATION & set(folded(name))
-        or name.startswith("//")
-        or any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in name)
-        or any(unicodedata.bidirectional(letter) in _DIRECTION_OVERRIDES for letter in name)
-    ):
+    """A name that a record can hold and give back unchanged. Cleaning it again changes nothing."""
+    name = unicodedata.normalize("NFC", name.replace("\ufeff", "")).strip()
+    if _PUNCTUATION & set(folded(name)) or name.startswith("//") or not is_plain_text(name):
         raise Malformed("bad_name")
     if all(unicodedata.category(letter) in ("Cf", "Zs") for letter in name):
         raise Malformed("empty_name")

@@ -16,7 +16,7 @@ from companion import replay_record
 from companion.access.credentials import Access
 from companion.settings import Settings
 from companion.station import open_station
-from companion.storage.backup import restore_backup
+from companion.storage.restore import restore_backup
 from companion.table.game import Game
 from companion.table.news import told
 from tests.pictures import table_with
@@ -36,7 +36,9 @@ def old(request, tmp_path):
         shutil.copytree(STORED / "data", tmp_path / "old")
     with closing(open_station(tmp_path / "old", Settings(camera="none"), StillCamera)) as station:
         if request.param == "backup":
-            restore_backup(station, (STORED / "backup.zip").read_bytes())
+            restore_backup(
+                station.data, station.table, station.preferences, (STORED / "backup.zip").read_bytes()
+            )
         station.table.check_storage()
         assert not station.table.now.problems
         yield station

@@ -1,4 +1,4 @@
-"""The owner's page: signing in, the PIN, the table's name, new guests and backups."""
+"""The owner's page: signing in, the PIN, the table's name and new guests."""
 
 from importlib.metadata import version
 from typing import Any
@@ -9,10 +9,9 @@ from companion.access.rights import Right
 from companion.actions.camera import RemoveOldPictures, old_pictures
 from companion.actions.party import ChangePin, ChooseLanguage, NameTable, NewGuests, SetHomeTable
 from companion.errors import Malformed
-from companion.storage.backup import LARGEST_BACKUP, make_backup, restore_backup
 from web.context import station
 from web.guards import address, do, guests_only, owner_only, token, with_token
-from web.inputs import download, field, upload
+from web.inputs import field
 
 routes = Blueprint("owner", __name__, url_prefix="/page/owner")
 
@@ -105,16 +104,3 @@ def new_guests() -> Response:
     if access.right_of(token()) is Right.OWNER:
         return response
     return with_token(access.new_token(Right.GUEST), response)
-
-
-@routes.get("/backup.zip")
-@owner_only
-def backup() -> Response:
-    return download(make_backup(station()), "table-companion-backup.zip", "application/zip")
-
-
-@routes.post("/restore")
-@owner_only
-def restore() -> dict[str, Any]:
-    with upload("backup", LARGEST_BACKUP) as data:
-        return {"games": restore_backup(station(), data)}

@@ -41,5 +41,12 @@ REFUSALS = {
     "repeated_header": N_("“{name}” is given twice"),
     "bad_line": N_("A line needs a name, a colon and a move, as in “An: pass”"),
     "unknown_player": N_("“{name}” is neither a player nor an option. The players are: {known}"),
+    "damaged_backup": N_("Nothing was restored, because this part of the backup is damaged: {part}"),
+    "backup_packing": N_(
+        "This zip file is packed in an unusual way. Zip its folder again with the usual settings"
+    ),
+    "restore_unfinished": N_(
+        "The games are restored, and the rest will be at the next start. The disk reports: {cause}"
+    ),
     "not_a_backup": N_("This is not a Table Companion backup, or it is damaged"),
 }
