@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 ON_PI := $(shell grep -qs Raspberry /proc/device-tree/model && echo yes)
 
-.PHONY: run demo install test lint browser
+.PHONY: run demo install test lint browser bundle
 
 run: install
 	$(BIN)/companion serve $(ARGS)
@@ -20,6 +20,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bundle: install
+	PYTHON=$(BIN)/python bash firmware_config/make-bundle.sh table-companion.tar.gz
 
 .venv/installed: pyproject.toml
 ifeq ($(ON_PI),yes)

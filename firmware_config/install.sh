@@ -8,7 +8,7 @@ usage() {
 Usage: sudo bash firmware_config/install.sh [OPTIONS]
 
   --name NAME    rename this Pi, so that phones find it as NAME.local
-  --country XX   set the Wi-Fi country, such as VN or TW. Wi-Fi is off until one is set
+  --country XX   set the Wi-Fi country, such as VN or TW, and its mains frequency. Wi-Fi is off until one is set
   --dry-run      say what would be done, and change nothing
   --uninstall    remove all but the games, decks, boards and settings
 
@@ -28,13 +28,18 @@ UNIT=$ROOT/etc/systemd/system/$APP.service
 RULES=$ROOT/etc/polkit-1/rules.d/50-$APP.rules
 MODULES=$ROOT/etc/modules-load.d/$APP.conf
 PROFILE=$ROOT/etc/NetworkManager/system-connections/$APP-hotspot.nmconnection
+NO_POWER_SAVING=$ROOT/etc/NetworkManager/conf.d/90-$APP.conf
+KEEP_LOG=$ROOT/etc/systemd/journald.conf.d/90-$APP.conf
 COMMAND=$ROOT/usr/local/bin/companion
 BEGIN="# $APP: begin"
 END="# $APP: end"
-# Pillow and cbor2 come from apt so that a 32-bit Pi has their libraries, and compiles nothing.
 PACKAGES=(python3-venv python3-opencv python3-pil python3-cbor2 avahi-daemon network-manager wpasupplicant
     dnsmasq-base polkitd dbus)
 PI_PACKAGES=(python3-picamera2 python3-lgpio)
+# Quicker than the reference BLAS, but not worth failing an upgrade that has no internet.
+ONLINE_PACKAGES=(libopenblas0-pthread)
+# Japan has both frequencies, and is left at 50.
+SIXTY_HZ='AG AI AS AW BM BR BS BZ CA CO CR CU DO EC FM GT GU GY HN HT KN KR KY LR MH MP MS MX NI PA PE PF PH PR PW SA SR SV TC TT TW US VE VG VI'
 
 dry='' uninstall='' name='' country='' restart_pi=''
 
@@ -106,6 +111,8 @@ check_system() {
     release=$(sed -n 's/^VERSION_CODENAME=//p' "$ROOT/etc/os-release" 2>/dev/null) || true
     [[ $release == bookworm || $release == trixie ]] ||
         fail "this needs Raspberry Pi OS Bookworm or Trixie, and found ${release:-another system}"
+    [[ $(dpkg --print-architecture) == *64 ]] ||
+        fail "this needs the 64-bit Raspberry Pi OS: the 32-bit one reads the camera far too slowly"
 }
 
 installed() { [[ $(dpkg-query --show --showformat '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]; }
@@ -117,6 +124,7 @@ install_packages() {
     else
         echo "This is not Raspberry Pi OS, so the Pi camera, the buttons and the boot settings are left out."
     fi
+    [[ -d $CHECKOUT/wheels ]] || wanted+=("${ONLINE_PACKAGES[@]}")
     for package in "${wanted[@]}"; do
         installed "$package" || missing+=("$package")
     done
@@ -224,6 +232,41 @@ TEXT
     system raspi-config nonint do_wifi_country "$country" || echo "The Wi-Fi country could not be set." >&2
 }
 
+# A frequency that the owner has set stays.
+set_mains() {
+    [[ $country && " $SIXTY_HZ " == *" $country "* && -f $ETC/settings.conf ]] || return 0
+    grep -qiE '^[[:space:]]*mains[ _-]hz' "$ETC/settings.conf" && return
+    { cat "$ETC/settings.conf" && printf '\nmains_hz = 60\n'; } | put 644 "$ETC/settings.conf"
+}
+
+# Trixie keeps Wi-Fi in files that it rewrites at each start, so a power cut can empty them. A copy is never rewritten.
+keep_home_wifi() {
+    local profile copy
+    for profile in "$ROOT"/run/NetworkManager/system-connections/netplan-*.nmconnection; do
+        grep -qsx 'type=wifi' "$profile" && ! grep -qx 'mode=ap' "$profile" || continue
+        copy=$(dirname "$PROFILE")/kept-${profile##*/netplan-}
+        sed '/^uuid=/d; /^autoconnect-priority=/d; s/^id=/autoconnect-priority=-1\nid=kept-/' "$profile" | put 600 "$copy"
+    done
+}
+
+tune_system() {
+    printf '%s\n' '# Power saving makes phones wait.' '[connection]' 'wifi.powersave = 2' | put 644 "$NO_POWER_SAVING"
+    printf '%s\n' '# What went wrong must outlive the restart that follows it.' '[Journal]' 'Storage=persistent' \
+        'SystemMaxUse=32M' | put 644 "$KEEP_LOG"
+}
+
+say_how_to_join() {
+    local port
+    port=$(sed -n 's/^port *= *\([0-9]*\).*/\1/p' "$ETC/settings.conf")
+    echo "Installed. Phones open http://$(host_name).local:${port:-8080}/, or scan the code on the OLED."
+    echo "With no other Wi-Fi, they join the table's own, and open http://10.42.0.1:${port:-8080}/"
+    sed -n 's/^name *=/  Wi-Fi name:/p; s/^password *=/  Wi-Fi password:/p' "$ETC/hotspot.conf"
+    system "$COMMAND" code
+    system "$COMMAND" pin --if-missing
+    if [[ $restart_pi ]]; then echo "Restart the Pi first: sudo reboot"; fi
+    echo "To test the wiring: companion doctor"
+}
+
 host_name() { cat "$ROOT/etc/hostname" 2>/dev/null || echo raspberrypi; }
 
 # avahi announces the host's name as NAME.local.
@@ -241,6 +284,8 @@ rename_host() {
 reload_services() {
     booted || return 0
     system systemctl daemon-reload
+    system systemctl restart systemd-journald
+    system nmcli general reload conf || true
     system nmcli connection reload || true # without NetworkManager there is no hotspot, as doctor will say
 }
 
@@ -257,17 +302,15 @@ install_all() {
         [[ -e /dev/i2c-1 ]] || restart_pi=yes
         write_boot "$(boot_lines_needed)"
     fi
+    set_mains
     make_hotspot
+    keep_home_wifi
+    tune_system
     rename_host
     reload_services
     system systemctl --quiet enable "$APP" avahi-daemon
     if booted; then system systemctl restart "$APP"; fi
-    [[ $dry ]] && return
-    local port
-    port=$(sed -n 's/^port *= *\([0-9]*\).*/\1/p' "$ETC/settings.conf")
-    echo "Installed. Phones open http://$(host_name).local:${port:-8080}/, or scan the code on the OLED."
-    if [[ $restart_pi ]]; then echo "Restart the Pi first: sudo reboot"; fi
-    echo "To test the wiring: companion doctor"
+    [[ $dry ]] || say_how_to_join
 }
 
 uninstall_all() {
@@ -275,7 +318,7 @@ uninstall_all() {
         if booted; then system systemctl stop "$APP"; fi
         system systemctl --quiet disable "$APP"
     fi
-    change rm -rf "$OPT" "$UNIT" "$RULES" "$MODULES" "$PROFILE" "$COMMAND"
+    change rm -rf "$OPT" "$UNIT" "$RULES" "$MODULES" "$PROFILE" "$COMMAND" "$NO_POWER_SAVING" "$KEEP_LOG"
     if [[ -f $BOOT ]]; then write_boot ''; fi
     reload_services
     local folder

@@ -21,15 +21,12 @@ if ! "$python" -I -c 'import cv2, ensurepip' 2>/dev/null; then
 fi
 
 "$python" -m venv --system-site-packages "$venv"
-"$python" - "$checkout/pyproject.toml" >"$venv/requirements.txt" <<'PYTHON'
-import sys
-import tomllib
-
-with open(sys.argv[1], "rb") as file:
-    wanted = tomllib.load(file)["project"]["dependencies"]
-print(*(line for line in wanted if not line.startswith(("numpy", "opencv"))), sep="\n")
-PYTHON
+"$python" "$checkout/firmware_config/pi_requirements.py" >"$venv/requirements.txt"
 pip=("$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-warn-conflicts --prefer-binary)
+if [[ -d $checkout/wheels ]]; then # a bundle, which needs no internet
+    pip+=(--no-index --find-links "$checkout/wheels")
+    set -- "$checkout"/wheels/table_companion-*.whl
+fi
 "${pip[@]}" --requirement "$venv/requirements.txt"
 "${pip[@]}" --no-deps "$@"
 

@@ -1,75 +1,23 @@
 """Runs the app on waitress, on a thread of its own."""
 
-import json
 import logging
 import socket
 import threading
-from typing import Any, ClassVar
-from weakref import WeakSet
+import time
+from typing import Any
 
 from flask import Flask
 from waitress import wasyncore
-from waitress.channel import HTTPChannel
-from waitress.parser import HTTPRequestParser
 from waitress.server import create_server
-from waitress.utilities import Error, RequestEntityTooLarge
 
 from companion.device.network import listen
-from companion.errors import Refusal
 from companion.storage.backup import LARGEST_BACKUP
-from companion.wording import explain
-from web.app import LARGEST_REQUEST
 from web.context import EXTENSION
+from web.full_disk import Channel
 from web.streams import MOST_STREAMS
 
-MOST_UPLOADING = 400_000_000
-"""waitress stores a body before the app can refuse it, so this limit is what keeps the disk from filling."""
 _SILENT_PEER_MS = 25_000
 _ANSWER_TIME = 5.0
-
-
-class _Refused(Error):
-    """A refusal that waitress sends by itself, in the app's form."""
-
-    def __init__(self, status: str, refusal: Refusal) -> None:
-        super().__init__(json.dumps({"error": refusal.code, "message": explain(refusal)}))
-        self._status = status
-
-    def to_response(self, ident: str | None = None) -> tuple[str, list[tuple[str, str]], Any]:
-        return self._status, [("Content-Type", "application/json")], self.body.encode()
-
-
-class _Request(HTTPRequestParser):
-    _large: ClassVar["WeakSet[_Request]"] = WeakSet()
-    _counting = threading.Lock()
-
-    def received(self, data: bytes) -> int:
-        consumed = super().received(data)
-        if isinstance(self.error, RequestEntityTooLarge):
-            self.error = _Refused("413 Content Too Large", Refusal("too_large", most=LARGEST_BACKUP // 1000))
-        elif self.body_bytes_received > LARGEST_REQUEST and not self.error:
-            with self._counting:
-                self._large.add(self)
-                if sum(request.body_bytes_received for request in self._large) > MOST_UPLOADING:
-                    self.error, self.completed = (
-                        _Refused("503 Service Unavailable", Refusal("too_busy")),
-                        True,
-                    )
-        return consumed
-
-    def close(self) -> None:
-        with self._counting:
-            self._large.discard(self)
-        super().close()
-
-
-class _Channel(HTTPChannel):
-    parser_class = _Request
-
-    def handle_close(self) -> None:
-        if self.request:  # an upload that was broken off
-            self.request.close()
-        super().handle_close()
 
 
 class _Ping:
@@ -102,13 +50,13 @@ class Server:
             channel_request_lookahead=1,  # which is what lets a stream notice that its client has gone
             channel_timeout=30,
             max_request_body_size=LARGEST_BACKUP + 1_000_000,
-            asyncore_use_poll=True,
             log_socket_errors=False,
             ident="table-companion",
         )
-        server.channel_class = _Channel
+        server.channel_class = Channel
         self._server = server
-        self._thread = threading.Thread(target=self._server.run, name="web", daemon=True)
+        self._stopped = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="web", daemon=True)
         self._thread.start()
 
     def answers(self) -> bool:
@@ -119,8 +67,20 @@ class Server:
 
     def stop(self) -> None:
         self._app.extensions[EXTENSION].streams.close()
+        self._server.task_dispatcher.shutdown(timeout=1)
+        self._stopped.set()
+        self._server.pull_trigger()
+        self._thread.join()
+        wasyncore.close_all(self._server._map)
+
+    def _run(self) -> None:
+        """waitress's own loop, in turns, so that it has ended before its sockets are closed."""
         server = self._server
-        server.task_dispatcher.shutdown(timeout=1)
-        # waitress's sockets may be closed only on its own thread.
-        server.trigger.pull_trigger(lambda: wasyncore.close_all(server._map))
-        self._thread.join(1)
+        while not self._stopped.is_set():
+            wasyncore.loop(timeout=1, use_poll=True, map=server._map, count=1)
+            # It times idle connections by the date, which a Pi may set back.
+            now = time.time()
+            if server.next_channel_cleanup > now + server.adj.cleanup_interval:
+                server.next_channel_cleanup = now
+                for channel in server.active_channels.values():
+                    channel.last_activity = min(channel.last_activity, now)

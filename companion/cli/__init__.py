@@ -15,7 +15,7 @@ from companion.errors import Refusal
 from companion.games import game_modules
 from companion.wording import explain
 
-_SHARED = ("serve", "demo", "see", "teach", "replay", "pin", "doctor")
+_SHARED = ("serve", "demo", "see", "teach", "replay", "code", "pin", "doctor")
 
 
 def _command_modules() -> dict[str, str]:

@@ -9,7 +9,9 @@ import click
 
 from companion.cli.common import data_option, echo_json, json_option
 from companion.device import check_panel, check_system
+from companion.device.check_appliance import check_appliance
 from companion.device.findings import Finding
+from companion.device.report import report
 from companion.device.system import has_panel
 from companion.i18n import _
 from companion.settings import SYSTEM_FILE, load_settings
@@ -17,7 +19,6 @@ from companion.storage.lock import is_running
 from vision.process.messages import CameraSetup
 from vision.process.supervisor import CameraProcess
 
-_MARKS = {True: "✓", False: "✗", None: "–"}
 _PATTERN_TIME = 3.0
 
 
@@ -25,23 +26,30 @@ _PATTERN_TIME = 3.0
 @click.option(
     "--config", metavar="FILE", type=click.Path(path_type=Path), help=f"Settings. Default: {SYSTEM_FILE}."
 )
+@click.option(
+    "--report",
+    "report_file",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also write the findings, the versions and the log to this file.",
+)
 @json_option
 @data_option
-def doctor(config: Path | None, as_json: bool, data: Path) -> None:
+def doctor(config: Path | None, report_file: Path | None, as_json: bool, data: Path) -> None:
     """Test each part, and say how to fix it.
 
     Exits with 1 if a part that this computer should have does not work.
     """
-    fine = True
+    findings = []
     for finding in _findings(config, data, attended=not as_json and sys.stdin.isatty()):
-        fine &= finding.ok is not False
+        findings.append(finding)
         if as_json:
             echo_json(asdict(finding))
         else:
-            click.echo(f"{_MARKS[finding.ok]} {finding.part:<12}{finding.message}")
-            if finding.fix:
-                click.echo(f"{'→':>13} {finding.fix}")
-    sys.exit(0 if fine else 1)
+            click.echo("\n".join(finding.lines()))
+    if report_file:
+        report_file.write_text(report(load_settings(config)[0], findings), encoding="utf-8")
+    sys.exit(1 if any(finding.ok is False for finding in findings) else 0)
 
 
 def _findings(config: Path | None, data: Path, *, attended: bool) -> Iterator[Finding]:
@@ -50,6 +58,7 @@ def _findings(config: Path | None, data: Path, *, attended: bool) -> Iterator[Fi
     settings, faults = load_settings(config)
     running = is_running(data)
     yield from check_system.check_settings(faults)
+    yield from check_appliance(settings)
     yield check_system.check_storage(data)
     yield from check_system.check_power()
     yield check_system.check_network(settings, running=running)

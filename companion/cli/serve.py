@@ -20,6 +20,7 @@ from companion.panel import Panel, widgets
 from companion.panel.display import open_display
 from companion.panel.driver import Driver
 from companion.panel.pins import header_factory
+from companion.panel.screen import Screen
 from companion.settings import PANELS, SYSTEM_FILE, is_camera, load_settings
 from companion.station import Station, open_station
 from companion.watch.folder_memory import FolderMemory
@@ -80,13 +81,13 @@ def serve(
         if settings.port:
             station.address = partial(reachable_address, settings.host, settings.port)
         shown = None if settings.panel == "none" else Panel(station)
-        if shown and appliance:
-            station.shut_down = partial(_shut_down, shown)
         driver = None
         if shown and has_panel(settings):
             driver = Driver(shown, partial(open_display, settings), header_factory)
             driver.start()
             stack.callback(driver.stop)
+        if shown and appliance:
+            station.shut_down = partial(_shut_down, shown, driver)
         assert isinstance(station.vision, CameraProcess)
         stack.callback(station.vision.stop)
         if settings.camera != "none":
@@ -113,9 +114,13 @@ def _boot_pin_fault(refusal: Refusal) -> str:
     return _("The PIN on the boot partition was not taken: {cause}").format(cause=explain(refusal))
 
 
-def _shut_down(panel: Panel) -> None:
+def _shut_down(panel: Panel, driver: Driver | None = None) -> None:
+    """The words stay on the OLED, since the program ends well before the power may be cut."""
+    words = _("Shutting down. Switch off once the green light stays off")
     power_off()
-    widgets.notice(panel, _("Shutting down. Switch off once the green light stays off"))
+    if driver:
+        driver.farewell = Screen(lines=[words])
+    widgets.notice(panel, words)
 
 
 def _hotspot(station: Station, watched: Callable[[], bool]) -> list[Chore]:

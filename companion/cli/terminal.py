@@ -29,6 +29,7 @@ class Terminal:
             click.echo(
                 _("Open {url}").format(url=f"http://{self._station.address() or f'localhost:{port}'}/")
             )
+            click.echo(_("The command `companion code` shows the table code."))
         if not self._station.access.has_pin:
             click.echo(explain(Refusal("no_pin")))
         click.echo(self._hint)

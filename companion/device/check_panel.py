@@ -79,7 +79,7 @@ def check_buttons(settings: Settings, ask: Callable[[str], None] | None) -> Find
     # lgpio makes a pipe in the working directory, which may be one that this user cannot write.
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         try:
-            pins = Pins(settings, header_factory(), lambda key, down: presses.put(key) if down else None)
+            pins = Pins(settings, header_factory(), lambda key, down, age: presses.put(key) if down else None)
         except ImportError:
             return finding(False, _("lgpio is not installed"), "sudo apt install python3-lgpio")
         except PermissionError as error:

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from companion.access import party
 from companion.device.network import own_address
 from companion.device.system import run
 from companion.errors import Malformed
@@ -59,6 +60,7 @@ class Hotspot:
         self._since = clock() - PATIENCE * self._always
         """When there last was a network or, while the hotspot is open, a player."""
         self._seen: object = ()
+        self._seq, self._played_at = self._table.now.seq, clock()
 
     def login(self) -> tuple[str, str] | None:
         return self._login if self._open else None
@@ -91,10 +93,17 @@ class Hotspot:
             self._open, self._since = True, self._clock()
 
     def _close_if_idle(self, now: float) -> None:
-        if self._always or self._watched():
+        if self._always or self._watched() or self._in_mid_game(now):
             self._since = now
         elif now - self._since >= IDLE:
             self._since = now
             if set(wifi_profiles()) - {PROFILE}:
                 run("nmcli", "connection", "down", "id", PROFILE)
                 self._open = False
+
+    def _in_mid_game(self, now: float) -> bool:
+        """Phones are locked for much of a game, and a locked phone has no page open."""
+        table = self._table.now
+        if table.seq != self._seq:
+            self._seq, self._played_at = table.seq, now
+        return table.game is not None and not table.game.status.over and now - self._played_at < party.IDLE

@@ -49,9 +49,10 @@ class Oled:
     def show(self, picture: Image.Image) -> None:
         self._device.display(picture)
 
-    def close(self) -> None:
-        with suppress(*display_errors()):
-            self._device.hide()
+    def close(self, *, darken: bool = True) -> None:
+        if darken:
+            with suppress(*display_errors()):
+                self._device.hide()
         self._device.persist = True  # leaves luma's exit hook nothing to send
         self._wire.cleanup()
 
@@ -139,7 +140,7 @@ class Display:
             oled.show(picture)
             self._shown = picture
 
-    def close(self) -> None:
+    def close(self, *, darken: bool = True) -> None:
         oled, self._oled = self._oled, None
         if oled:
-            oled.close()
+            oled.close(darken=darken)

@@ -37,6 +37,8 @@ class Driver:
         self._active_at = self._next_try = self._turned_at = panel.clock()
         self._stopped = threading.Event()
         self._threads: list[threading.Thread] = []
+        self.farewell: Screen | None = None
+        """What stays on the OLED once the program has ended. Without it, the OLED goes dark."""
         self.display = Display(open_display, self._report_display, panel.clock)
         panel.on_change = lambda: self._inbox.put(None)
         panel.on_sound = self._inbox.put
@@ -56,7 +58,10 @@ class Driver:
         self.display.wake()
         for thread in self._threads:
             thread.join(0.3)
-        self.display.close()
+        if self.farewell:
+            self.display.show(draw(self.farewell))
+            self.display.flush()
+        self.display.close(darken=self.farewell is None)
         if self._pins:
             self._pins.close()
 
@@ -73,6 +78,9 @@ class Driver:
                 self._handle(self._inbox.get_nowait())
         now = self._panel.clock()
         self._panel.station.watch.tick()
+        for key in self._keys.stuck(now):
+            if self._pins and key not in self._pins.down():  # its release was lost
+                self._keys.edge(key, False, now)
         self._report_stuck(self._keys.stuck(now))
         picture, moving = self._panel.picture()
         for key in set(self._keys.held(now)) & set(_HINTS):
@@ -108,7 +116,9 @@ class Driver:
         self._next_try = clock() + _RETRY
         try:
             self._pins = Pins(
-                self._settings, self._pin_factory(), lambda key, down: self._inbox.put((key, down, clock()))
+                self._settings,
+                self._pin_factory(),
+                lambda key, down, age: self._inbox.put((key, down, clock() - age)),
             )
         except Exception as error:  # gpiozero and lgpio share no base class of errors
             cause = str(error)

@@ -23,7 +23,7 @@ class KeyReader:
 
     def edge(self, key: int, pressed: bool, at: float) -> None:
         if pressed:
-            self._down.setdefault(key, at)
+            self._down[key] = at  # if it seemed to be down already, its release was lost
             return
         since = self._down.pop(key, None)
         if since is None or at - since < _SHORTEST:

@@ -16,6 +16,8 @@ log = logging.getLogger(__name__)
 DEVICES = Path("/dev")
 _BOUNCE = 0.02
 """lgpio reports a level only once it has lasted this long, so more would lose quick taps."""
+_STALL = (0.1, 60.0)
+"""An edge whose age is within this waited for a stalled process. Beyond it, lgpio counts by another clock."""
 _HEADER_CHIPS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
 
 
@@ -39,19 +41,37 @@ def header_factory() -> Any:
     raise OSError("no GPIO header was found")
 
 
-class Pins:
-    def __init__(self, settings: Settings, factory: Any, edge: Callable[[int, bool], None]) -> None:
-        """`edge` runs on gpiozero's one callback thread, which an exception would end. It must only queue."""
-        from gpiozero import Button, Buzzer
+class _Key:
+    """One button. It listens to the pin itself, since gpiozero's `Button` hides an edge's time, and a repeated edge."""
 
-        self._buttons: list[Any] = []
+    def __init__(self, pin: int, factory: Any, edge: Callable[[bool, float], None]) -> None:
+        from gpiozero import InputDevice
+
+        self._factory = factory
+        self._edge = edge
+        self.device = InputDevice(pin, pull_up=True, pin_factory=factory)
+        self.device.pin.bounce = _BOUNCE
+        self.device.pin.edges = "both"
+        self.device.pin.when_changed = self._changed
+
+    def _changed(self, ticks: float, level: int) -> None:
+        age = self._factory.ticks_diff(self._factory.ticks(), ticks)
+        self._edge(not level, age if _STALL[0] < age < _STALL[1] else 0.0)
+
+
+class Pins:
+    def __init__(self, settings: Settings, factory: Any, edge: Callable[[int, bool, float], None]) -> None:
+        """`edge` gets the key, whether it went down, and how many seconds ago.
+
+        It runs on gpiozero's one callback thread, which an exception would end. It must only queue.
+        """
+        from gpiozero import Buzzer
+
+        self._keys: list[_Key] = []
         self._buzzer: Any = None
         try:
             for key, pin in enumerate(settings.buttons):
-                button = Button(pin, bounce_time=_BOUNCE, pin_factory=factory)
-                self._buttons.append(button)
-                button.when_pressed = partial(edge, key, True)
-                button.when_released = partial(edge, key, False)
+                self._keys.append(_Key(pin, factory, partial(edge, key)))
         except BaseException:
             self.close()
             raise
@@ -63,7 +83,7 @@ class Pins:
 
     def down(self) -> list[int]:
         """The keys that are pressed now."""
-        return [key for key, button in enumerate(self._buttons) if button.is_pressed]
+        return [key for key, button in enumerate(self._keys) if button.device.is_active]
 
     def sound(self, name: str) -> None:
         if self._buzzer:
@@ -71,5 +91,5 @@ class Pins:
             self._buzzer.beep(on, off, times)
 
     def close(self) -> None:
-        for device in filter(None, [*self._buttons, self._buzzer]):
+        for device in filter(None, [*(key.device for key in self._keys), self._buzzer]):
             device.close()

@@ -1,15 +1,19 @@
 """The hotspot and Shut down, with the system's commands replaced."""
 
+import socket
 import subprocess
 from functools import cache, partial
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
 
+from companion.access import party
 from companion.cli.serve import _shut_down
 from companion.device import hotspot as module
 from companion.device.hotspot import IDLE, PATIENCE, PROFILE, Hotspot, read_login
+from companion.device.network import own_address, reachable_address
 from companion.panel.drawing import draw
 from companion.settings import Settings
 from tests.support import choose, shown
@@ -105,6 +109,23 @@ def test_it_looks_for_a_known_network_again_only_when_nobody_is_using_it(wait, s
     assert wait(IDLE) is None
     system.active = system.profiles[0]
     assert wait(IDLE) is None
+
+
+def test_it_stays_open_in_mid_game_while_every_phone_is_locked(wait, system, chimera):
+    assert wait(PATIENCE) == wait(6 * IDLE) == LOGIN
+    assert not any("down" in command for command in system.commands)
+    wait(party.IDLE)
+    assert any("down" in command for command in system.commands)
+
+
+def test_a_vpn_or_a_pulled_cable_is_no_network(monkeypatch):
+    links = {"lo": "127.0.0.1", "tailscale0": "100.64.0.2", "eth0": "192.168.1.9"}
+    found = {name: [SimpleNamespace(family=socket.AF_INET, address=at)] for name, at in links.items()}
+    monkeypatch.setattr("psutil.net_if_addrs", lambda: found)
+    monkeypatch.setattr(
+        "psutil.net_if_stats", lambda: {name: SimpleNamespace(isup=name != "eth0") for name in links}
+    )
+    assert (own_address(), reachable_address("0.0.0.0", 80)) == (None, "100.64.0.2:80")
 
 
 def test_with_no_known_network_it_never_closes(wait, system):

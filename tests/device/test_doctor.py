@@ -10,6 +10,8 @@ from PIL import Image
 
 from companion.cli import cli
 from companion.device import check_camera, check_panel, check_system, hotspot
+from companion.device.findings import Finding
+from companion.device.report import report
 from companion.settings import Settings
 from tests.faults.disks import full_disk
 from tests.support import StillCamera
@@ -157,3 +159,13 @@ def test_the_hotspot_needs_its_profile_and_a_country(monkeypatch, radio, profile
     monkeypatch.setattr(check_system, "run", lambda *command: f"{radio}\n")
     (finding,) = check_system.check_hotspot(Settings())
     assert finding.ok is (words == "ready") and words in said(finding)[1]
+
+
+def test_a_report_has_the_versions_the_findings_and_the_log_but_no_secret(monkeypatch):
+    log = "a: Open http://10.0.0.2/?code=424242 or scan\na: █▀▄\na: Mã bàn: 424242\na: The camera was unplugged\n"
+    monkeypatch.setattr("companion.device.report.run", lambda *command: log)
+    text = report(
+        Settings(camera="http://an:secret@10.0.0.3/video"), [Finding("recognition", True, "250 ms")]
+    )
+    assert all(words in text for words in ("OpenCV", "250 ms", "unplugged", "http://10.0.0.3/video"))
+    assert not any(secret in text for secret in ("424242", "█", "secret"))

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from companion.device import hotspot
-from companion.settings import Settings
+from companion.device import check_appliance, hotspot
+from companion.settings import Settings, load_settings
 
 FOLDER = Path(__file__).parents[2] / "firmware_config"
 STOCK = "#dtparam=i2c_arm=on\ndtparam=audio=on\ncamera_auto_detect=1\n\n[cm5]\ndtoverlay=dwc2,dr_mode=host\n"
@@ -128,3 +128,48 @@ def test_the_wiring_is_that_of_the_default_settings_and_of_a_real_header():
     ]
     used = [int(signal[5:]) for _, signal in rows if signal.startswith("GPIO")]
     assert used == [2, 3, *Settings.buttons, Settings.buzzer]
+
+
+@pytest.mark.parametrize(
+    ("country", "own", "hertz"), [("TW", "", 60), ("VN", "", 50), ("TW", "mains_hz = 50", 50)]
+)
+def test_the_mains_frequency_follows_the_country_unless_the_owner_set_it(pi, country, own, hertz):
+    settings = pi.root / "etc/table-companion/settings.conf"
+    if own:
+        settings.parent.mkdir()
+        settings.write_text(own)
+    for _twice in range(2):
+        pi.install("--country", country)
+    assert load_settings(settings) == (Settings(mains_hz=hertz), [])
+
+
+def test_it_tells_the_owner_how_to_get_in_and_leaves_the_doctor_nothing_to_find(pi, monkeypatch):
+    monkeypatch.setattr(check_appliance, "ROOT", pi.root)
+    home = pi.root / "run/NetworkManager/system-connections/netplan-wlan0-Home.nmconnection"
+    home.parent.mkdir(parents=True)
+    home.write_text("[connection]\nid=netplan-wlan0-Home\nuuid=1\ntype=wifi\n[wifi-security]\npsk=secret\n")
+    said = pi.install()
+    assert (
+        re.search(r"Wi-Fi name: Table-\d+\n +Wi-Fi password: \w{10}\n", said) and "pin --if-missing" in said
+    )
+    kept = pi.root / "etc/NetworkManager/system-connections/kept-wlan0-Home.nmconnection"
+    assert (
+        "psk=secret" in kept.read_text()
+        and "uuid" not in kept.read_text()
+        and kept.stat().st_mode & 0o77 == 0
+    )
+    assert [finding.ok for finding in check_appliance.check_appliance(Settings())] == [True]
+    kept.unlink()
+    monkeypatch.setattr(check_appliance, "POINTER_BITS", 32)
+    found = check_appliance.check_appliance(Settings(port=80, camera="/home/an/cards"))
+    for finding, words in zip(
+        found, ("32-bit", "forget its Wi-Fi", "port 80", "/home/an/cards"), strict=True
+    ):
+        assert finding.ok is False and words in finding.message
+
+
+def test_a_32_bit_system_is_turned_away(pi, tmp_path, monkeypatch):
+    (tmp_path / "dpkg").write_text("#!/bin/sh\necho armhf\n")
+    (tmp_path / "dpkg").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    assert "64-bit" in pi.install(status=1)

@@ -10,9 +10,11 @@ import pytest
 from PIL import Image
 
 from companion.panel.display import RENEW, open_display
+from companion.panel.drawing import draw
 from companion.panel.driver import Driver
 from companion.panel.keys import HOLD, STUCK, KeyReader
 from companion.panel.pins import header_factory
+from companion.panel.screen import Screen
 from tests.support import make
 
 UNDO_PIN, BUZZER = 5, 12
@@ -146,6 +148,36 @@ def test_stopping_darkens_the_oled(bench, oled):
     bench.wait()
     bench.driver.stop()
     assert oled.picture is None and oled.open_buses == 0
+
+
+def test_the_words_of_a_shutdown_stay_on_the_oled(bench, oled):
+    bench.wait()
+    bench.driver.farewell = Screen(lines=["Switch off once the green light stays off"])
+    bench.driver.stop()
+    assert oled.picture.tobytes() == draw(bench.driver.farewell).tobytes()
+
+
+def test_a_tap_after_a_lost_release_is_a_tap(bench, gpio, monkeypatch):
+    holds = []
+    monkeypatch.setattr(bench.panel, "press", lambda key, hold, at: holds.append(hold))
+    bench.wait()
+    bench.levels(2.0)
+    bench.levels(0.1, 0.1)
+    assert holds == [False]
+    bench.levels(0.1)
+    gpio.levels[UNDO_PIN] = 1
+    bench.wait(STUCK + 1)
+    assert holds == [False] and not bench.problems
+
+
+def test_taps_that_waited_for_a_stalled_process_all_count(bench, gpio, monkeypatch):
+    holds = []
+    monkeypatch.setattr(bench.panel, "press", lambda key, hold, at: holds.append(hold))
+    bench.wait(10)
+    for level, age in enumerate([5.0, 4.7, 3.5, 2.0]):
+        gpio.drive(UNDO_PIN, level % 2, age)
+    bench.wait()
+    assert holds == [False, True]
 
 
 def test_a_hold_that_bounces_at_both_ends_undoes_one_move(bench):

@@ -3,6 +3,7 @@
 import io
 import socket
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
@@ -10,6 +11,7 @@ import pytest
 from PIL import Image
 
 from benchmarks.service_parts import PATIENCE, Phone, ask, upload, wait_until
+from tests.faults.disks import full_disk
 from tests.support import CODE, NAMES, make
 from web import server as web_server
 from web import streams as web_streams
@@ -119,19 +121,22 @@ def begin_upload(port, length):
 def test_a_body_beyond_every_limit_is_refused_before_it_is_sent(server):
     with begin_upload(server.port, 10**10) as line:
         answer = line.makefile("rb").read()
-    assert answer.startswith(b"HTTP/1.1 413") and b'"error": "too_large"' in answer
+    assert answer.startswith(b"HTTP/1.1 413")
 
 
-def test_unfinished_uploads_cannot_fill_the_disk(server, monkeypatch):
-    monkeypatch.setattr(web_server, "MOST_UPLOADING", 999_999)
-    waiting = web_server._Request._large
-    with begin_upload(server.port, 10**7) as first, begin_upload(server.port, 10**7) as second:
-        first.sendall(bytes(600_000))
-        wait_until(lambda: [request.body_bytes_received for request in waiting] == [600_000])
-        second.sendall(bytes(400_000))
-        assert second.recv(99).startswith(b"HTTP/1.1 503")
-        assert ask(server.port, "/api/table")[0] == 200
-    wait_until(lambda: not waiting)
+def test_an_upload_on_a_full_disk_is_answered(server):
+    with full_disk():
+        status, answer = upload(server.port, "/api/photos", "photo", bytes(3_000_000))
+    assert (status, answer["error"]) == (507, "storage_failed")
+    assert ask(server.port, "/api/table")[0] == 200
+
+
+def test_an_idle_connection_does_not_outlive_a_clock_that_is_set_back(server, monkeypatch):
+    with socket.create_connection(("127.0.0.1", server.port), PATIENCE) as idle:
+        wait_until(lambda: server._server.active_channels)
+        server._server.adj.channel_timeout = server._server.adj.cleanup_interval = 0.1
+        monkeypatch.setattr(time, "time", lambda now=time.time: now() - 86_400)
+        assert idle.recv(1) == b""
 
 
 def test_the_watchdog_learns_that_no_thread_is_left_to_answer(server, monkeypatch):

@@ -1,5 +1,6 @@
 """Stands in for lgpio 0.2.2.0 under gpiozero's real driver. `chips`, `taken` and `drive` are the test's side."""
 
+import time
 from types import SimpleNamespace
 
 RISING_EDGE, FALLING_EDGE, BOTH_EDGES = 1, 2, 3
@@ -73,8 +74,8 @@ def callback(handle, pin, edges, function):
     return SimpleNamespace(cancel=lambda: _callbacks.pop(pin))
 
 
-def drive(pin, level):
+def drive(pin, level, age=0.0):
     """An exception here would end the real library's one callback thread."""
     levels[pin] = level
     if pin in _callbacks:
-        _callbacks[pin](0, pin, level, 0)
+        _callbacks[pin](0, pin, level, time.monotonic_ns() - int(age * 1e9))
