@@ -17,12 +17,34 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
+
+
 @pytest.fixture(scope="session")
 def shared_data():
-    folder = Path(__file__).parents[2] / "shared" / "data"
-    if not folder.is_dir():
+    if not SHARED_DATA.is_dir():
         pytest.skip("the outside test data is not in ../shared/data")
-    return folder
+    return SHARED_DATA
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """A test that misses the outside data although it is there has lost its way, and must not pass unseen."""
+    report = yield
+    if report.skipped and SHARED_DATA.is_dir() and "shared" in str(report.longrepr[-1]):
+        report.outcome, report.longrepr = (
+            "failed",
+            f"Skipped, but {SHARED_DATA} is there: {report.longrepr[-1]}",
+        )
+    return report
+
+
+@pytest.fixture(autouse=True)
+def _no_listener_fails(caplog):
+    """The table logs a listener's exception and goes on, which would hide it from a test."""
+    yield
+    failed = [record for record in caplog.get_records("call") if record.name == "companion.table.table"]
+    assert not [record.exc_text for record in failed if record.exc_info]
 
 
 @pytest.fixture(autouse=True)

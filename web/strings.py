@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -11,11 +12,15 @@ _WEB = Path(__file__).parent
 _CALL = re.compile(r'\b_\(\s*("(?:[^"\\]|\\.)*")')
 
 
+def script_messages() -> Iterator[tuple[Path, str]]:
+    for path in sorted(_WEB.rglob("*.js")):
+        if path.parent.name != "vendor":
+            yield from ((path, json.loads(text)) for text in _CALL.findall(path.read_text(encoding="utf-8")))
+
+
 @cache
 def page_messages() -> list[str]:
-    scripts = (path for path in sorted(_WEB.rglob("*.js")) if path.parent.name != "vendor")
-    found = (json.loads(text) for path in scripts for text in _CALL.findall(path.read_text(encoding="utf-8")))
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(message for _path, message in script_messages()))
 
 
 @cache

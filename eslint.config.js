@@ -1,0 +1,16 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["web/static/vendor/"] },
+  js.configs.recommended,
+  {
+    languageOptions: { globals: globals.browser },
+    rules: {
+      eqeqeq: "error",
+      "no-sequences": ["error", { allowInParentheses: false }],
+      "no-var": "error",
+      "prefer-const": "error",
+    },
+  },
+];

@@ -1,0 +1,1 @@
+"""Helps to develop the project. Not in the wheel."""
