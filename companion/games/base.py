@@ -4,12 +4,12 @@ A move is a seat and a few words. A word that names a player is `@` and the seat
 """
 
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol, TypeVar
 
 from companion.errors import Malformed
+from companion.text import normalised
 
 State = TypeVar("State")
 Words = tuple[str, ...]
@@ -114,7 +114,7 @@ class Rules(Protocol[State]):
 
 def split_words(text: str) -> Words:
     """Splits a move as people type it, with commas or full-width characters."""
-    return tuple(re.findall(r"[^\s,;、]+", unicodedata.normalize("NFKC", text)))
+    return tuple(re.findall(r"[^\s,;、]+", normalised("NFKC", text)))
 
 
 def seat_word(seat: int) -> str:

@@ -5,6 +5,7 @@ from typing import Any, Protocol
 
 from companion.errors import Malformed
 from companion.games.base import Option, Rules, parse_number
+from companion.text import folded
 
 _FLAGS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 _DEEPEST = 16
@@ -47,7 +48,7 @@ def settle_value(option: Option, value: Any, shelves: Shelves) -> Any:
     if isinstance(value, str):
         if option.shelved:
             return shelves[option.name].load(value)
-        value = _from_text(option, value.strip().lower())
+        value = _from_text(option, folded(value))
     check_value(option, value)
     return value
 

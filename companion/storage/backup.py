@@ -14,11 +14,12 @@ from companion.errors import Malformed, Refusal
 from companion.games import GAMES
 from companion.storage import database, migration
 from companion.storage.dates import CLOCK_SET_AFTER, now
-from companion.storage.entries import FORMAT, UNREADABLE, StoredGame, parse_json
+from companion.storage.entries import FORMAT, UNREADABLE, StoredGame
 from companion.storage.journal import Journal
 from companion.storage.preferences import Preferences
 from companion.storage.shelves import Collection, open_shelves
 from companion.storage.staging import UNCLAIMED
+from companion.storage.textfiles import parse_json
 from companion.watch.decks import Decks
 
 LARGEST_BACKUP = 100_000_000

@@ -1,8 +1,6 @@
 """What the journal holds. The JSON of these classes is the stored format, in the database and in backups."""
 
-import json
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -16,15 +14,6 @@ from companion.table.records import Move
 FORMAT = 2
 UNREADABLE = (KeyError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
 """What parsing raises when stored JSON is not what was written."""
-
-
-def parse_json(text: str | bytes) -> Any:
-    """Format 1 stored options nested as deeply as the stack allowed. A new thread has all of its stack."""
-    try:
-        return json.loads(text)
-    except RecursionError:
-        with ThreadPoolExecutor(1) as thread:
-            return thread.submit(json.loads, text).result()
 
 
 @dataclass(frozen=True)

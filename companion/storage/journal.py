@@ -17,8 +17,8 @@ from companion.storage import database, migration, rows
 from companion.storage.entries import FORMAT, UNREADABLE, Entry, Header, StoredGame, status_from_json
 from companion.storage.lock import FolderLock
 from companion.storage.spare import Spare, last_seq
-from companion.storage.textfiles import folded
 from companion.table.questions import Doubts
+from companion.text import folded
 
 FILE_NAME = "games.sqlite3"
 

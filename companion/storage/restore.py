@@ -18,10 +18,10 @@ from companion.storage.merging import Fate, GameMerge
 from companion.storage.preferences import Preferences, is_portable, is_valid
 from companion.storage.shelves import Collection
 from companion.storage.staging import UNCLAIMED, Staging, settle_restores
-from companion.storage.textfiles import folded
 from companion.table.game import Game
 from companion.table.lineup import is_plain_text
 from companion.table.table import Table
+from companion.text import folded
 from companion.watch.decks import Decks
 
 _LONGEST_NAME, _LONGEST_NAME_BYTES = 24, 66

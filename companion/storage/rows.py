@@ -9,7 +9,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from companion.errors import Refusal
-from companion.storage.entries import Entry, Header, StoredGame, parse_json, status_json
+from companion.storage.entries import Entry, Header, StoredGame, status_json
+from companion.storage.textfiles import parse_json
 from companion.table.questions import Doubts
 
 TAPES_KEPT = 5

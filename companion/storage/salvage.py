@@ -12,9 +12,10 @@ from companion.device.notify import with_patience
 from companion.errors import Refusal
 from companion.storage import database, migration, rows
 from companion.storage.disk import sync
-from companion.storage.entries import FORMAT, UNREADABLE, Entry, Header, StoredGame, parse_json, standing
+from companion.storage.entries import FORMAT, UNREADABLE, Entry, Header, StoredGame, standing
 from companion.storage.journal import Journal
 from companion.storage.spare import Spare, last_seq
+from companion.storage.textfiles import parse_json
 from companion.table.game import Game
 from companion.table.questions import Doubts
 

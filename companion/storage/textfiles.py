@@ -1,28 +1,26 @@
 """Reads text files as people, editors and Windows save them."""
 
-import codecs
+import json
 import re
-import unicodedata
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from companion.errors import Malformed
+from companion.text import caseless as caseless
+from companion.text import folded as folded
+from companion.text import normalised
 
 
 def decode_text(data: bytes) -> str:
     """Reads UTF-8 or UTF-16, with or without a BOM. Returns NFC text whose lines end in a line feed."""
-    encoding = "utf-8-sig"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif data[:200].count(0) > len(data[:200]) // 4:
-        encoding = "utf-16-le" if data[1:200:2].count(0) > data[0:200:2].count(0) else "utf-16-be"
     try:
-        text = data.decode(encoding)
+        text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         # A legacy code page cannot be told from another, and a guess would change people's names.
         raise Malformed("bad_encoding", line=data.count(b"\n", 0, error.start) + 1) from error
-    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
+    return normalised("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path, most: int) -> str:
@@ -41,6 +39,15 @@ def read_bytes(path: Path, most: int) -> bytes:
     return data
 
 
+def parse_json(text: str | bytes) -> Any:
+    """Format 1 stored options nested as deeply as the stack allowed. A new thread has all of its stack."""
+    try:
+        return json.loads(text)
+    except RecursionError:
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(json.loads, text).result()
+
+
 class Line(NamedTuple):
     number: int
     key: str
@@ -50,25 +57,12 @@ class Line(NamedTuple):
 
 def keyed_lines(text: str, separators: str = ":：") -> Iterator[Line]:
     """The `key: value` lines of a text, without blank lines and `#` comments."""
-    for number, raw in enumerate(text.split("\n"), 1):
+    for number, raw in enumerate(re.split(r"\r\n?|\n", text), 1):
         line = raw.strip().lstrip("\ufeff")
-        if not line or line.startswith(("#", "//")):
+        if not line or line.startswith(("#", "＃", "//")):
             continue
         key, *rest = (part.strip() for part in re.split(f"[{separators}]", line, maxsplit=1))
         value = rest[0] if rest else None
         if value and not value.startswith("{"):
-            value = re.sub(r"(^|\s)#.*", "", value).strip()
+            value = re.sub(r"(^|\s)[#＃].*", "", value).strip()
         yield Line(number, key, value)
-
-
-def caseless(text: str) -> str:
-    """Equal for spellings that differ only in case, width, spacing or Unicode form.
-
-    Format 1 told names apart by this, and named files after it, so it never changes.
-    """
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-
-
-def folded(text: str) -> str:
-    """Equal for all ways of typing the same text."""
-    return caseless(text)

@@ -10,9 +10,9 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from companion.storage.journal import Journal
-from companion.storage.textfiles import folded
 from companion.table.game import Game
 from companion.table.roster import SWAPPED
+from companion.text import folded
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -38,7 +38,12 @@ def player_records(journal: Journal, *, only: Collection[int] | None = None) -> 
     """Over finished games, the most wins first."""
     records: dict[str, PlayerRecord] = {}
     for summary in journal.summaries(over=True, only=only):
-        seated = [records.setdefault(folded(name), PlayerRecord(name)) for name in summary.names]
+        seated: list[PlayerRecord] = []
+        for name in summary.names:
+            record = records.setdefault(folded(name), PlayerRecord(name))
+            if record in seated:  # format 1 let Hòa play against Hoà
+                record = records.setdefault(f"{name}\n", PlayerRecord(name))
+            seated.append(record)
         for seat, record in enumerate(seated):
             record.games += 1
             record.wins += seat in summary.status.winners

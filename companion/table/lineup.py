@@ -1,7 +1,7 @@
 """Who plays what, with which options: all that is fixed when a game starts."""
 
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,7 +9,7 @@ from companion.errors import Malformed
 from companion.games import rules_for
 from companion.games.base import Options, Rules
 from companion.games.options import Shelves, check_value, settle_options
-from companion.storage.textfiles import folded
+from companion.text import folded, normalised
 from companion.wording import Voice
 
 LONGEST_NAME = 24
@@ -54,20 +54,26 @@ def line_up(game: str, names: Sequence[str], options: Mapping[str, Any], shelves
     return lineup
 
 
-def check_names(rules: Rules[Any], names: Sequence[str]) -> tuple[str, ...]:
+def check_names(
+    rules: Rules[Any], names: Sequence[str], key: Callable[[str], str] = folded
+) -> tuple[str, ...]:
+    """`key` is what must differ between two players."""
     if len(names) not in rules.seats:
         fewest, most = rules.seats[0], rules.seats[-1]
         raise Malformed(
             "player_count", count=len(names), allowed=f"{fewest}–{most}" if most > fewest else most
         )
     cleaned = tuple(clean_name(name) for name in names)
-    keys = [folded(name) for name in cleaned]
-    for name, key in zip(cleaned, keys, strict=True):
-        if header_key(name) in HEADERS:
-            raise Malformed("reserved_name", name=name)
-        if keys.count(key) > 1:
-            raise Malformed("same_name", name=name)
+    for seat, name in enumerate(cleaned):
+        check_free(name, cleaned[seat + 1 :], key)
     return cleaned
+
+
+def check_free(name: str, others: Sequence[str], key: Callable[[str], str] = folded) -> None:
+    if header_key(name) in HEADERS:
+        raise Malformed("reserved_name", name=name)
+    if key(name) in map(key, others):
+        raise Malformed("same_name", name=name)
 
 
 def header_key(text: str) -> str:
@@ -85,7 +91,7 @@ def is_plain_text(text: str) -> bool:
 
 def clean_name(name: str) -> str:
     """A name that a record can hold and give back unchanged. Cleaning it again changes nothing."""
-    name = unicodedata.normalize("NFC", name.replace("\ufeff", "")).strip()
+    name = normalised("NFC", name.replace("\ufeff", "")).strip()
     if _PUNCTUATION & set(folded(name)) or name.startswith("//") or not is_plain_text(name):
         raise Malformed("bad_name")
     if all(unicodedata.category(letter) in ("Cf", "Zs") for letter in name):

@@ -3,24 +3,27 @@
 import difflib
 import json
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from companion.errors import Malformed, Refusal
-from companion.games import game_module, has_part, rules_for
+from companion.games import GAMES, game_module, has_part, rules_for
 from companion.games.base import Outcome, Rules, Status, Words, split_words
-from companion.games.options import Shelves, find_option, settle_value
-from companion.storage.textfiles import Line, folded, keyed_lines
+from companion.games.options import Shelves, find_option, settle_options, settle_value, shallow
+from companion.storage.textfiles import Line, keyed_lines, parse_json
 from companion.table.chance import Draw, RecordedChance
-from companion.table.lineup import HEADERS, Lineup, check_names, header_key, line_up
-from companion.table.roster import apply_move
+from companion.table.lineup import HEADERS, Lineup, check_names, header_key
+from companion.table.roster import OPENING_BRACKETS, apply_move
+from companion.text import caseless, folded, normalised
 from companion.wording import explain
 
 LONGEST_RECORD = 2_000_000
+_LONGEST_MOVE = 800
+"""Twice what the table takes, since the rules may write a move out longer than it was typed."""
 
-_DRAW = re.compile(r"\[\s*([^\s\[\]]+)\s+([^\s\[\]]+)\s*\]")
+_DRAW = re.compile(rf"[{re.escape(OPENING_BRACKETS)}]\s*+([\w-]++)[\s:]++([^\s\[\]】〕]++)\s*+[\]】〕]")
 
 
 @dataclass(frozen=True)
@@ -91,49 +94,47 @@ def recorded_outcome(lineup: Lineup, state: Any, move: Move) -> tuple[Lineup, Ou
 def replay(text: str, shelves: Shelves) -> Replay:
     """Referees a record up to its first fault."""
     result = Replay()
-
-    @contextmanager
-    def at(line: Line) -> Iterator[str]:
-        result.line = line.number
-        if line.value is None:
-            raise Malformed("bad_line")
-        yield line.value
-
     try:
-        lines = list(keyed_lines(text))
-        with at(game_line := _header(lines, "game", result)) as value:
-            rules = rules_for(folded(value).replace(" ", "-").replace("_", "-"))
-        with at(players_line := _header(lines, "players", result)) as value:
-            names = check_names(rules, re.split("[,，、;；]", value.rstrip(",，、;；")))
-        seats = {folded(name): seat for seat, name in enumerate(names)}
-        if _is_title(lines[0], rules, seats):
-            del lines[0]
-        options: dict[str, Any] = {}
-        first_move = 0
-        for line in lines:
-            if line not in (game_line, players_line):
-                try:
-                    with at(line) as value:
-                        _read_option(rules, line.key, value, options, shelves, names)
-                except Refusal:
-                    if folded(line.key) in seats:  # a player may have an option's name
-                        break
-                    raise
-            first_move += 1
-        result.line = players_line.number
-        result.lineup = line_up(rules.id, names, options, shelves)
-        state = result.lineup.opening()
-        result.status = rules.status(state)
-        translate = _translator(rules.id)
-        for line in lines[first_move:]:
-            with at(line) as value:
-                written = _read_move(line.key, value, result.lineup.names)
-                for move in translate(options.keys(), state, written):
-                    result.lineup, state = apply_recorded(result.lineup, state, move)
-            result.status = rules.status(state)
+        if len(text) > LONGEST_RECORD:
+            raise Malformed("file_too_long", most=LONGEST_RECORD // 1000)
+        _replay(_without_title(list(keyed_lines(text))), shelves, result)
     except Refusal as refusal:
         result.error = refusal
     return result
+
+
+def _replay(lines: list[Line], shelves: Shelves, result: Replay) -> None:
+    def value_of(line: Line) -> str:
+        """Whatever is refused from here on is this line's fault."""
+        result.line = line.number
+        if line.value is None:
+            raise Malformed("bad_line")
+        return line.value
+
+    rules = rules_for(_game_id(value_of(game_line := _header(lines, "game", result))))
+    players_line = _header(lines, "players", result)
+    # Earlier records may have both a Hòa and a Hoà.
+    names = check_names(rules, _names(value_of(players_line)), caseless)
+    options: dict[str, Any] = {}
+    first_move = 0
+    for line in lines:
+        if line not in (game_line, players_line):
+            try:
+                _read_option(rules, line.key, value_of(line), options, shelves, names)
+            except Refusal:
+                if _seat_of(line.key, names) is not None:  # a player may have an option's name
+                    break
+                raise
+        first_move += 1
+    result.line = players_line.number
+    lineup = Lineup(rules.id, names, settle_options(rules, options, shelves))
+    state = lineup.opening()
+    result.lineup, result.status = lineup, rules.status(state)
+    translate = _translator(rules.id)
+    for line in lines[first_move:]:
+        for move in translate(options.keys(), state, _read_move(line.key, value_of(line), lineup.names)):
+            lineup, state = apply_recorded(lineup, state, move)
+        result.lineup, result.status = lineup, rules.status(state)
 
 
 def _translator(game: str) -> _Translator:
@@ -142,20 +143,44 @@ def _translator(game: str) -> _Translator:
     return getattr(migration, "read_move", lambda _options, _state, move: (move,))
 
 
+def _game_id(value: str) -> str:
+    return header_key(value).replace("_", "-")
+
+
+def _names(value: str) -> list[str]:
+    return re.split("[,，、;；]", value.rstrip(",，、;；"))
+
+
+def _find(lines: Iterable[Line], name: str) -> Line | None:
+    return next((line for line in lines if header_key(line.key) == name and line.value is not None), None)
+
+
 def _header(lines: list[Line], name: str, result: Replay) -> Line:
-    for line in lines:
-        if header_key(line.key) == name and line.value is not None:
-            return line
-    result.line = lines[0].number if lines else 1
+    if line := _find(lines, name):
+        return line
+    # The fault is most likely on a line that was meant to be this header.
+    meant = (line for line in lines if _is_like(line, [name]) or header_key(line.key).startswith(name))
+    result.line = next(meant, lines[0] if lines else Line(1, "", None)).number
     raise Malformed("missing_header", name=name)
 
 
-def _is_title(line: Line, rules: Rules[Any], seats: dict[str, int]) -> bool:
-    """A first line is a title unless it is a move, a header, or a header with a slip in it."""
-    known = [*HEADERS, *(option.name for option in rules.options)]
-    return folded(line.key) not in seats and not difflib.get_close_matches(
-        header_key(line.key), known, 1, 0.75
-    )
+def _without_title(lines: list[Line]) -> list[Line]:
+    """A first line is a title if both headers follow it, unless it is a move or is meant as an option."""
+    game, players = (_find(lines[1:], name) for name in HEADERS)
+    if not (game and players):
+        return lines
+    first, game_id = lines[0], _game_id(game.value or "")
+    options = {option.name for option in rules_for(game_id).options} if game_id in GAMES else set()
+    unset = [name for name in options if not _find(lines[1:], name)]
+    is_move = first.value is not None and _seat_of(first.key, _names(players.value or "")) is not None
+    names_a_game = _find([first], "game") and _game_id(first.value or "") in GAMES
+    is_header = names_a_game or any(_find([first], name) for name in ("players", *options))
+    return lines if is_move or is_header or _is_like(first, unset) else lines[1:]
+
+
+def _is_like(line: Line, headers: Sequence[str]) -> bool:
+    """Whether it may be one of those headers with a slip in it."""
+    return bool(difflib.get_close_matches(header_key(line.key[:80]), headers, 1, 0.75))
 
 
 def _read_option(
@@ -168,15 +193,27 @@ def _read_option(
         raise Malformed("unknown_player", name=key[:40], known=list(names))
     option = find_option(rules, name)
     try:
-        chosen = json.loads(value) if option.shelved and value.startswith("{") else value
+        chosen = shallow(parse_json(value)) if option.shelved and value.startswith("{") else value
     except (ValueError, RecursionError) as error:
         raise Malformed("bad_document", name=name, cause=str(error)) from error
-    options[name] = settle_value(option, chosen if option.shelved else folded(value), shelves)
+    options[name] = settle_value(option, chosen, shelves)
+
+
+def _seat_of(typed: str, names: Sequence[str]) -> int | None:
+    """The closest spelling wins."""
+    for key in (str, caseless, folded):
+        with suppress(ValueError):
+            return list(map(key, names)).index(key(typed))
+    return None
 
 
 def _read_move(key: str, value: str, names: tuple[str, ...]) -> Move:
-    seats = {folded(name): seat for seat, name in enumerate(names)}
-    if folded(key) not in seats:
+    seat = _seat_of(key, names)
+    if seat is None:
         raise Malformed("not_a_player", name=key[:40], known=list(names))
+    value = normalised("NFKC", value)
     draws = tuple((kind.lower(), drawn.lower()) for kind, drawn in _DRAW.findall(value))
-    return Move(seats[folded(key)], split_words(_DRAW.sub(" ", value)), draws)
+    words = split_words(_DRAW.sub(" ", value))
+    if len(" ".join(words)) > _LONGEST_MOVE:
+        raise Malformed("move_too_long", most=_LONGEST_MOVE)
+    return Move(seat, words, draws)

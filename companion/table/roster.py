@@ -9,9 +9,11 @@ from typing import Any
 
 from companion.errors import Malformed
 from companion.games.base import Chance, Event, Outcome, Words, parse_seat
-from companion.table.lineup import Lineup, check_names, clean_name
+from companion.table.lineup import Lineup, check_free, clean_name
+from companion.text import folded
 
 RENAMED, JOINED, SWAPPED = "player_renamed", "player_joined", "players_swapped"
+OPENING_BRACKETS = "[【〔"
 
 
 def apply_move(
@@ -24,12 +26,14 @@ def apply_move(
             if len(words) < 4:
                 raise Malformed("bad_form", example="set name @0 An")
             renamed, name = parse_seat(words[2], len(names)), _name(words[3:])
+            check_free(name, names[:renamed] + names[renamed + 1 :])
             event = Event(RENAMED, {"old": names[renamed], "name": name})
             names[renamed] = name
             outcome = Outcome(state, ("set", "name", words[2], *name.split()), ())
         case ["join", *_]:
             outcome = rules.apply(state, seat, ("join",), chance)
-            names.append(name := _name(words[1:]))
+            check_free(name := _name(words[1:]), names)
+            names.append(name)
             event = Event(JOINED, {"name": name})
             outcome = replace(outcome, words=("join", *name.split()))
         case ["swap", *_]:
@@ -39,11 +43,11 @@ def apply_move(
             names[one], names[other] = names[other], names[one]
         case _:
             return lineup, rules.apply(state, seat, words, chance)
-    return replace(lineup, names=check_names(rules, names)), replace(outcome, events=(event, *outcome.events))
+    return replace(lineup, names=tuple(names)), replace(outcome, events=(event, *outcome.events))
 
 
 def _name(words: Words) -> str:
     name = clean_name(" ".join(words))
-    if "[" in name:  # a record would read the rest as a draw
+    if set(OPENING_BRACKETS) & set(folded(name)):  # a record would read the rest as a draw
         raise Malformed("bad_new_name")
     return name

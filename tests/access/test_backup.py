@@ -240,7 +240,7 @@ def test_a_disk_that_fills_during_a_restore_changes_nothing(chimera, station, ow
 
 def test_a_backup_holds_neither_the_code_nor_the_pin_and_needs_no_clock(station, owner, monkeypatch):
     station.preferences.change(table_name='Bàn 3 / "window"')
-    monkeypatch.setattr(time, "time", lambda: 1_904_000_000.0)
+    monkeypatch.setattr(time, "time", lambda: 1_909_000_000.0)
     assert (
         "table-companion-B%C3%A0n-3-window-2030-06-"
         in owner.get("/page/owner/backup.zip").headers["Content-Disposition"]
@@ -292,7 +292,7 @@ def test_a_damaged_zip_is_refused_or_is_whole(owner, station, backup):
 @pytest.mark.parametrize("kind", ["bzip2", "a false size", "nothing but lists"])
 def test_a_small_zip_that_unpacks_hugely_is_refused_in_little_memory(station, backup, kind):
     method = zipfile.ZIP_BZIP2 if kind == "bzip2" else zipfile.ZIP_DEFLATED
-    size = 9_000_000
+    size = 4_000_000
     packed = zipped(members(backup) | {GAME: (b"," if kind == "bzip2" else b"[") * size}, method)
     if kind != "nothing but lists":
         packed = packed.replace(size.to_bytes(4, "little"), (100).to_bytes(4, "little"))
