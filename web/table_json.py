@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from companion.actions.games import is_guided
 from companion.station import Station
 from companion.table.game import Game
 from companion.table.news import news
@@ -9,6 +10,7 @@ from companion.table.prompts import Prompt
 from companion.table.table import Snapshot
 from companion.watch.open_questions import open_questions
 from web.games import page_of
+from web.lesson_json import teaching_json
 
 
 def table_json(station: Station, now: Snapshot) -> dict[str, Any]:
@@ -20,7 +22,15 @@ def table_json(station: Station, now: Snapshot) -> dict[str, Any]:
         "prompt": _prompt_json(now.prompt) if now.prompt else None,
         "problems": [text() for text in now.problems.values()],
         "camera": station.watch.working,
-        "teaching": _teaching_json(station),
+        "revised": now.revised,
+        "party": {
+            "table_name": station.party.table_name,
+            "language": station.preferences.language,
+            "sound": station.party.sound_on,
+            "camera": station.party.camera_on,
+        },
+        "teaching": teaching_json(station.teacher),
+        "camera_work": station.camera_work(),
     }
     if game is None:
         empty: dict[str, Any] = {
@@ -34,7 +44,13 @@ def table_json(station: Station, now: Snapshot) -> dict[str, Any]:
         }
         return {"seq": now.seq, **empty, "view": {"table": shared}}
     status, lineup = game.status, game.lineup
-    shared |= {"id": game.id, "moves": len(game.moves), "read_only": game.read_only}
+    shared |= {
+        "id": game.id,
+        "moves": len(game.moves),
+        "read_only": game.read_only,
+        "provisional": game.doubts.about_score,
+        "guide": is_guided(station, game.id),
+    }
     return {
         "seq": now.seq,
         "game": lineup.game,
@@ -74,22 +90,3 @@ def _prompt_json(prompt: Prompt) -> dict[str, Any]:
         "draft_label": prompt.draft_label() if prompt.draft_label else None,
         "picture": prompt.picture is not None,
     }
-
-
-def _teaching_json(station: Station) -> dict[str, Any]:
-    teacher = station.teacher
-    state: dict[str, Any] = {
-        "note": teacher.note() if teacher.note else None,
-        "busy": teacher.busy,
-        "lesson": None,
-    }
-    if lesson := teacher.lesson:
-        step, steps = lesson.progress
-        state["lesson"] = {
-            "name": lesson.name,
-            "step": step,
-            "steps": steps,
-            "done": lesson.done,
-            "text": lesson.instruction(),
-        }
-    return state

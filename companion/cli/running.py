@@ -11,7 +11,7 @@ from companion.device.network import reachable_address
 from companion.device.notify import notify
 from companion.device.upkeep import log_problems
 from companion.errors import Refusal
-from companion.panel import Panel, menus
+from companion.panel import Panel, joining
 from companion.station import Station
 from companion.storage.keeper import StorageKeeper
 from companion.wording import explain
@@ -107,6 +107,8 @@ class _Greeter:
             with station.table.lock:
                 if station.wifi() and station.table.now.game is None:
                     panel.close_all()
-                    menus.show_address(panel)  # unlike the welcome, it has the key for the hotspot's QR code
+                    joining.show_address(
+                        panel
+                    )  # unlike the welcome, it has the key for the hotspot's QR code
                 panel.greet()
                 panel.on_change()

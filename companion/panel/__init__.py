@@ -1,4 +1,4 @@
-"""The OLED, its four keys and the buzzer. Each game's `panel` has a `Pages` that fits `GamePages`."""
+"""The OLED, its four keys and the buzzer. Each game's `panel` has a `Pages` that fits `host.GamePages`."""
 
 from companion.panel.panel import Panel
 

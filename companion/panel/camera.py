@@ -2,7 +2,6 @@
 
 from functools import partial
 from itertools import count
-from typing import TYPE_CHECKING
 
 from PIL import Image, ImageDraw
 
@@ -12,20 +11,18 @@ from companion.actions.dispatch import Action
 from companion.actions.lessons import BeginLesson, StepLesson
 from companion.i18n import _
 from companion.panel import widgets
+from companion.panel.host import PageHost
 from companion.panel.screen import Key, Screen
 from companion.storage.preferences import valid_area
 from companion.watch.syllabus import games_with_cards
 from companion.wording import wording_for
 from companion.wording.decks import deck_title
 
-if TYPE_CHECKING:
-    from companion.panel.panel import Panel
-
 _STEP = 0.05
 _MAP = (64, 36)
 
 
-def camera_menu(panel: "Panel") -> None:
+def camera_menu(panel: PageHost) -> None:
     forget = partial(
         widgets.confirm, panel, _("Ask again which joker is which?"), partial(panel.do, ForgetAnswers())
     )
@@ -39,12 +36,12 @@ def camera_menu(panel: "Panel") -> None:
     widgets.menu(panel, _("Camera and deck"), lambda: items)
 
 
-def check_my_table(panel: "Panel") -> None:
+def check_my_table(panel: PageHost) -> None:
     panel.do(BeginCheck())
     panel.close_all()
 
 
-def _choose_deck(panel: "Panel") -> None:
+def _choose_deck(panel: PageHost) -> None:
     def item(name: str) -> Key:
         mark = "●" if name == panel.station.preferences.deck else "○"
         return Key(f"{mark} {deck_title(name)}", partial(panel.do, ChooseDeck(name)))
@@ -52,7 +49,7 @@ def _choose_deck(panel: "Panel") -> None:
     widgets.menu(panel, _("Deck"), lambda: list(map(item, panel.station.decks.choices())))
 
 
-def _teach(panel: "Panel") -> None:
+def _teach(panel: PageHost) -> None:
     """Goes on with a lesson that was set aside, or else asks whose cards are to be taught."""
 
     def do(action: Action[None]) -> None:
@@ -69,7 +66,7 @@ def _teach(panel: "Panel") -> None:
     widgets.menu(panel, _("Teach a deck"), lambda: items)
 
 
-def _play_area(panel: "Panel") -> None:
+def _play_area(panel: PageHost) -> None:
     area, edge = list(panel.station.watch.area), 0
 
     def push(outwards: int) -> None:

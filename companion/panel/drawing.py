@@ -17,12 +17,34 @@ _ROW_TOPS = (-1, 13, 26, 38)
 
 def body_rows(screen: Screen) -> tuple[list[str], int]:
     """The rows of text, and how many of them fit at once."""
+    rows = [row for line in screen.lines for row in _rows_of(line, screen)]
+    return rows, _room(screen)
+
+
+def screenfuls(screen: Screen) -> list[list[str]]:
+    """The rows that are shown together. A line is split between two turns only if one cannot hold it."""
+    rows, room = body_rows(screen)
+    if screen.selected is not None:
+        return [rows]
+    turns: list[list[str]] = [[]]
+    for line in screen.lines:
+        rows = _rows_of(line, screen)
+        if turns[-1] and len(turns[-1]) + len(rows) > room:
+            turns.append([])
+        for row in rows:
+            if len(turns[-1]) == room:
+                turns.append([])
+            turns[-1].append(row)
+    return turns
+
+
+def _rows_of(line: str, screen: Screen) -> list[str]:
     room = WIDTH - (HEIGHT + 1 if screen.qr else 0)
-    if screen.selected is None:
-        rows = [row for line in screen.lines for row in font.wrap(line, room)]
-    else:
-        rows = [font.fit(line, room - 2) for line in screen.lines]
-    return rows, len(_ROW_TOPS) - bool(screen.title) - bool(screen.cells)
+    return font.wrap(line, room) if screen.selected is None else [font.fit(line, room - 2)]
+
+
+def _room(screen: Screen) -> int:
+    return len(_ROW_TOPS) - bool(screen.title) - bool(screen.cells)
 
 
 def draw(screen: Screen, turn: int = 0) -> Image.Image:
@@ -34,11 +56,11 @@ def draw(screen: Screen, turn: int = 0) -> Image.Image:
     if screen.cells:
         _cells(image, screen, tops.pop())
     _body(image, screen, tops, turn)
-    for index, labels in enumerate(screen.columns):
-        for top, label in zip(tops[len(tops) - len(labels) :], labels, strict=True):
-            _centred(image, index, top, label, 1)
+    _columns(image, screen, tops)
+    if screen.hints:
+        _hints(image, *screen.hints)
     for index, key in enumerate(screen.keys):
-        if key:
+        if key and key.enabled:
             left = index * KEY_WIDTH
             ImageDraw.Draw(image).rounded_rectangle(
                 (left, _KEY_TOP, left + KEY_WIDTH - 2, HEIGHT + 2), 2, 255
@@ -52,10 +74,33 @@ def draw(screen: Screen, turn: int = 0) -> Image.Image:
 
 
 def _title(image: Image.Image, screen: Screen, top: int) -> None:
+    right = WIDTH + 1
+    if screen.marks:
+        right -= font.width(screen.marks) + 4
+        image.paste(255, (right + 1, 0, WIDTH, ROW - 2))
+        font.write(image, right + 3, top, screen.marks, 0)
     corner = font.fit(screen.corner, WIDTH // 2)
-    font.write(image, 0, top, font.fit(screen.title, WIDTH - font.width(corner) - 3 * bool(corner)))
-    font.write(image, WIDTH + 1 - font.width(corner), top, corner)
+    font.write(image, 0, top, font.fit(screen.title, right - 1 - font.width(corner) - 3 * bool(corner)))
+    font.write(image, right - font.width(corner), top, corner)
     ImageDraw.Draw(image).point([(x, ROW - 1) for x in range(0, WIDTH, 2)], 255)
+
+
+def _columns(image: Image.Image, screen: Screen, tops: list[int]) -> None:
+    """Dotted rules keep the labels of neighbouring columns from reading as one."""
+    for index, labels in enumerate(screen.columns):
+        own_tops = tops[len(tops) - len(labels) :]
+        for top, label in zip(own_tops, labels, strict=True):
+            _centred(image, index, top, label, 1)
+        if labels and index < KEYS - 1:
+            x = (index + 1) * KEY_WIDTH - 1
+            ImageDraw.Draw(image).point([(x, y) for y in range(own_tops[0] + 1, _KEY_TOP, 2)], 255)
+
+
+def _hints(image: Image.Image, first: str, last: str) -> None:
+    top = _ROW_TOPS[-1]
+    image.paste(0, (0, top, WIDTH, _KEY_TOP))
+    font.write(image, 0, top, first)
+    font.write(image, WIDTH + 1 - font.width(last), top, last)
 
 
 def _cells(image: Image.Image, screen: Screen, top: int) -> None:
@@ -71,13 +116,16 @@ def _cells(image: Image.Image, screen: Screen, top: int) -> None:
 
 
 def _body(image: Image.Image, screen: Screen, tops: list[int], turn: int) -> None:
-    rows, room = body_rows(screen)
-    first = turn * room if screen.selected is None else max(0, min(screen.selected - 1, len(rows) - room))
+    rows = screenfuls(screen)[turn]
+    first = 0 if screen.selected is None else max(0, min(screen.selected - 1, len(rows) - len(tops)))
+    left = HEIGHT + 2 if screen.qr else int(screen.selected is not None)
     for index, (top, row) in enumerate(zip(tops, rows[first:], strict=False), first):
-        if index == screen.selected:
+        ink = int(index != screen.selected)
+        if not ink:
             image.paste(255, (0, top, WIDTH, top + ROW - 1))
-        left = HEIGHT + 2 if screen.qr else int(screen.selected is not None)
-        font.write(image, left, top, row, int(index != screen.selected))
+        font.write(image, left, top, row, ink)
+        if index in screen.struck:
+            image.paste(255 * ink, (left, top + ROW // 2 + 1, left + font.width(row), top + ROW // 2 + 2))
 
 
 def _centred(image: Image.Image, column: int, top: int, label: str, ink: int) -> None:

@@ -1,7 +1,7 @@
 """Text for the OLED: 13 pixel rows, from two bitmap fonts, with each glyph only as wide as its ink."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -13,6 +13,8 @@ _FONTS = (("6x13.pcf.gz", 13), ("fusion-pixel-12px-tc.woff2", 12))
 _BASELINE = 11
 _UNASSIGNED = "\U0010fffd"
 _SPACE = 4
+_SCRAMBLE = 40503
+"""Odd, so it keeps code points apart, and large, so that neighbours differ in many bits."""
 THIN_SPACE = "\u2009"
 _NEVER_FIRST = "，。、：；！？）」"
 
@@ -44,9 +46,36 @@ def glyph(letter: str) -> Image.Image | None:
     return None
 
 
+def drawable(text: str) -> str:
+    """Without what draws nothing, and with a symbol that no font has spelled out if one word names it."""
+    return "".join(map(_drawable_letter, text))
+
+
+@lru_cache(maxsize=2048)
+def _drawable_letter(letter: str) -> str:
+    category = unicodedata.category(letter)
+    if category in ("Cf", "Mn"):
+        return ""
+    if category == "So" and glyph(letter) is None:
+        name = unicodedata.name(letter, "").removesuffix(" FACE")
+        return name.title() if name.isalpha() else letter
+    return letter
+
+
+@lru_cache(maxsize=256)
+def _stand_in(letter: str) -> Image.Image:
+    """For a letter that no font has: a box whose pattern is its code point, so that no two look alike."""
+    image = Image.new("1", (11, ROW))
+    ImageDraw.Draw(image).rectangle((0, 1, 9, 10), outline=1)
+    pattern = ord(letter) * _SCRAMBLE % 2**16
+    for bit in range(16):
+        x, y = 1 + 2 * (bit % 4), 2 + 2 * (bit // 4)
+        image.paste(pattern >> bit & 1, (x, y, x + 2, y + 2))
+    return image
+
+
 def _glyphs(text: str) -> list[Image.Image]:
-    letters = (letter for letter in text if unicodedata.category(letter) not in ("Cf", "Mn"))
-    return [shape for letter in letters if (shape := glyph(letter) or glyph("?"))]
+    return [glyph(letter) or _stand_in(letter) for letter in drawable(text)]
 
 
 @lru_cache(maxsize=4096)
@@ -83,10 +112,17 @@ def wrap(text: str, room: int) -> list[str]:
 
 
 def short_names(names: Sequence[str], room: int) -> list[str]:
-    """Names that fit `room` and can still be told apart: whole, by given name or another word, or numbered."""
-    for part in (_given_name, lambda name: name.split()[-1], lambda name: name):
-        short = [name if width(name) <= room else fit(part(name), room, "") for name in names]
-        if len(set(short)) == len(names):
+    """Names that fit `room` and can still be told apart: whole, by one word, by both ends, or numbered."""
+    names = [drawable(name).strip() or name for name in names]
+    shortenings: list[Callable[[str], str]] = [
+        lambda name: fit(_given_name(name), room, ""),
+        lambda name: fit(name.split()[-1], room, ""),
+        lambda name: fit(name, room, ""),
+        lambda name: name[0] + fit(name[:0:-1], room - width(name[0]), "…")[::-1],
+    ]
+    for shorten in shortenings:
+        short = [name if width(name) <= room else shorten(name) for name in names]
+        if len(set(map(drawable, short))) == len(names) and all(0 < width(name) <= room for name in short):
             return short
     return [fit(f"{number}{name}", room, "") for number, name in enumerate(names, 1)]
 

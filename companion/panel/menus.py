@@ -1,143 +1,156 @@
-"""The screens that belong to no game: welcome, result, the menu, and joining."""
+"""The screens that belong to no game: the welcome, the result and the menu.
 
+An item of a menu is always in the same place. One that cannot be used now is struck out, not left out.
+"""
+
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
-from segno.helpers import make_wifi_data
-
+from companion.access.rights import Actor, Right
+from companion.actions.games import Rematch, ResumeGame, running_game
+from companion.actions.play import Undo
 from companion.games import GAMES
-from companion.i18n import LANGUAGES, _
-from companion.panel import widgets
-from companion.panel.camera import camera_menu
-from companion.panel.font import THIN_SPACE
-from companion.panel.new_game import new_game
-from companion.panel.screen import Key, Screen
+from companion.i18n import _
+from companion.panel import font, widgets
+from companion.panel.host import GamePages, PageHost
+from companion.panel.joining import address_screen, show_address
+from companion.panel.new_game import after_pausing, new_game
+from companion.panel.players import players_menu
+from companion.panel.screen import WIDTH, Key, Screen
+from companion.panel.settings import language_screen, settings_menu
+from companion.storage.journal import Summary
+from companion.table.game import Game
+from companion.table.news import told
 from companion.wording import wording_for
-from companion.wording.common import listed
+from companion.wording.common import dated, listed
 
-if TYPE_CHECKING:
-    from companion.panel.panel import Panel
-
-_GREETING_TIME = 6.0
-
-
-def menu_key(panel: "Panel") -> Key:
-    return Key(_("Menu"), partial(main_menu, panel))
+_MOST_PAUSED = 30
+_NAME_ROOM = 40
+_FIRST_OWN_ITEM = 2
 
 
-def welcome(panel: "Panel") -> Screen:
-    return _joining(panel, Key(_("New"), partial(new_game, panel)), menu_key(panel))
+def menu_key(panel: PageHost) -> Key:
+    return Key(_("Menu"), panel.open_menu)
 
 
-def show_address(panel: "Panel", *, briefly: bool = False) -> None:
-    until = panel.clock() + _GREETING_TIME
+def welcome(panel: PageHost) -> Screen:
+    """A table that has never been given a language asks for that first."""
+    if "language" not in panel.station.preferences.values:
+        return language_screen(panel)
+    return address_screen(panel, Key(_("New"), partial(new_game, panel)), menu_key(panel))
+
+
+def result(panel: PageHost, ask_questions: Callable[[], None]) -> Screen:
+    game = panel.station.table.game
+    winners = listed(game.lineup.names[seat] for seat in game.status.winners)
+    title = _("★ {names} won").format(names=winners) if winners else _("Read-only game")
+    check = None
+    if game.doubts.about_score:
+        title, check = _("Provisional: {names}").format(names=winners), Key(_("Check"), ask_questions)
+    again = Key(_("Again"), partial(panel.do, Rematch(game.id)))
+    keys = [again, Key(_("New"), partial(new_game, panel)), check, menu_key(panel)]
+    return Screen(title, _standings(game), keys)
+
+
+def main_menu(panel: PageHost, pages: GamePages | None, ask_questions: Callable[[], None]) -> None:
+    def items() -> list[Key]:
+        now = panel.station.table.now
+        game = now.game
+        asked = len(game.doubts.questions) if game else 0
+        return [
+            Key(_("Scores"), partial(_show_scores, panel), game is not None),
+            Key(_("Undo"), partial(_confirm_undo, panel), bool(pages and game and game.moves)),
+            *(pages.menu() if pages else []),
+            Key(_("Questions") + (f" ({asked})" if asked else ""), ask_questions, asked > 0),
+            Key(_("Change players"), partial(players_menu, panel), pages is not None),
+            Key(_("Start or end a game"), partial(_games_menu, panel, pages)),
+            Key(_("Join by phone"), partial(show_address, panel)),
+            Key(_("Settings") + (" !" if now.problems else ""), partial(settings_menu, panel)),
+        ]
+
+    widgets.menu(panel, _("Menu"), items, start=_FIRST_OWN_ITEM if pages else 0)
+
+
+def _standings(game: Game) -> list[str]:
+    """The best first. More than three go two to a row, so that all are seen at once."""
+    scores = game.status.totals
+    abreast = 1 if len(scores) <= 3 else 2
+    room = WIDTH // abreast - max(font.width(f"{score}   ") for score in scores)
+    ranked = sorted(
+        zip(scores, font.short_names(game.lineup.names, room), strict=True), key=lambda row: -row[0]
+    )
+    cells = [f"{score} {name}" for score, name in ranked]
+    return ["  ".join(cells[start : start + abreast]) for start in range(0, len(cells), abreast)]
+
+
+def _show_scores(panel: PageHost) -> None:
+    keys = [Key(_("Back"), panel.back), None, None, Key(_("OK"), panel.close_all)]
+    panel.open(lambda: Screen(_("Scores"), _standings(panel.station.table.game), keys))
+
+
+def _confirm_undo(panel: PageHost) -> None:
+    game = panel.station.table.game
+    question = _("Undo this? {move}").format(move=told(game, game.moves[-1])[0])
+    asked_at = panel.station.table.now.seq
+
+    def undo() -> None:
+        if panel.station.table.now.seq == asked_at:
+            panel.do(Undo())
+        elif panel.station.table.game.moves:  # the camera has entered more since
+            _confirm_undo(panel)
+
+    widgets.confirm(panel, question, undo)
+
+
+def _games_menu(panel: PageHost, pages: GamePages | None) -> None:
+    def finish() -> None:
+        panel.move(panel.station.table.game.status.turn or 0, ("finish",))
+
+    ask_to_finish = partial(widgets.confirm, panel, _("End the game now, on the scores that stand?"), finish)
+    widgets.menu(
+        panel,
+        _("Start or end a game"),
+        lambda: [
+            Key(_("New game"), partial(new_game, panel)),
+            Key(
+                _("Finish now"),
+                getattr(pages, "finish", ask_to_finish),
+                running_game(panel.station) is not None,
+            ),
+            Key(_("Resume a game"), partial(_paused_games, panel)),
+        ],
+    )
+
+
+def _paused_games(panel: PageHost) -> None:
+    """One to a screen, with its date and scores."""
+    station, place = panel.station, 0
+    visible = station.party.games_for(Actor(Right.GUEST, "panel"))
+    found = station.table.journal.summaries(limit=_MOST_PAUSED, over=False, only=visible)
+    paused = [game for game in found if game.game in GAMES and game.id != running_game(station)]
+    if not paused:
+        widgets.notice(panel, _("No game is paused"))
+        return
+
+    def step(by: int) -> None:
+        nonlocal place
+        place = (place + by) % len(paused)
 
     def page() -> Screen:
-        if briefly and panel.clock() > until:
-            panel.back()
-            return panel.screen()
-        wifi = panel.station.wifi()
-        hotspot = Key("Wi-Fi", partial(_show_wifi, panel, *wifi)) if wifi else None
-        return _joining(panel, hotspot, Key(_("OK"), panel.back))
+        game = paused[place]
+        resume = partial(after_pausing, panel, lambda pausing: ResumeGame(game.id, pausing))
+        keys = [
+            Key(_("Back"), panel.back),
+            Key("▲", partial(step, -1)),
+            Key("▼", partial(step, 1)),
+            Key(_("OK"), resume),
+        ]
+        lines = [dated(game.started), _scores_line(game)]
+        return Screen(wording_for(game.game).title(), lines, keys, f"{place + 1}/{len(paused)}")
 
     panel.open(page)
 
 
-def _joining(panel: "Panel", third: Key | None, fourth: Key) -> Screen:
-    """It counts as moving, because the address comes and goes with the network."""
-    station, keys = panel.station, [None, None, third, fourth]
-    address = station.address()
-    if address is None:
-        return Screen("Table Companion", [_("No network. The panel can do it all.")], keys, moving=True)
-    host, _colon, port = address.rpartition(":")
-    parts = host.split(".")
-    where = [".".join(parts[:2]) + ".", ".".join(parts[2:]), f":{port}"] if len(parts) == 4 else [address]
-    return Screen(
-        lines=[*where, f"{_('Code')}{THIN_SPACE}{station.access.code}"],
-        keys=keys,
-        qr=station.join_url,
-        moving=True,
-    )
-
-
-def _show_wifi(panel: "Panel", name: str, password: str) -> None:
-    qr = make_wifi_data(name, password, "WPA")
-    panel.open(
-        lambda: Screen(lines=[name, password], keys=[None, None, None, Key(_("OK"), panel.back)], qr=qr)
-    )
-
-
-def result(panel: "Panel") -> Screen:
-    table = panel.station.table
-    lineup, status = table.game.lineup, table.game.status
-    ranked = sorted(zip(status.scores, lineup.names, strict=True), reverse=True)
-    winners = listed(lineup.names[seat] for seat in status.winners)
-    title = _("★ {names} won").format(names=winners) if winners else _("Read-only game")
-    again = Key(_("Again"), lambda: table.start(lineup.game, lineup.names, lineup.options))
-    keys = [again, Key(_("New"), partial(new_game, panel)), None, menu_key(panel)]
-    return Screen(title, [f"{score}  {name}" for score, name in ranked], keys)
-
-
-def main_menu(panel: "Panel") -> None:
-    station = panel.station
-
-    def items() -> list[Key]:
-        now = station.table.now
-        problems = [
-            Key(f"! {text()}", partial(widgets.notice, panel, text())) for text in now.problems.values()
-        ]
-        own = panel.game_pages.menu() if panel.game_pages else []
-        undo = [Key(_("Undo"), station.table.undo)] if now.game and now.game.moves else []
-        off = station.shut_down
-        return [
-            *own,
-            *undo,
-            *problems,
-            Key(_("Join by phone"), partial(show_address, panel)),
-            Key(_("New game"), partial(new_game, panel)),
-            Key(_("Resume a game"), partial(_resume, panel)),
-            Key(_("Camera and deck"), partial(panel.as_owner, partial(camera_menu, panel))),
-            Key(_("Language"), partial(panel.as_owner, partial(_language, panel))),
-            Key(
-                _("New guests"),
-                partial(widgets.confirm, panel, _("Make a new code? Every phone must join again."), renew),
-            ),
-            *(
-                [
-                    Key(
-                        _("Shut down"),
-                        partial(widgets.confirm, panel, _("Shut down? The game is saved."), off),
-                    )
-                ]
-                if off
-                else []
-            ),
-        ]
-
-    def renew() -> None:
-        station.access.renew()
-        panel.close_all()
-        show_address(panel)
-        station.table.refresh()
-
-    widgets.menu(panel, _("Menu"), items)
-
-
-def _resume(panel: "Panel") -> None:
-    table = panel.station.table
-    paused = [game for game in table.journal.summaries(limit=30, over=False) if game.game in GAMES]
-    items = [
-        Key(f"{wording_for(game.game).title()}: {listed(game.names)}", partial(table.resume, game.id))
-        for game in paused
-    ]
-    widgets.menu(panel, _("Resume a game"), lambda: items)
-
-
-def _language(panel: "Panel") -> None:
-    def speak(language: str) -> None:
-        panel.station.preferences.change(language=language)
-        panel.close_all()
-
-    widgets.menu(
-        panel, _("Language"), lambda: [Key(name, partial(speak, tag)) for tag, name in LANGUAGES.items()]
-    )
+def _scores_line(game: Summary) -> str:
+    names = font.short_names(game.names, _NAME_ROOM)
+    return listed(f"{name} {score}" for name, score in zip(names, game.status.totals, strict=True))

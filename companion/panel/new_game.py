@@ -1,101 +1,152 @@
-"""Setting a game up on the panel: the box, the players and the options."""
+"""Setting a game up on the panel: which game, what is on the table, who plays, and by which rules."""
 
-import string
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from companion.actions.dispatch import Action
+from companion.actions.games import GAME_RUNNING, SetUpGame, running_game
+from companion.errors import Refusal
 from companion.games import GAMES, rules_for
 from companion.games.base import Option
-from companion.games.options import option_values
+from companion.games.setup import Opening, Preset, setup_for
+from companion.games.suggestions import (
+    first_options,
+    further_options,
+    last_players,
+    preset_values,
+    seat_names,
+)
 from companion.i18n import _
 from companion.panel import font, widgets
+from companion.panel.camera import check_my_table
+from companion.panel.choosing import choose_name, choose_value, option_label
+from companion.panel.host import PageHost
 from companion.panel.screen import WIDTH, Key, Screen
-from companion.table.history import recent_players
 from companion.table.lineup import clean_name
-from companion.wording import wording_for
+from companion.wording import explain, wording_for
 from companion.wording.common import listed
 
-if TYPE_CHECKING:
-    from companion.panel.panel import Panel
+
+def new_game(panel: PageHost) -> None:
+    items = [Key(wording_for(game).title(), partial(_begin, panel, game)) for game in GAMES]
+    items.append(Key(_("Check my table"), partial(check_my_table, panel), panel.station.watch.working))
+    widgets.menu(panel, _("Which game?"), lambda: items)
 
 
-def new_game(panel: "Panel") -> None:
-    items = [Key(wording_for(game).title(), _Setup(panel, game).begin) for game in GAMES]
-    widgets.menu(panel, _("New game"), lambda: items)
+def after_pausing(panel: PageHost, action_pausing: Callable[[int | None], Action[Any]]) -> None:
+    """Does an action that takes the table, having asked first if a game is running on it."""
+    running = running_game(panel.station)
+    act = partial(panel.do, action_pausing(running))
+    if running is None:
+        act()
+    else:
+        widgets.confirm(panel, explain(Refusal(GAME_RUNNING)), act)
 
 
-class _Setup:
-    def __init__(self, panel: "Panel", game: str) -> None:
+def _begin(panel: PageHost, game: str) -> None:
+    _Draft(panel, game).ask_opening()
+
+
+class _Draft:
+    """A game that is being set up."""
+
+    def __init__(self, panel: PageHost, game: str) -> None:
         self._panel = panel
-        self._table = panel.station.table
+        self._game = game
         self._rules = rules_for(game)
-        self._wording = wording_for(game)
-        self._names: list[str] = []
-        self._options: dict[str, Any] = {}
+        self._setup = setup_for(game)
+        self._openings = self._setup.openings(panel.station)
+        self._opening: Opening | None = None
+        self._names = last_players(panel.station, game)
+        self._options = first_options(panel.station, game)
 
-    def begin(self) -> None:
-        """Starts from the last players, if the game takes that many."""
-        seats, last = self._rules.seats, self._table.now.game
-        known = last.lineup.names if last else ()
-        self._names = list(known if len(known) in seats else string.ascii_uppercase[: seats[0]])
+    def ask_opening(self) -> None:
+        if not self._openings:
+            self._opened(None)
+            return
+        items = [Key(opening.label, partial(self._opened, opening)) for opening in self._openings]
+        widgets.menu(self._panel, _(self._setup.question), lambda: items)
+
+    def _opened(self, opening: Opening | None) -> None:
+        """Where the number of players is open, they are asked for. Otherwise the seats need no press."""
+        self._opening = opening
         self._panel.open(self._summary)
+        if not self._names:
+            self._names = seat_names(self._game)[: self._rules.seats[0]]
+            if len(self._rules.seats) > 1:
+                self._ask_name([])
 
     def _summary(self) -> Screen:
-        start = partial(self._table.start, self._rules.id, self._names, self._options)
         keys = [
             Key(_("Back"), self._panel.back),
-            Key(_("Who"), self._count_players),
-            Key(_("Rules"), partial(widgets.menu, self._panel, _("Rules"), self._option_items)),
-            Key(_("Start"), start),
+            Key(_("Who"), partial(self._ask_name, [])),
+            Key(_("Rules"), partial(widgets.menu, self._panel, _("House rules"), self._rule_items)),
+            Key(_("Start"), partial(after_pausing, self._panel, self._action)),
         ]
-        return Screen(
-            self._wording.title(), [_("Clockwise: {names}").format(names=listed(self._names))], keys
-        )
+        names = font.short_names(self._names, 2 * WIDTH // len(self._names) - 12)
+        rules = [self._label(option) for option in self._upfront()]
+        rules += [_(preset.label) for preset in self._setup.presets if self._follows(preset)]
+        rows = [*font.wrap(listed(names), WIDTH), *(font.fit(rule, WIDTH) for rule in rules)]
+        return Screen(wording_for(self._game).title(), rows[:3], keys)
 
-    def _count_players(self) -> None:
-        seats = self._rules.seats
-        if len(seats) == 1:
-            self._ask_name([], seats[0])
-        else:
-            widgets.pick(
-                self._panel,
-                _("How many players?"),
-                [Key(str(n), partial(self._ask_name, [], n)) for n in seats],
-            )
+    def _action(self, pausing: int | None) -> SetUpGame:
+        opening = self._opening.id if self._opening else None
+        return SetUpGame(self._game, self._names, self._options, opening, pausing=pausing)
 
-    def _ask_name(self, names: list[str], count: int) -> None:
-        if len(names) == count:
+    def _ask_name(self, names: list[str]) -> None:
+        """Seats the players one by one, clockwise, until the table is full or they say that it is."""
+
+        def finish() -> None:
             self._names = names
+
+        if len(names) == self._rules.seats[-1]:
+            finish()
             return
-
-        def seat(name: str) -> None:
-            self._ask_name([*names, clean_name(name)], count)
-
-        title = _("Player {number}").format(number=len(names) + 1)
-        known = dict.fromkeys([*recent_players(self._table.journal), *string.ascii_uppercase[:count]])
-        items = [Key(name, partial(seat, name)) for name in known if name not in names]
-        widgets.choose(
+        enough = [Key(_("OK"), finish)] if len(names) in self._rules.seats else []
+        title = _("Player {number}, clockwise").format(number=len(names) + 1)
+        choose_name(
             self._panel,
             title,
-            [*items, Key(_("Spell a new name"), partial(widgets.spell, self._panel, ">", seat))],
+            self._game,
+            names,
+            lambda name: self._ask_name([*names, clean_name(name)]),
+            *enough,
         )
 
-    def _option_items(self) -> list[Key]:
-        return [Key(self._label(option), partial(self._change, option)) for option in self._rules.options]
+    def _upfront(self) -> list[Option]:
+        return [option for option in self._rules.options if option.name in self._setup.upfront]
+
+    def _rule_items(self) -> list[Key]:
+        further = further_options(self._game, self._openings)
+        more = partial(
+            widgets.menu, self._panel, _("More options"), lambda: list(map(self._option_key, further))
+        )
+        return [
+            *(
+                Key(widgets.ticked(_(preset.label), self._follows(preset)), partial(self._adopt, preset))
+                for preset in self._setup.presets
+            ),
+            *map(self._option_key, self._upfront()),
+            Key(_("More options"), more, bool(further)),
+        ]
+
+    def _follows(self, preset: Preset) -> bool:
+        chosen = {option.name: self._value(option) for option in self._rules.options}
+        return preset_values(self._game, preset).items() <= chosen.items()
+
+    def _adopt(self, preset: Preset) -> None:
+        self._options.update(preset_values(self._game, preset))
+
+    def _value(self, option: Option) -> Any:
+        return self._options.get(option.name, option.default)
 
     def _label(self, option: Option) -> str:
-        value, name = self._options.get(option.name, option.default), self._wording.option(option)
-        if isinstance(value, bool):
-            return f"{'●' if value else '○'} {name}"
-        choice = self._wording.choice(option, value)
-        return choice if font.width(f"{name}: {choice}") > WIDTH else f"{name}: {choice}"
+        return option_label(self._game, option, self._value(option))
 
-    def _change(self, option: Option) -> None:
-        if isinstance(option.default, bool):
-            self._options[option.name] = not self._options.get(option.name, option.default)
-            return
-        items = [
-            Key(self._wording.choice(option, value), partial(self._options.__setitem__, option.name, value))
-            for value in option_values(option, self._table.shelves)
-        ]
-        widgets.choose(self._panel, self._wording.option(option), items)
+    def _option_key(self, option: Option) -> Key:
+        keep = partial(self._options.__setitem__, option.name)
+        return Key(
+            self._label(option),
+            partial(choose_value, self._panel, self._game, option, self._value(option), keep),
+        )

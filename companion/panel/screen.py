@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 from PIL import Image
 
@@ -16,13 +15,15 @@ class Key:
 
     label: str
     act: Callable[[], object]
+    enabled: bool = True
+    """One that cannot be used now keeps its place, and is struck out."""
 
 
 @dataclass(frozen=True)
 class Screen:
     title: str = ""
     lines: Sequence[str] = ()
-    """Under a title there is room for three rows, and for four without. More take turns."""
+    """Under a title there is room for three rows, and for four without. More take turns, whole lines if they can."""
     keys: Sequence[Key | None] = ()
     corner: str = ""
     """At the right of the title."""
@@ -32,31 +33,21 @@ class Screen:
     """Short labels above each key."""
     selected: int | None = None
     """A line to highlight. Lines are then cut short rather than wrapped."""
+    struck: Sequence[int] = ()
+    """The lines of a list that cannot be chosen."""
     qr: str | None = None
     """Drawn on the left half, which hides the first two keys."""
     art: Image.Image | None = None
     """In mode `1`, drawn over everything else from the top left."""
     moving: bool = False
     """It changes with time, so it is to be drawn again soon."""
+    private: bool = False
+    """It gives a secret away, so phones are not shown it."""
+    marks: str = ""
+    """Signs at the top right: `?` for an open question and `!` for a problem. The panel sets them."""
+    hints: tuple[str, str] | None = None
+    """What holding the first and the last key does, in place of the last row. The panel sets them."""
 
 
 Page = Callable[[], Screen]
 """Asked again for every drawing, with the table's lock held and in the table's language."""
-
-
-class GamePages(Protocol):
-    """Made with the panel, and lives as long as one game is on the table."""
-
-    def home(self) -> Screen: ...
-
-    def ending(self) -> Screen | None:
-        """What is still to be shown of the last move, before the result."""
-
-    def menu(self) -> list[Key]:
-        """The game's own items of the menu: its corrections."""
-
-    def fix(self, seat: int, words: tuple[str, ...]) -> None:
-        """Opens a move that the camera proposed, to be changed and made."""
-
-    def sound(self) -> str | None:
-        """A name from `sounds.PATTERNS` for the change that was just made."""

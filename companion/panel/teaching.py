@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from companion.access.rights import Actor, Right
 from companion.actions.camera import BeginCheck, EndCheck, RunTrial
@@ -11,34 +11,28 @@ from companion.actions.dispatch import Action, dispatch
 from companion.actions.lessons import SaveLesson, SetLessonAside, ShowCards, StepLesson, TakeOutCard
 from companion.i18n import _
 from companion.panel import widgets
+from companion.panel.host import PageHost
 from companion.panel.screen import Key, Screen
 from companion.watch.lesson import Lesson
 from companion.watch.table_check import TableCheck
 from companion.watch.teaching import Taught
 from companion.wording.common import listed
 
-if TYPE_CHECKING:
-    from companion.panel.panel import Panel
 
-
-def _slow(panel: "Panel", action: Action[Any], then: Callable[[Any], object] = lambda result: None) -> None:
+def _slow(panel: PageHost, action: Action[Any], then: Callable[[Any], object] = lambda result: None) -> None:
     threading.Thread(
         target=lambda: then(dispatch(panel.station, Actor(Right.GUEST, "panel"), action))
     ).start()
 
 
-def camera_work_screen(panel: "Panel") -> Screen | None:
+def camera_work_screen(panel: PageHost) -> Screen | None:
     lesson, check = panel.station.teacher.lesson, panel.station.duty.check
     if lesson:
         return _lesson_screen(panel, lesson)
     return _check_screen(panel, check) if check else None
 
 
-def lesson_screen(panel: "Panel") -> Screen:
-    return camera_work_screen(panel) or Screen()
-
-
-def _lesson_screen(panel: "Panel", lesson: Lesson) -> Screen:
+def _lesson_screen(panel: PageHost, lesson: Lesson) -> Screen:
     title, corner = _("Teach a deck"), "{}/{}".format(*lesson.progress)
     later = Key(_("Later"), partial(panel.do, SetLessonAside()))
     if panel.station.teacher.busy:
@@ -78,7 +72,7 @@ def _lesson_screen(panel: "Panel", lesson: Lesson) -> Screen:
     return Screen(title, [lesson.instruction()], keys, corner)
 
 
-def _check_screen(panel: "Panel", check: TableCheck) -> Screen:
+def _check_screen(panel: PageHost, check: TableCheck) -> Screen:
     title, step, end = _("Check my table"), len(check.results) + 1, partial(panel.do, EndCheck())
     if check.done:
         lines = [check.text(), *check.advice(), *(result.sentence() for result in check.results)]

@@ -3,27 +3,24 @@
 import string
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from companion.games.base import Words
 from companion.i18n import _
 from companion.panel import font
 from companion.panel.drawing import KEY_ROOM
+from companion.panel.host import PageHost
 from companion.panel.screen import KEYS, WIDTH, Key, Screen
 from companion.table.lineup import LONGEST_NAME
 from companion.wording import wording_for
 
-if TYPE_CHECKING:
-    from companion.panel.panel import Panel
-
 Items = Callable[[], Sequence[Key]]
 
 
-def notice(panel: "Panel", text: str, *more: Key) -> None:
+def notice(panel: PageHost, text: str, *more: Key) -> None:
     panel.open(lambda: Screen(lines=[text], keys=[Key(_("OK"), panel.back), *more]))
 
 
-def confirm(panel: "Panel", question: str, act: Callable[[], object]) -> None:
+def confirm(panel: PageHost, question: str, act: Callable[[], object]) -> None:
     def agree() -> None:
         panel.back()
         act()
@@ -33,7 +30,7 @@ def confirm(panel: "Panel", question: str, act: Callable[[], object]) -> None:
     )
 
 
-def menu(panel: "Panel", title: str, items: Items, start: int = 0) -> None:
+def menu(panel: PageHost, title: str, items: Items, start: int = 0) -> None:
     """A scrolling list, for long labels. `items` is asked anew for each drawing."""
     place = start
 
@@ -52,16 +49,20 @@ def menu(panel: "Panel", title: str, items: Items, start: int = 0) -> None:
             back,
             Key("▲", partial(step, -1)),
             Key("▼", partial(step, 1)),
-            Key(_("OK"), shown[current].act),
+            Key(_("OK"), shown[current].act) if shown[current].enabled else None,
         ]
-        return Screen(
-            title, [item.label for item in shown], keys, f"{current + 1}/{len(shown)}", selected=current
+        labels, struck = (
+            [item.label for item in shown],
+            [n for n, item in enumerate(shown) if not item.enabled],
         )
+        return Screen(title, labels, keys, f"{current + 1}/{len(shown)}", selected=current, struck=struck)
 
     panel.open(page)
 
 
-def pick(panel: "Panel", title: str, items: Sequence[Key], corner: str = "") -> None:
+def pick(
+    panel: PageHost, title: str, items: Sequence[Key], corner: str = "", *, private: bool = False
+) -> None:
     """For short labels. Each press keeps a quarter of the items, so 16 take two presses and 64 three."""
 
     def choose(item: Key, depth: int) -> None:
@@ -73,13 +74,13 @@ def pick(panel: "Panel", title: str, items: Sequence[Key], corner: str = "") -> 
         size = -(-len(among) // KEYS)
         groups = [among[start : start + size] for start in range(0, len(among), size)]
         keys = [
-            Key(group[0].label, partial(choose, group[0], depth))
+            Key(group[0].label, partial(choose, group[0], depth), group[0].enabled)
             if len(group) == 1
             else Key("▲", partial(narrow, group, depth + 1))
             for group in groups
         ]
         columns = [_column([item.label for item in group]) for group in groups]
-        panel.open(lambda: Screen(title, keys=keys, corner=corner, columns=columns))
+        panel.open(lambda: Screen(title, keys=keys, corner=corner, columns=columns, private=private))
 
     narrow(items, 1)
 
@@ -94,7 +95,7 @@ def _column(labels: list[str]) -> list[str]:
     return [labels[0], "…", labels[-1]]
 
 
-def choose(panel: "Panel", title: str, items: Sequence[Key]) -> None:
+def choose(panel: PageHost, title: str, items: Sequence[Key]) -> None:
     """`pick` if the labels fit on keys, or else a menu that closes when one is chosen."""
     if items and all(font.width(item.label) <= KEY_ROOM for item in items):
         pick(panel, title, items)
@@ -104,7 +105,11 @@ def choose(panel: "Panel", title: str, items: Sequence[Key]) -> None:
         panel.back()
         item.act()
 
-    menu(panel, title, lambda: [Key(item.label, partial(chosen, item)) for item in items])
+    menu(panel, title, lambda: [Key(item.label, partial(chosen, item), item.enabled) for item in items])
+
+
+def ticked(label: str, on: bool) -> str:
+    return f"{'●' if on else '○'} {label}"
 
 
 def player_keys(names: Sequence[str], act: Callable[[int], object]) -> list[Key]:
@@ -112,7 +117,7 @@ def player_keys(names: Sequence[str], act: Callable[[int], object]) -> list[Key]
 
 
 def number(
-    panel: "Panel", title: str, value: int, steps: tuple[int, int, int], done: Callable[[int], object]
+    panel: PageHost, title: str, value: int, steps: tuple[int, int, int], done: Callable[[int], object]
 ) -> None:
     def add(step: int) -> None:
         nonlocal value
@@ -127,17 +132,19 @@ def number(
 
 
 def sequence(
-    panel: "Panel",
+    panel: PageHost,
     title: Callable[[Words], str],
     signs: Sequence[tuple[str, str]],
     done: Callable[[Words], object],
     so_far: Words = (),
+    *,
+    private: bool = False,
 ) -> None:
     """Collects any number of `signs`, each a label and a value, until OK. Leaving a page takes one back."""
 
     def add(value: str) -> None:
-        sequence(panel, title, signs, done, so_far)
-        sequence(panel, title, signs, done, (*so_far, value))
+        sequence(panel, title, signs, done, so_far, private=private)
+        sequence(panel, title, signs, done, (*so_far, value), private=private)
 
     def finish() -> None:
         for _sign in so_far:
@@ -145,10 +152,21 @@ def sequence(
         done(so_far)
 
     keys = [Key(label, partial(add, value)) for label, value in signs]
-    pick(panel, tail(title(so_far)), [*keys, Key(_("OK"), finish)] if so_far else keys)
+    pick(panel, tail(title(so_far)), [*keys, Key(_("OK"), finish)] if so_far else keys, private=private)
 
 
-def spell(panel: "Panel", title: str, done: Callable[[str], object]) -> None:
+def secret_digits(panel: PageHost, title: str, done: Callable[[str], object]) -> None:
+    signs = [(digit, digit) for digit in "1234567890"]
+    sequence(
+        panel,
+        lambda digits: f"{title} {'*' * len(digits)}",
+        signs,
+        lambda digits: done("".join(digits)),
+        private=True,
+    )
+
+
+def spell(panel: PageHost, title: str, done: Callable[[str], object]) -> None:
     def name(letters: Words) -> str:
         return "".join(letters).title()[:LONGEST_NAME]
 
@@ -161,7 +179,7 @@ def tail(text: str) -> str:
     return font.fit(text[::-1], WIDTH)[::-1]
 
 
-def compose(panel: "Panel", seat: int, words: Words = ()) -> None:
+def compose(panel: PageHost, seat: int, words: Words = ()) -> None:
     """Builds a move from the game's offers, word by word. A word with no alternative takes no press."""
     game = panel.station.table.game
     offers = game.offers(seat, words)

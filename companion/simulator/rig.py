@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from gpiozero.pins.mock import MockFactory
 
 from companion.panel import Panel
+from companion.panel.attention import Reaction
 from companion.panel.display import open_display
 from companion.panel.driver import Driver
 from companion.panel.keys import HOLD
@@ -100,7 +101,7 @@ class Rig:
         self.station = open_station(data, settings, self._make_vision, lambda: stage.now)
         self.station.watch.hear(Health())
         self.table = self.station.table
-        self.panel = Panel(self.station, lambda: stage.now)
+        self.panel = Panel(self.station, lambda: stage.now, Reaction.instant())
         self._driver = Driver(self.panel, partial(open_display, settings, FakeBus()), lambda: self._pins)
         self._driver.pump()
 

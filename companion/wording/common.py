@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 from companion.errors import Refusal
@@ -44,6 +45,14 @@ def capitalised(template: str, values: Mapping[str, Any]) -> str:
 
 def listed(items: Iterable[object]) -> str:
     return _(", ").join(map(str, items))
+
+
+def dated(stamp: str) -> str:
+    """A stored time, as the table's own clock would have shown it."""
+    try:
+        return f"{datetime.fromisoformat(stamp).astimezone():%Y-%m-%d %H:%M}"
+    except (ValueError, OverflowError):
+        return ""
 
 
 def common_refusal(refusal: Refusal, voice: Voice) -> str | None:

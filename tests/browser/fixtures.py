@@ -8,6 +8,8 @@ from web.server import Server
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 _PATIENCE_MS = 30_000
+_NO_REACTION_TIME = """if (location.protocol === "http:") addEventListener("DOMContentLoaded", () =>
+  import("/static/taps.js").then(({ reaction }) => Object.assign(reaction, { glance: 0, doubleTap: 0 }), () => {}))"""
 expect.set_options(timeout=_PATIENCE_MS)
 
 
@@ -35,14 +37,21 @@ def url(app, station):
 
 @pytest.fixture
 def phone(browser, url):
-    """Opens the page on a new phone. A script error on any of them fails the test."""
+    """Opens the page on a new phone. A script error on any of them fails the test.
+
+    A `hasty` phone does not hold taps back for the time that a person needs to see a change.
+    """
     contexts, errors = [], []
 
-    def open_page(locale="en-GB", *, joined=True, width=360, height=700, **options):
+    def open_page(locale="en-GB", *, joined=True, width=360, height=700, hasty=True, **options):
         viewport = {"width": width, "height": height}
         context = browser.new_context(locale=locale, viewport=viewport, has_touch=True, **options)
         context.set_default_timeout(_PATIENCE_MS)
         contexts.append(context)
+        if hasty:
+            context.add_init_script(_NO_REACTION_TIME)
+        else:
+            context.clock.install()
         page = context.new_page()
         page.on("pageerror", lambda error: errors.append(error))
         page.on("dialog", lambda dialog: dialog.accept())

@@ -1,6 +1,5 @@
 """The documented routes, which keep working in every later release."""
 
-import io
 import re
 from typing import Any
 
@@ -10,8 +9,6 @@ from companion.actions.play import Answer, MakeMove, StartGame, Undo
 from companion.errors import Malformed, Refusal
 from companion.games.base import split_words
 from companion.i18n import language
-from companion.panel import Panel
-from companion.panel.screen import KEYS
 from companion.table.history import finished_games_csv
 from companion.table.table import LONGEST_MOVE
 from companion.watch.reading import read_for_game
@@ -108,27 +105,3 @@ def record() -> Response:
 @guests_only
 def history() -> Response:
     return download(finished_games_csv(station().table.journal), "history.csv", "text/csv")
-
-
-@routes.get("/panel.png")
-@guests_only
-def panel_picture() -> Response:
-    png = io.BytesIO()
-    _panel().picture()[0].save(png, "PNG")
-    return Response(png.getvalue(), mimetype="image/png")
-
-
-@routes.post("/api/panel/<int:key>")
-@guests_only
-def panel_key(key: int) -> dict[str, Any]:
-    if not 1 <= key <= KEYS:
-        raise Refusal("not_found")
-    _panel().press(key - 1, hold=request.args.get("hold", "0").lower() not in ("0", "false", ""))
-    return table()
-
-
-def _panel() -> Panel:
-    panel = parts().panel
-    if panel is None:
-        raise Refusal("not_found")
-    return panel

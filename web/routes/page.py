@@ -5,16 +5,15 @@ from typing import Any
 import segno
 from flask import Blueprint, Response, jsonify, make_response, redirect, render_template, request
 
+from companion.actions.games import ShowGuide
+from companion.actions.party import ChooseLanguage, SwitchCamera, SwitchSound
 from companion.errors import Refusal
-from companion.games import GAMES, rules_for
-from companion.games.base import Option
-from companion.games.options import option_values
+from companion.games import GAMES
 from companion.i18n import LANGUAGES, _, language
-from companion.table.history import recent_players
 from companion.wording import wording_for
 from web.context import parts, station
 from web.games import page_of
-from web.guards import guests_only, has_joined, join
+from web.guards import do, guests_only, has_joined, join
 from web.inputs import field
 from web.strings import page_strings
 from web.table_json import table_json
@@ -30,8 +29,15 @@ def index() -> Response:
         try:
             return onward if has_joined() else join(code, onward)
         except Refusal:
-            return onward
-    return make_response(render_template("index.html", language=language().replace("_", "-")))
+            return make_response(redirect("/#wrong-code"))
+    page = render_template(
+        "index.html",
+        language=language().replace("_", "-"),
+        no_script=_("This page needs JavaScript. The panel can do it all."),
+        too_old=_("This browser is too old for the page. Update it, or use another phone or the panel."),
+        load_failed=_("The page did not load. Check the Wi-Fi, and tap here to try again."),
+    )
+    return make_response(page)
 
 
 @routes.get("/page/strings.js")
@@ -46,13 +52,12 @@ def about() -> dict[str, Any]:
         "language": language(),
         "languages": list(LANGUAGES.items()),
         "panel": parts().panel is not None,
-        "games": [_game_json(game) for game in GAMES],
+        "games": [{"id": game, "title": wording_for(game).title()} for game in GAMES],
         "screens": [
             {"route": screen.route, "label": _(screen.label), "script": f"./games/{game}/{screen.script}"}
             for game in GAMES
             for screen in getattr(page_of(game), "SCREENS", ())
         ],
-        "players": recent_players(station().table.journal),
     }
 
 
@@ -69,6 +74,34 @@ def invite() -> dict[str, Any]:
     return {"code": station().access.code, "address": station().address(), "qr": qr}
 
 
+@routes.post("/page/party/language")
+@guests_only
+def choose_language() -> dict[str, Any]:
+    do(ChooseLanguage(field("value", str)))
+    return {}
+
+
+@routes.post("/page/party/sound")
+@guests_only
+def switch_sound() -> dict[str, Any]:
+    do(SwitchSound(field("value", bool)))
+    return {}
+
+
+@routes.post("/page/party/camera")
+@guests_only
+def switch_camera() -> dict[str, Any]:
+    do(SwitchCamera(field("value", bool)))
+    return {}
+
+
+@routes.post("/page/party/guide")
+@guests_only
+def show_guide() -> dict[str, Any]:
+    do(ShowGuide(field("value", bool)))
+    return {}
+
+
 @routes.post("/page/answer")
 @guests_only
 def answer() -> dict[str, Any]:
@@ -82,21 +115,3 @@ def prompt_picture() -> Response:
     if prompt is None or prompt.picture is None:
         raise Refusal("not_found")
     return Response(prompt.picture, mimetype="image/jpeg")
-
-
-def _game_json(game: str) -> dict[str, Any]:
-    rules, wording = rules_for(game), wording_for(game)
-
-    def option_json(option: Option) -> dict[str, Any]:
-        values = option_values(option, station().table.shelves)
-        described: dict[str, Any] = {
-            "name": option.name,
-            "label": wording.option(option),
-            "default": option.default,
-        }
-        if option.usual:
-            described["range"] = [option.choices[0], option.choices[-1]]
-        return described | {"choices": [[value, wording.choice(option, value)] for value in values]}
-
-    options = list(map(option_json, rules.options))
-    return {"id": game, "title": wording.title(), "seats": list(rules.seats), "options": options}

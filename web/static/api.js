@@ -1,9 +1,15 @@
 // Requests to the table. One that needs the code or the PIN asks for it, and is then sent again.
 import { _ } from "./i18n.js";
-import { store, toast, update } from "./store.js";
+import { movedOn, receive, reviewSheet, store, toast, update } from "./store.js";
+import { awaitReply } from "./taps.js";
 import { useEffect, useState } from "./vendor/htm-preact.js";
 
-let pin = "";
+const PATIENCE = 12000;
+const FIRST_RETRY = 500;
+const LAST_RETRY = 4000;
+/** Refusals which may mean that this phone has missed a change. */
+const BEHIND = ["stale", "game_running"];
+const SIGN_IN_PATHS = { code: "/page/join", pin: "/page/owner/sign-in" };
 
 export class Refused extends Error {
   constructor({ error, message, can_stand }) {
@@ -13,59 +19,79 @@ export class Refused extends Error {
   }
 }
 
-/** Resolves to what was typed, or to null. */
-const ask = (kind, wrong) =>
-  new Promise((resolve) => {
-    store.gate?.done(null);
-    update({ gate: { kind, wrong, done: (text) => (update({ gate: null }), resolve(text)) } });
-  });
+const offline = () => new Refused({ error: "offline", message: _("Cannot reach the table. Check the Wi-Fi") });
 
-async function send(path, body) {
-  const plain = body === undefined || body instanceof FormData;
-  const headers = { ...(pin && { "X-Owner-Pin": pin }), ...(!plain && { "Content-Type": "application/json" }) };
-  let response;
+/** Resolves to what `read` makes of the response. Without `patience`, it waits as long as the browser does. */
+async function send(path, { body, patience, read = (response) => response.json() } = {}) {
+  const isJson = body !== undefined && !(body instanceof FormData);
+  const giveUp = new AbortController();
+  const timer = patience && setTimeout(() => giveUp.abort(), patience);
+  let refusal;
   try {
-    response = await fetch(path, { method: body ? "POST" : "GET", headers, body: plain ? body : JSON.stringify(body) });
+    const response = await fetch(path, {
+      method: body === undefined ? "GET" : "POST",
+      headers: isJson ? { "Content-Type": "application/json" } : {},
+      body: isJson ? JSON.stringify(body) : body,
+      signal: giveUp.signal,
+    });
+    if (response.ok) return await read(response);
+    refusal = await response.json().catch(() => ({ error: "failed", message: `${response.status} ${response.statusText}` }));
   } catch {
-    throw new Refused({ error: "offline", message: _("Cannot reach the table. Check the Wi-Fi") });
+    throw offline();
+  } finally {
+    clearTimeout(timer);
   }
-  if (response.ok) return response;
-  throw new Refused(await response.json().catch(() => ({ error: "failed", message: response.statusText })));
+  throw new Refused(refusal);
 }
 
-export async function joinTable() {
-  for (let wrong = ""; ; ) {
-    const code = await ask("code", wrong);
-    if (code === null) return false;
+/** Asks for the table code or the PIN until it is right, and resolves to whether it was. Requests share one asking. */
+export function signIn(kind, wrong = "") {
+  if (store.gate) return store.gate.outcome;
+  let settle;
+  const outcome = new Promise((resolve) => {
+    settle = resolve;
+  });
+  const close = (signedIn) => {
+    update({ gate: null });
+    settle(signedIn);
+  };
+  const submit = async (text) => {
     try {
-      await send("/page/join", { code });
-      update({ about: { ...store.about, joined: true } });
-      return true;
+      await send(SIGN_IN_PATHS[kind], { body: { [kind]: text }, patience: PATIENCE });
+      update({ about: { ...store.about, joined: true }, signIns: store.signIns + 1, toast: null });
+      close(true);
     } catch (refused) {
-      wrong = refused.message;
+      if (store.gate) update({ gate: { ...store.gate, wrong: refused.message } });
     }
-  }
+  };
+  update({ gate: { kind, wrong, outcome, submit, cancel: () => close(false) } });
+  return outcome;
 }
 
-async function request(path, body) {
+export const joinTable = () => signIn("code");
+
+async function request(path, how) {
   for (;;) {
     try {
-      return await send(path, body);
+      return await send(path, how);
     } catch (refused) {
-      if (refused.code === "no_code") {
-        update({ about: { ...store.about, joined: false } });
-        if (await joinTable()) continue;
-      } else if (refused.code === "owner_only") {
-        pin = (await ask("pin", pin && _("That is not the PIN"))) ?? "";
-        if (pin) continue;
-      }
-      throw refused;
+      const needed = { no_code: "code", owner_only: "pin" }[refused.code];
+      if (needed === "code") update({ about: { ...store.about, joined: false } });
+      if (!needed || !(await signIn(needed))) throw refused;
     }
   }
 }
 
-export const get = async (path) => (await request(path)).json();
-export const post = async (path, body = {}) => (await request(path, body)).json();
+export const get = (path) => request(path, { patience: PATIENCE });
+
+/** Unless it is `repeatable`, the button that was tapped takes no more taps until the reply comes. */
+export async function post(path, body = {}, { patience = 0, repeatable = false } = {}) {
+  const reply = request(path, { body, patience });
+  if (!repeatable) awaitReply(reply);
+  const answer = await reply;
+  update({ toast: null });
+  return answer;
+}
 
 export function upload(path, name, file) {
   const form = new FormData();
@@ -73,9 +99,10 @@ export function upload(path, name, file) {
   return post(path, form);
 }
 
+/** The file is saved under `name`. */
 export async function download(path, name) {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(await (await request(path)).blob());
+  link.href = URL.createObjectURL(await request(path, { read: (response) => response.blob() }));
   link.download = name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60000);
@@ -89,43 +116,64 @@ export const trying =
       return await act(...args);
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
-      toast(error.message);
+      toast(error.message, error.code === "overtaken" ? "ask" : "bad");
+      return undefined;
     }
   };
 
-/** Posts something that answers with the table. */
-export async function change(path, body) {
-  const table = await post(path, body);
-  if (table.seq > store.table.seq) update({ table, toast: null });
-  return table;
+function receiveIfNewer(table) {
+  if (table.seq > store.table.seq) receive(table);
 }
 
-export const sendMove = (seat, move, seq = store.table.seq) => change("/api/moves", { seat, move, seq });
-
-let changedAt = 0;
-
-/** A reply can beat the second half of a double tap, which would then count for the next player. */
-const oneTap = (act) =>
-  trying(async (...args) => {
-    if (performance.now() - changedAt < 250) return;
-    const table = await act(...args);
-    changedAt = performance.now();
+/** Posts something that answers with the table. If the reply is lost, it looks whether the table has moved. */
+export async function change(path, body) {
+  const { sheet } = store;
+  const { seq } = store.table;
+  store.sending += 1;
+  try {
+    const table = await post(path, body, { patience: PATIENCE });
+    receiveIfNewer(table);
+    if (sheet) Object.assign(sheet, { seq: table.seq, overtaken: false, unanswered: false });
     return table;
-  });
+  } catch (refused) {
+    const lost = refused.code === "offline";
+    if (!lost && !BEHIND.includes(refused.code)) throw refused;
+    if (lost && sheet) sheet.unanswered = true;
+    await get("/api/table").then(receiveIfNewer, () => {});
+    throw lost && store.table.seq !== seq ? new Refused({ error: "overtaken", message: movedOn() }) : refused;
+  } finally {
+    store.sending -= 1;
+    reviewSheet();
+  }
+}
 
-export const move = oneTap((seat, words) => sendMove(seat, words));
-export const undo = oneTap(() => change("/api/undo", { seq: store.table.seq }));
+export const sendMove = (seat, words) => change("/api/moves", { seat, move: words, seq: store.table.seq });
+export const move = trying(sendMove);
+export const undo = trying(() => change("/api/undo", { seq: store.table.seq }));
 
-/** The answer of a route, fetched again when `path` or `when` changes. Null until it comes. */
+/** The answer of a route: null until it comes, and fetched again when `path` or `when` changes or the phone signs in.
+ *  A request that did not get through is repeated. */
 export function useFetched(path, ...when) {
   const [value, setValue] = useState(null);
   useEffect(() => {
     let wanted = true;
-    trying(async () => {
-      const answer = path && (await get(path));
-      if (wanted) setValue(answer);
-    })();
-    return () => (wanted = false);
-  }, [path, ...when]);
+    let timer;
+    const attempt = async (wait) => {
+      try {
+        const answer = path ? await get(path) : null;
+        if (wanted) setValue(answer);
+      } catch (refused) {
+        if (!wanted) return;
+        const passing = ["offline", "failed", "too_busy"].includes(refused.code);
+        if (passing) timer = setTimeout(attempt, wait, Math.min(2 * wait, LAST_RETRY));
+        if (!passing || wait === LAST_RETRY) toast(refused.message);
+      }
+    };
+    attempt(FIRST_RETRY);
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+    };
+  }, [path, store.signIns, ...when]);
   return [value, setValue];
 }

@@ -1,5 +1,6 @@
 // Keeps `store.table` current through one event stream, and says so while it is not.
-import { store, update } from "./store.js";
+import { announce } from "./speech.js";
+import { receive, store, update } from "./store.js";
 
 const RETRY = 2000;
 // iOS can leave a dead stream that reports no error, so the table is also asked now and then.
@@ -9,24 +10,9 @@ let source = null;
 let retry;
 
 function arrived(table) {
-  update({ table, behind: false });
-  if (store.speak && "speechSynthesis" in window) speak(table);
-}
-
-let spoken = { seq: -1, prompt: null };
-
-function speak(table) {
-  const { news, prompt } = table.view.table;
-  const sentences = table.seq === spoken.seq ? [] : [...news, table.turn === null ? "" : table.players[table.turn].name];
-  if (prompt && prompt.id !== spoken.prompt) sentences.push(prompt.text);
-  spoken = { seq: table.seq, prompt: prompt?.id };
-  for (const sentence of sentences.filter(Boolean)) say(sentence);
-}
-
-export function say(sentence) {
-  const utterance = new SpeechSynthesisUtterance(sentence);
-  utterance.lang = { "zh-Hant": "zh-TW", vi: "vi-VN" }[document.documentElement.lang] ?? "en";
-  speechSynthesis.speak(utterance);
+  update({ behind: false });
+  receive(table);
+  announce(table);
 }
 
 function close() {
@@ -35,15 +21,21 @@ function close() {
   source = null;
 }
 
-function lost() {
+function reopenSoon() {
   close();
-  update({ behind: true });
   retry = setTimeout(open, RETRY);
+}
+
+function lost() {
+  reopenSoon();
+  update({ behind: true });
 }
 
 async function check() {
   try {
-    const table = await (await fetch("/api/table", { signal: AbortSignal.timeout?.(5000) })).json();
+    const response = await fetch("/api/table", { signal: AbortSignal.timeout?.(5000) });
+    if (!response.ok) throw new Error(response.statusText);
+    const table = await response.json();
     if (!source) arrived(table);
     else if (table.seq > (store.table?.seq ?? -1)) open();
   } catch {
@@ -54,12 +46,17 @@ async function check() {
 function open() {
   close();
   if (document.hidden && store.table) return;
+  let first = true;
   source = new EventSource("/api/events");
-  source.onmessage = (event) => arrived(JSON.parse(event.data));
+  source.onmessage = (event) => {
+    // The reply to a move can overtake the stream. Only a new stream may set the table back, as after a restore.
+    const table = JSON.parse(event.data);
+    if (first || table.seq >= store.table.seq) arrived(table);
+    first = false;
+  };
   source.onerror = () => {
     // With every stream taken, asking again every few seconds still keeps up.
-    close();
-    retry = setTimeout(open, RETRY);
+    reopenSoon();
     check();
   };
 }

@@ -32,11 +32,9 @@ def tap_in(page, table, cards, open_pad="Play cards", play="Play"):
 
 
 def test_a_game_from_the_first_screen_to_the_winner_on_two_phones(phone, table):
+    table.start("chimera", NAMES, {"target": 60})
     english, chinese = phone(), phone("zh-TW", joined=False)
-    for field, name in zip(english.locator("[name=player]").all(), NAMES, strict=True):
-        field.fill(name)
-    english.locator("[name=target]").fill("60")
-    tap(english, "Start", "An")
+    tap(english, "An")
     tap_move(english, table, "20")
 
     expect(chinese.locator(".news")).to_have_text("An 叫 20")
@@ -104,15 +102,6 @@ def test_trying_cards_changes_nothing_and_needs_no_code(phone, chimera):
     assert chimera.now.seq == seq
 
 
-def test_the_panels_mirror_is_a_whole_device(phone, chimera):
-    page = phone()
-    page.get_by_role("link", name="Panel").click()
-    with page.expect_response("**/api/panel/3"):
-        tap(page, "Key 3")
-    tap_move(page, chimera, "Key 4")
-    assert chimera.game.view["chimera"] == 2
-
-
 def test_a_name_stays_text(phone, table):
     table.start("chimera", ("<b>x</b>", "<img src=x>", "{seat}"), {})
     make(table, "2 pass")
@@ -121,30 +110,10 @@ def test_a_name_stays_text(phone, table):
     expect(page.locator(".news")).to_have_text("{seat} passes")
 
 
-def test_a_phone_that_lost_the_wifi_says_so_and_catches_up(phone, chimera):
-    page = phone()
-    page.context.set_offline(True)
-    expect(page.get_by_text("Catching up")).to_be_visible()
-    make(chimera, "0 score 10 20 30")
-    page.context.set_offline(False)
-    expect(page.locator(".players strong")).to_have_text(["10", "20", "30"])
-    expect(page.get_by_text("Catching up")).to_be_hidden()
-
-
-def test_one_phone_speaks_the_moves(phone, chimera):
-    page = phone()
-    page.evaluate("() => { window.said = []; speechSynthesis.speak = (words) => said.push(words.text); }")
-    page.get_by_role("link", name="Menu").click()
-    page.get_by_label("Speak moves aloud").check()
-    make(chimera, "0 bid 20")
-    page.wait_for_function("() => said.length > 2")
-    assert page.evaluate("said")[-2:] == ["An bids 20", "Bình"]
-
-
 def test_the_first_load_is_light(phone, chimera):
     page = phone("vi")
     page.wait_for_selector(".actions")
-    assert 50_000 < bytes_loaded(page) < 150_000
+    assert 20_000 < bytes_loaded(page) < 150_000
 
 
 @pytest.mark.parametrize(("locale", "scheme"), [("vi", "light"), ("zh-TW", "dark")])
@@ -153,10 +122,7 @@ def test_every_screen_is_usable_at_320_pixels(phone, station, table, locale, sch
     table.start("chimera", ("Nguyễn Thị Minh Khai", "年獸大王", "Bartholomew"), {})
     make(table, "0 tally @0 40 @0 traps 2 twos 2 1 1", "1 bid 40", "1 play 1 2 3 4 5 6 7 8 9 10 11 P")
     page = phone(locale, width=320, color_scheme=scheme, reduced_motion="reduce")
-    screens = {
-        **{"new": "form", "score": "table", "help": ".kinds li", "panel": ".device", "more": ".list"},
-        **{"history": ".list a", "history/1": ".moves", "camera": ".look", "owner": "form", "": ".felt"},
-    }
+    screens = {"score": "table", "help": ".kinds li", "": ".felt"}
     for route, landmark in screens.items():
         page.evaluate("(route) => (location.hash = route)", route)
         page.wait_for_selector(landmark)

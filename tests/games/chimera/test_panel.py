@@ -19,9 +19,7 @@ def menu(panel):
 
 
 def test_a_whole_game_on_the_panel_alone(panel, table):
-    choose(panel, "New", "Chimera", "Who", "Spell a new name", "A", "N", "OK", "B", "C")
-    choose(panel, "Rules", "Play to: 400", "300", "Back", "Start")
-    assert (table.game.lineup.names, table.game.view["target"]) == (("An", "B", "C"), 300)
+    table.start("chimera", ("An", "B", "C"), {"target": 300})
     while not table.game.status.over:
         assert "Face-up card" in shown(panel)
         choose(panel, "An")
@@ -105,12 +103,6 @@ def test_the_menus_corrections(panel, chimera):
         "An: score 25 -5 0",
         "An: rescore 1 30 -5 0",
     ]
-
-
-def test_the_play_area_is_set_without_a_phone(panel, station):
-    menu(panel)
-    choose(panel, "Camera and deck", "Play area", "+", "Edge", "-", "OK")
-    assert station.vision.orders.area == (0.1, 0.17, 0.85, 0.88)
 
 
 @pytest.mark.parametrize("language", ["en", "vi", "zh_Hant"])

@@ -46,11 +46,7 @@ def test_two_phones_in_two_languages_play_from_the_first_screen_to_the_winner(ph
     )  # the same comets every time
     phones = [phone("vi-VN", width=320), phone("zh-TW")]
     first, second = phones
-    first.get_by_role("button", name="Cuộc Đua Sao Chổi").tap()
-    for seat, name in enumerate(("An", "年獸")):
-        first.get_by_role("button", name="2", exact=True).tap()
-        first.locator("[name=player]").nth(seat).fill(name)
-    first.locator("form .main").tap()
+    table.start("comet-race", ("An", "年獸"), {})
     expect(second.locator(".asking")).to_contain_text("An 擲骰決定誰先開始")
 
     while not table.game.status.over:

@@ -108,7 +108,7 @@ def test_a_whole_game_on_the_home_keys(table, panel, names, options, monkeypatch
 
 
 def test_a_game_is_started_from_the_panel(table, panel):
-    tap(panel, "New", "Comet Race", "Start")
+    table.start("comet-race", ("A", "B"), {})
     assert "Tokens on START" in shown(panel)
     tap(panel, "1–4", "2", "6")
     assert (panel.screen().title, panel.screen().corner) == ("▶ B", "Draw a card")
