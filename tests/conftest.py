@@ -62,10 +62,9 @@ def clock():
 
 
 @pytest.fixture
-def station(tmp_path, clock, request):
+def station(tmp_path, clock):
     station = open_station(tmp_path / "data", Settings(camera="none"), StillCamera, clock)
-    if request.node.name != "test_the_play_area_is_set_without_a_phone":
-        station.access.set_pin(PIN)
+    station.access.set_pin(PIN)
     yield station
     station.close()
 
@@ -93,9 +92,7 @@ def app(station, panel):
 
 
 @pytest.fixture
-def guest(app, owner, request):
-    if request.path.name in ("test_backup.py",) or request.path.parent.name == "boards":
-        return owner  # until these ask for `owner` themselves
+def guest(app):
     return Guest(app.test_client())
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from companion.access.rights import Actor, Right
 from companion.actions.dispatch import Action
-from companion.errors import Malformed
+from companion.errors import Malformed, Refusal
 from companion.i18n import LANGUAGES
 from companion.station import Station
 from companion.table.lineup import clean_name
@@ -53,7 +53,9 @@ class NewGuests(Action[None]):
     right = Right.OWNER
 
     def run(self, station: Station, actor: Actor) -> None:
+        station.table.pause()
         station.access.renew()
+        station.teacher.set_aside()
         prefer(station, sound=True, camera_on=True)
 
 
@@ -82,3 +84,15 @@ class ChangePin(Action[None]):
 
     def run(self, station: Station, actor: Actor) -> None:
         station.access.set_pin(self.pin)
+
+
+@dataclass(frozen=True)
+class ShutDown(Action[None]):
+    """It loses nothing, and anyone at the table could pull the plug."""
+
+    right = Right.GUEST
+
+    def run(self, station: Station, actor: Actor) -> None:
+        if station.shut_down is None:
+            raise Refusal("not_found")
+        station.shut_down()

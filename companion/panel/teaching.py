@@ -1,13 +1,10 @@
 """The panel while the camera has other work than the game: a lesson, or a check of the table."""
 
-import threading
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
-from companion.access.rights import Actor, Right
+from companion.access.rights import Right
 from companion.actions.camera import BeginCheck, EndCheck, RunTrial
-from companion.actions.dispatch import Action, dispatch
 from companion.actions.lessons import SaveLesson, SetLessonAside, ShowCards, StepLesson, TakeOutCard
 from companion.i18n import _
 from companion.panel import widgets
@@ -17,12 +14,6 @@ from companion.watch.lesson import Lesson
 from companion.watch.table_check import TableCheck
 from companion.watch.teaching import Taught
 from companion.wording.common import listed
-
-
-def _slow(panel: PageHost, action: Action[Any], then: Callable[[Any], object] = lambda result: None) -> None:
-    threading.Thread(
-        target=lambda: then(dispatch(panel.station, Actor(Right.GUEST, "panel"), action))
-    ).start()
 
 
 def camera_work_screen(panel: PageHost) -> Screen | None:
@@ -41,7 +32,7 @@ def _lesson_screen(panel: PageHost, lesson: Lesson) -> Screen:
         return Screen(title, [lesson.instruction()], [later], corner)
 
     def save(*, anyway: bool = False) -> None:
-        _slow(panel, SaveLesson(anyway), saved)
+        panel.do(SaveLesson(anyway), saved)
 
     def saved(taught: Taught) -> None:
         widgets.notice(panel, taught.sentence())
@@ -67,7 +58,7 @@ def _lesson_screen(panel: PageHost, lesson: Lesson) -> Screen:
         return Screen(title, [lesson.instruction()], [*keys, None, Key(_("Save"), save)], corner)
     keys += [
         Key(_("Skip"), partial(panel.do, StepLesson("skip"))),
-        Key(_("Look"), partial(_slow, panel, ShowCards(step=lesson.progress[0]))),
+        Key(_("Look"), partial(panel.do, ShowCards(step=lesson.progress[0]))),
     ]
     return Screen(title, [lesson.instruction()], keys, corner)
 
@@ -89,6 +80,6 @@ def _check_screen(panel: PageHost, check: TableCheck) -> Screen:
         Key(_("Stop"), end),
         None,
         None,
-        Key(_("Look"), partial(_slow, panel, RunTrial(step), show_result)),
+        Key(_("Look"), partial(panel.do, RunTrial(step), show_result)),
     ]
     return Screen(title, [check.text()], keys, f"{step}/{len(check.trials)}")

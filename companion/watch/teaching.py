@@ -44,8 +44,6 @@ class Taught:
 class Teacher:
     """Holds the table's one lesson. `capture` and `finish` wait for the camera, so the lock must not be held."""
 
-    note = None
-
     def __init__(self, kit: Kit, vision: Vision, clock: Callable[[], float] = time.monotonic) -> None:
         self.folder = LessonFolder(kit.data)
         self.kept = self.folder.load()

@@ -15,7 +15,7 @@ from companion.watch.reading import read_for_game
 from companion.watch.reading_json import see_json
 from vision.process import jobs
 from web.context import parts, station
-from web.guards import do, guests_only, has_joined
+from web.guards import actor, do, guests_only, has_joined
 from web.inputs import LARGEST_PHOTO, download, field, upload
 from web.table_json import table_json
 
@@ -104,4 +104,8 @@ def record() -> Response:
 @routes.get("/api/history.csv")
 @guests_only
 def history() -> Response:
-    return download(finished_games_csv(station().table.journal), "history.csv", "text/csv")
+    return download(
+        finished_games_csv(station().table.journal, only=station().party.games_for(actor())),
+        "history.csv",
+        "text/csv",
+    )

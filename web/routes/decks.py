@@ -77,7 +77,10 @@ def begin() -> dict[str, Any]:
     return setup()
 
 
-@routes.post("/teach/<any(skip, back, stop, resume):step>")
+@routes.post("/teach/skip", defaults={"step": "skip"})
+@routes.post("/teach/back", defaults={"step": "back"})
+@routes.post("/teach/stop", defaults={"step": "stop"})
+@routes.post("/teach/resume", defaults={"step": "resume"})
 @guests_only
 def take_step(step: Step) -> dict[str, Any]:
     do(StepLesson(step))

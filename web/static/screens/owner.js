@@ -1,7 +1,7 @@
 // The owner's page. Whatever on it needs the PIN asks for it.
 import { download, post, trying, upload, useFetched } from "../api.js";
 import { _ } from "../i18n.js";
-import { FileButton, Switch } from "../parts.js";
+import { FileButton, Switch, confirmSheet } from "../parts.js";
 import { html, useState } from "../vendor/htm-preact.js";
 
 function PinForm({ save }) {
@@ -44,8 +44,17 @@ export default function Owner() {
     if (done || answer.code) scrollTo(0, 0);
     return true;
   });
-  const newGuests = () => confirm(_("Pause the game and make a new code? Every guest's phone must join again.")) && save("guests", {});
-  const restore = async (file) => setNote(_("Games restored: {games}", await upload("/page/owner/restore", "backup", file)));
+  const newGuests = () => confirmSheet(_("Pause the game and make a new code? Every guest's phone must join again."), _("New guests"), () => save("guests", {}));
+  const restore = async (file) => {
+    setNote(_("One moment…"));
+    let notes = [];
+    try {
+      ({ notes } = await upload("/page/owner/restore", "backup", file));
+    } finally {
+      setNote(notes.join(" · "));
+      scrollTo(0, 0);
+    }
+  };
 
   return html`<h2>${_("Owner")}</h2>
     ${note && html`<p class="note" role="status">${note}</p>`}
@@ -57,7 +66,7 @@ export default function Owner() {
     <h3>${_("Backup")}</h3>
     <p class="hint">${_("A backup holds every game, deck and board. Restoring adds to what is here, and removes nothing.")}</p>
     <div class="row">
-      <button onClick=${trying(() => download("/page/owner/backup.zip", "table-companion-backup.zip"))}>${_("Back up")}</button>
+      <button onClick=${trying(() => download("/page/owner/backup.zip"))}>${_("Back up")}</button>
       <${FileButton} label=${_("Restore")} accept=".zip" onFile=${restore} />
     </div>
     ${owner.old_pictures > 0 &&
