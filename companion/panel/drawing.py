@@ -123,9 +123,8 @@ def _body(image: Image.Image, screen: Screen, tops: list[int], turn: int) -> Non
         ink = int(index != screen.selected)
         if not ink:
             image.paste(255, (0, top, WIDTH, top + ROW - 1))
-        font.write(image, left, top, row, ink)
-        if index in screen.struck:
-            image.paste(255 * ink, (left, top + ROW // 2 + 1, left + font.width(row), top + ROW // 2 + 2))
+        shown = f"({font.fit(row, WIDTH - 2 - font.width('()'))})" if index in screen.unavailable else row
+        font.write(image, left, top, shown, ink)
 
 
 def _centred(image: Image.Image, column: int, top: int, label: str, ink: int) -> None:

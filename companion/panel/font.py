@@ -97,6 +97,10 @@ def fit(text: str, room: int, mark: str = "…") -> str:
     return text.rstrip() + mark
 
 
+def padded(text: str, room: int) -> str:
+    return text + THIN_SPACE * max(0, (room - width(text)) // width(THIN_SPACE))
+
+
 def wrap(text: str, room: int) -> list[str]:
     """Breaks at spaces, and anywhere in Chinese or in a word that is too long."""
     rows = []
@@ -120,9 +124,14 @@ def short_names(names: Sequence[str], room: int) -> list[str]:
         lambda name: fit(name, room, ""),
         lambda name: name[0] + fit(name[:0:-1], room - width(name[0]), "…")[::-1],
     ]
+    short = [""] * len(names)
     for shorten in shortenings:
-        short = [name if width(name) <= room else shorten(name) for name in names]
-        if len(set(map(drawable, short))) == len(names) and all(0 < width(name) <= room for name in short):
+        tried = [
+            settled or (name if width(name) <= room else shorten(name))
+            for settled, name in zip(short, names, strict=True)
+        ]
+        short = [name if tried.count(name) == 1 and width(name) <= room else "" for name in tried]
+        if all(short):
             return short
     return [fit(f"{number}{name}", room, "") for number, name in enumerate(names, 1)]
 

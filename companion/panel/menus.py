@@ -1,10 +1,11 @@
 """The screens that belong to no game: the welcome, the result and the menu.
 
-An item of a menu is always in the same place. One that cannot be used now is struck out, not left out.
+An item of a menu is always in the same place. One that cannot be used now is shown in brackets, not left out.
 """
 
 from collections.abc import Callable
 from functools import partial
+from itertools import zip_longest
 
 from companion.access.rights import Actor, Right
 from companion.actions.games import Rematch, ResumeGame, running_game
@@ -25,7 +26,8 @@ from companion.wording import wording_for
 from companion.wording.common import dated, listed
 
 _MOST_PAUSED = 30
-_NAME_ROOM = 40
+_NAME_ROOM = 46
+_WINNER_ROOM = 62
 _FIRST_OWN_ITEM = 2
 
 
@@ -42,7 +44,8 @@ def welcome(panel: PageHost) -> Screen:
 
 def result(panel: PageHost, ask_questions: Callable[[], None]) -> Screen:
     game = panel.station.table.game
-    winners = listed(game.lineup.names[seat] for seat in game.status.winners)
+    names = font.short_names(game.lineup.names, _NAME_ROOM if len(game.status.winners) > 1 else _WINNER_ROOM)
+    winners = listed(names[seat] for seat in game.status.winners)
     title = _("★ {names} won").format(names=winners) if winners else _("Read-only game")
     check = None
     if game.doubts.about_score:
@@ -80,7 +83,10 @@ def _standings(game: Game) -> list[str]:
         zip(scores, font.short_names(game.lineup.names, room), strict=True), key=lambda row: -row[0]
     )
     cells = [f"{score} {name}" for score, name in ranked]
-    return ["  ".join(cells[start : start + abreast]) for start in range(0, len(cells), abreast)]
+    if abreast == 1:
+        return cells
+    rows = zip_longest(cells[::2], cells[1::2], fillvalue="")
+    return [font.padded(left, WIDTH // 2) + right for left, right in rows]
 
 
 def _show_scores(panel: PageHost) -> None:
@@ -153,4 +159,6 @@ def _paused_games(panel: PageHost) -> None:
 
 def _scores_line(game: Summary) -> str:
     names = font.short_names(game.names, _NAME_ROOM)
-    return listed(f"{name} {score}" for name, score in zip(names, game.status.totals, strict=True))
+    return "  ".join(
+        f"{name}{font.THIN_SPACE}{score}" for name, score in zip(names, game.status.totals, strict=True)
+    )

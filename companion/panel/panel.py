@@ -57,7 +57,7 @@ class Panel:
         self._changes = 0
         self._phone: Actor | None = None
         self._seen: int | None = None
-        self._knows_holding = False
+        self._hints_followed: set[str] = set()
         self._code = station.access.code
         self._snapshot = Snapshot()
         self._drawn: tuple[object, Image.Image] | None = None
@@ -131,7 +131,7 @@ class Panel:
         with self._table.lock, speaking(self.station.preferences.language):
             prompt = self._table.now.prompt
             if self._stack:
-                return self._stack[-1]()
+                return self._with_way_back(self._stack[-1]())
             if camera_work := camera_work_screen(self):
                 return camera_work
             return self._prompt_screen(prompt) if prompt else self._questions.screen() or self._home()
@@ -144,7 +144,8 @@ class Panel:
             if mirrored and screen.private:
                 screen = Screen(lines=[_("The owner's PIN is being entered on the panel")])
             age, turns = self.clock() - self._shown_at, len(screenfuls(screen))
-            if screen.hints and (self._knows_holding or age % _HINT_EVERY < _HINT_EVERY - _HINT_TIME):
+            time_for_hints = age % _HINT_EVERY >= _HINT_EVERY - _HINT_TIME
+            if screen.hints and (screen.hints[0] in self._hints_followed or not time_for_hints):
                 screen = replace(screen, hints=None)
         turn = int(age / _TURN_TIME) % turns
         looks = (replace(screen, keys=()), [key and key.label for key in screen.keys], turn)
@@ -164,6 +165,11 @@ class Panel:
         marks = ("?" if now.game.doubts.questions else "") + ("!" if now.problems else "")
         hints = (_("Hold: undo"), _("Hold: menu")) if now.game.moves else ("", _("Hold: menu"))
         return replace(screen, marks=marks, hints=hints)
+
+    def _with_way_back(self, screen: Screen) -> Screen:
+        if screen.qr or screen.art or any(key and key.act == self.back for key in screen.keys):
+            return screen
+        return replace(screen, hints=(_("Hold: back"), ""))
 
     def _meanings(self, screen: Screen) -> list[Meaning]:
         page = (self._stack[-1], screen.title) if self._stack else None
@@ -196,12 +202,13 @@ class Panel:
                 self.show_refusal(refusal)
 
     def _held(self, key: int) -> None:
+        if key in (UNDO_KEY, MENU_KEY) and (hints := self.screen().hints):
+            self._hints_followed.add(hints[0])
         if key == UNDO_KEY and self._stack:
             self.back()
         elif key == UNDO_KEY:
             self.do(Undo())
         elif key == MENU_KEY:
-            self._knows_holding = True
             self.open_menu()
 
     def _do_as(self, actor: Actor, action: Action[Result], then: Callable[[Result], object] | None) -> None:
@@ -284,7 +291,7 @@ class Panel:
         ):
             self.game_pages = game_module(game.lineup.game, "panel").Pages(self)
         if self._code != self.station.access.code:  # new guests
-            self._code, self._knows_holding = self.station.access.code, False
+            self._code, self._hints_followed = self.station.access.code, set()
             self.close_all()
         if now.seq != before.seq:
             if not now.revised:

@@ -16,7 +16,7 @@ class Key:
     label: str
     act: Callable[[], object]
     enabled: bool = True
-    """One that cannot be used now keeps its place, and is struck out."""
+    """One that cannot be used now keeps its place, and is shown in brackets."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Screen:
     """Short labels above each key."""
     selected: int | None = None
     """A line to highlight. Lines are then cut short rather than wrapped."""
-    struck: Sequence[int] = ()
+    unavailable: Sequence[int] = ()
     """The lines of a list that cannot be chosen."""
     qr: str | None = None
     """Drawn on the left half, which hides the first two keys."""

@@ -7,6 +7,7 @@ from companion.i18n import LANGUAGES, _
 from companion.panel import widgets
 from companion.panel.camera import camera_menu
 from companion.panel.host import PageHost
+from companion.panel.joining import show_address
 from companion.panel.screen import Key, Screen
 
 _LANGUAGE_KEYS = {"en": "EN", "vi": "Việt", "zh_Hant": "中文"}
@@ -23,7 +24,7 @@ def language_screen(panel: PageHost) -> Screen:
 
 def settings_menu(panel: PageHost) -> None:
     station, party = panel.station, panel.station.party
-    renew = partial(panel.do, NewGuests())
+    renew = partial(panel.do, NewGuests(), lambda _result: _welcome_guests(panel))
     new_guests = partial(
         widgets.confirm, panel, _("Pause the game, and make a new code for new guests?"), renew
     )
@@ -35,7 +36,7 @@ def settings_menu(panel: PageHost) -> None:
     def items() -> list[Key]:
         problems = station.table.now.problems
         return [
-            Key("Language Ngôn ngữ 語言", partial(panel.open, partial(language_screen, panel))),
+            Key(" / ".join(_LANGUAGE_KEYS.values()), partial(panel.open, partial(language_screen, panel))),
             Key(
                 _("Sound: on") if party.sound_on else _("Sound: off"),
                 partial(panel.do, SwitchSound(not party.sound_on)),
@@ -55,6 +56,12 @@ def settings_menu(panel: PageHost) -> None:
         ]
 
     widgets.menu(panel, _("Settings"), items)
+
+
+def _welcome_guests(panel: PageHost) -> None:
+    panel.close_all()
+    if panel.station.wifi():
+        show_address(panel)  # unlike the welcome, it has the key for the hotspot's QR code
 
 
 def _show_problems(panel: PageHost) -> None:

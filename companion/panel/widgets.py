@@ -51,11 +51,13 @@ def menu(panel: PageHost, title: str, items: Items, start: int = 0) -> None:
             Key("▼", partial(step, 1)),
             Key(_("OK"), shown[current].act) if shown[current].enabled else None,
         ]
-        labels, struck = (
+        labels, unavailable = (
             [item.label for item in shown],
             [n for n, item in enumerate(shown) if not item.enabled],
         )
-        return Screen(title, labels, keys, f"{current + 1}/{len(shown)}", selected=current, struck=struck)
+        return Screen(
+            title, labels, keys, f"{current + 1}/{len(shown)}", selected=current, unavailable=unavailable
+        )
 
     panel.open(page)
 
@@ -71,8 +73,7 @@ def pick(
         item.act()
 
     def narrow(among: Sequence[Key], depth: int) -> None:
-        size = -(-len(among) // KEYS)
-        groups = [among[start : start + size] for start in range(0, len(among), size)]
+        groups = _quarters(among)
         keys = [
             Key(group[0].label, partial(choose, group[0], depth), group[0].enabled)
             if len(group) == 1
@@ -83,6 +84,15 @@ def pick(
         panel.open(lambda: Screen(title, keys=keys, corner=corner, columns=columns, private=private))
 
     narrow(items, 1)
+
+
+def _quarters(items: Sequence[Key]) -> list[Sequence[Key]]:
+    """Of five to seven items, the first ones have a key to themselves."""
+    if KEYS < len(items) < 2 * KEYS:
+        alone = 2 * KEYS - len(items)
+        return [*([item] for item in items[:alone]), *(items[n : n + 2] for n in range(alone, len(items), 2))]
+    size = -(-len(items) // KEYS)
+    return [items[start : start + size] for start in range(0, len(items), size)]
 
 
 def _column(labels: list[str]) -> list[str]:

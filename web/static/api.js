@@ -99,11 +99,19 @@ export function upload(path, name, file) {
   return post(path, form);
 }
 
-/** The file is saved under `name`. */
+function suggestedName(response) {
+  const header = response.headers.get("Content-Disposition") ?? "";
+  const encoded = header.match(/filename\*=UTF-8''([^;]+)/);
+  return encoded ? decodeURIComponent(encoded[1]) : (header.match(/filename="?([^";]+)/)?.[1] ?? "");
+}
+
+/** Saves a file under `name`, or else under the name that the table gives it. */
 export async function download(path, name) {
+  const read = async (response) => ({ blob: await response.blob(), suggested: suggestedName(response) });
+  const { blob, suggested } = await request(path, { read });
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(await request(path, { read: (response) => response.blob() }));
-  link.download = name;
+  link.href = URL.createObjectURL(blob);
+  link.download = name ?? suggested;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60000);
 }

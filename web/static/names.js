@@ -33,9 +33,12 @@ export function shortNames(names, room) {
     (name) => head(name, room),
     (name) => ends(name, room),
   ];
+  const fits = (name) => widthOf(lettersOf(name)) <= room;
+  let short = [];
   for (const shorten of shortenings) {
-    const short = names.map((name) => (widthOf(lettersOf(name)) <= room ? name : shorten(name)));
-    if (new Set(short).size === names.length) return short;
+    const tried = names.map((name, seat) => short[seat] || (fits(name) ? name : shorten(name)));
+    short = tried.map((name) => (tried.indexOf(name) === tried.lastIndexOf(name) ? name : ""));
+    if (short.every(Boolean)) return short;
   }
   return names.map((name, seat) => head(`${seat + 1}.${name}`, room));
 }

@@ -1,5 +1,5 @@
 // Pieces that every screen and every game uses.
-import { change, trying, undo } from "./api.js";
+import { change, trying, undo, useFetched } from "./api.js";
 import { useBack } from "./back.js";
 import { _, listed } from "./i18n.js";
 import { script } from "./loading.js";
@@ -18,7 +18,7 @@ export function Toast() {
 function Meanwhile() {
   const { sheet, table } = store;
   const { news } = table.view.table;
-  if (!sheet || sheet.seq === table.seq || store.sending || !news.length) return null;
+  if (!sheet || sheet.outlastsGame || sheet.seq === table.seq || store.sending || !news.length) return null;
   return html`<p class="meanwhile" role="status">${_("Meanwhile: {news}", { news: news.join(" · ") })}</p>`;
 }
 
@@ -60,6 +60,16 @@ export function confirmSheet(question, yesLabel, act) {
   }
   openSheet(Confirm);
 }
+
+function Invite() {
+  const [invite] = useFetched("/page/invite");
+  return html`<${Sheet} title=${_("Invite a phone")}>
+    ${invite?.qr && html`<img class="qr" src=${invite.qr} alt=${_("QR code that joins this table")} />`}
+    ${invite && html`<p class="centred">${invite.address}<br />${_("Table code")}: <b>${invite.code}</b></p>`}
+  <//>`;
+}
+
+export const openInvite = () => openSheet(Invite, { outlastsGame: true });
 
 function PlayersOnceLoaded({ table }) {
   const PlayersSheet = script("./screens/players.js")?.default;

@@ -1,7 +1,7 @@
 // Says why the page is not there: the browser is too old, or a file did not arrive. Any browser can run this script.
 (function () {
-  var RETRY = 1500;
-  var QUIET_AFTER_RELOAD = 20000;
+  const RETRY = 1500;
+  const QUIET_AFTER_RELOAD = 20000;
 
   function show(id) {
     document.getElementById(id).removeAttribute("hidden");
@@ -31,7 +31,7 @@
     return;
   }
   addEventListener("loadfailed", recover);
-  var script = document.createElement("script");
+  const script = document.createElement("script");
   script.type = "module";
   script.src = "/static/main.js";
   script.onerror = recover;

@@ -68,8 +68,8 @@ export function toast(text, kind = "bad") {
 }
 
 /** Shows the component `draw` until it is closed or its game leaves the table. */
-export function openSheet(draw, { forMove = false } = {}) {
-  update({ sheet: { draw, forMove, seq: store.table.seq, overtaken: false, unanswered: false }, toast: null });
+export function openSheet(draw, { forMove = false, outlastsGame = false } = {}) {
+  update({ sheet: { draw, forMove, outlastsGame, seq: store.table.seq, overtaken: false, unanswered: false }, toast: null });
 }
 
 /** For entering the next move: it also closes when another person moves first. */
@@ -94,7 +94,7 @@ export function receive(table) {
   if (before && table.seq !== before.seq) {
     tableMoved({ own: store.sending > 0 });
     changes.toast = null;
-    if (table.view.table.id !== before.view.table.id) changes.sheet = null;
+    if (table.view.table.id !== before.view.table.id && !store.sheet?.outlastsGame) changes.sheet = null;
     else if (store.sheet && !table.view.table.revised) store.sheet.overtaken = true;
   }
   update(changes);

@@ -17,6 +17,7 @@ let moves = 0;
 let causedByOther = false;
 let lastTap = null;
 let touched = null;
+let acting = null; // the control whose tap is being handled
 
 function describe(control) {
   const followsTable = Boolean(control.closest("[data-live]")) && !control.closest("dialog");
@@ -75,9 +76,9 @@ function followScrolling() {
 
 function judge(event, onMissed) {
   const control = event.target.closest(CONTROLS);
-  if (!control || !event.isTrusted) return;
+  if (!event.isTrusted) return;
   const held = holds.get(control);
-  const changedWhileDown = reaction.glance > 0 && touched?.control === control && touched.meaning !== describe(control).meaning;
+  const changedWhileDown = reaction.glance > 0 && control && touched?.control === control && touched.meaning !== describe(control).meaning;
   touched = null;
   if (held?.count || changedWhileDown) {
     event.preventDefault();
@@ -85,7 +86,7 @@ function judge(event, onMissed) {
     if (held?.byOther) onMissed();
     return;
   }
-  const box = control.getBoundingClientRect();
+  const box = event.target.getBoundingClientRect();
   const byKeyboard = event.detail === 0;
   lastTap = {
     control,
@@ -93,6 +94,10 @@ function judge(event, onMissed) {
     y: byKeyboard ? box.y + box.height / 2 : event.clientY,
   };
   causedByOther = false;
+  acting = control;
+  setTimeout(() => {
+    acting = null;
+  });
 }
 
 export function tableMoved({ own }) {
@@ -103,7 +108,7 @@ export function tableMoved({ own }) {
 
 /** The control that sent a request takes no more taps until the request is over. */
 export function awaitReply(request) {
-  if (lastTap) hold(lastTap.control, request);
+  if (acting) hold(acting, request);
 }
 
 /** `onMissed` is called for a tap that was dropped because someone else had just changed the table. */
@@ -111,6 +116,9 @@ export function guardTaps(root, onMissed) {
   new MutationObserver(survey).observe(root, { subtree: true, childList: true, characterData: true, attributeFilter: ["aria-label", "open"] });
   addEventListener("scroll", followScrolling, { capture: true, passive: true });
   addEventListener("resize", followScrolling);
+  root.addEventListener("input", () => {
+    causedByOther = false;
+  });
   root.addEventListener("click", (event) => judge(event, onMissed), true);
   root.addEventListener("pointerdown", (event) => {
     const control = event.target.closest(CONTROLS);

@@ -1,19 +1,11 @@
 // The menu: the game on the table, the other screens, and what the party and this phone choose.
-import { post, sendMove, trying, useFetched } from "../api.js";
+import { post, sendMove, trying } from "../api.js";
 import { _ } from "../i18n.js";
 import { gameScript } from "../loading.js";
-import { Segments, Sheet, Switch, confirmSheet, openPlayers } from "../parts.js";
+import { Segments, Switch, confirmSheet, openInvite, openPlayers } from "../parts.js";
 import { canSpeak, say } from "../speech.js";
-import { openSheet, remember, store, update } from "../store.js";
+import { remember, store, update } from "../store.js";
 import { html } from "../vendor/htm-preact.js";
-
-function Invite() {
-  const [invite] = useFetched("/page/invite");
-  return html`<${Sheet} title=${_("Invite a phone")}>
-    ${invite?.qr && html`<img class="qr" src=${invite.qr} alt=${_("QR code that joins this table")} />`}
-    ${invite && html`<p class="centred">${invite.address}<br />${_("Table code")}: <b>${invite.code}</b></p>`}
-  <//>`;
-}
 
 function speakLanguage(language) {
   document.cookie = `lang=${language}; max-age=31536000; samesite=lax; path=/`;
@@ -58,7 +50,7 @@ export default function More({ table }) {
       <button disabled=${!playing} onClick=${openPlayers}>${_("Change players")}</button>
       <button disabled=${!own || table.over} onClick=${() => (own.finish ?? askToFinish)(table)}>${_("Finish now")}</button>
       ${links.map(([route, label]) => html`<a class="button" href="#${route}">${label}</a>`)}
-      <button onClick=${() => openSheet(Invite)}>${_("Invite a phone")}</button>
+      <button onClick=${openInvite}>${_("Invite a phone")}</button>
     </div>
     <h2>${_("This table")}</h2>
     <${Switch} label=${_("The camera watches")} value=${party.camera} onChange=${(on) => choose("camera", on)} />
