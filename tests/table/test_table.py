@@ -1,5 +1,6 @@
 import json
 import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -61,12 +62,40 @@ def test_a_paused_game_resumes_and_is_the_one_after_a_restart(chimera):
     assert (again.game.lineup.names, again.game.status.turn, again.now.seq) == (NAMES, 2, chimera.now.seq)
 
 
+def rewrite_last_entry(table, change):
+    with closing(sqlite3.connect(table.journal.path)) as db, db:
+        seq, body = db.execute("SELECT seq, body FROM entries ORDER BY seq DESC").fetchone()
+        db.execute("UPDATE entries SET body = ? WHERE seq = ?", (json.dumps(change(json.loads(body))), seq))
+
+
+@pytest.mark.parametrize(
+    ("stored", "read_only"),
+    [({"scores": [0, 399, 0]}, True), ({"winners": [2]}, True), ({"phase": "x"}, False)],
+)
+def test_a_game_that_replays_to_another_outcome_keeps_the_stored_one(chimera, stored, read_only):
+    make(chimera, "0 score 0 400 0")
+    rewrite_last_entry(chimera, lambda entry: entry | {"status": entry["status"] | stored})
+    game = reopened(chimera).game
+    assert game.read_only == read_only
+    assert game.status == (chimera.journal.load(1).entries[-1].status if read_only else chimera.game.status)
+
+
+def test_an_entry_is_no_longer_for_coming_late_in_a_game(table):
+    table.start("chimera", NAMES, {"target": 10_000})
+    make(table, *["0 tally @0 20 @0"] * 40)
+    early, *_between, late = (json.dumps(entry.as_json()) for entry in table.journal.load(1).entries[1:])
+    assert len(late) < len(early) + 10
+
+
+def test_a_state_is_handed_over_only_as_what_it_is(chimera):
+    assert chimera.game.state_as(type(chimera.game.state)) is chimera.game.state
+    with pytest.raises(TypeError):
+        chimera.game.state_as(int)
+
+
 def test_a_game_that_no_longer_replays_opens_read_only(chimera):
     make(chimera, "0 score 80 0 0", "0 bid 40", "0 play 3")
-    with sqlite3.connect(chimera.journal.path) as db:
-        seq, body = db.execute("SELECT seq, body FROM entries ORDER BY seq DESC").fetchone()
-        changed = json.dumps(json.loads(body) | {"move": "play 3 4"})
-        db.execute("UPDATE entries SET body = ? WHERE seq = ?", (changed, seq))
+    rewrite_last_entry(chimera, lambda entry: entry | {"move": "play 3 4"})
     again = reopened(chimera)
     assert (again.game.read_only, again.game.status.scores) == (True, (80, 0, 0))
     assert "An: play 3 4" in again.game.record()
