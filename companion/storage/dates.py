@@ -7,6 +7,7 @@ from datetime import datetime
 CLOCK_SET_AFTER = "2020"
 """A time that sorts before this is from a clock that had not been set."""
 _JUMP = 120.0
+_MOST_GAMES = 200
 
 
 def written(seconds: float) -> str:
@@ -32,6 +33,8 @@ class StartTimes:
 
     def begun(self, game_id: int) -> None:
         self._begun[game_id] = time.time(), _uptime()
+        if len(self._begun) > _MOST_GAMES:
+            del self._begun[next(iter(self._begun))]
 
     def resumed(self, game_id: int, started: str) -> None:
         """A game that an earlier run left with no true date is dated as of now."""

@@ -95,8 +95,11 @@ class Journal:
     def head(self) -> rows.Head:
         """Where the table stands. From then on, a write is refused if anyone else has changed that."""
         with self.reading() as db:
-            self._head = rows.head(db)
-            return self._head
+            head = rows.head(db)
+            if head.game_id is not None and not rows.exists(db, head.game_id):
+                raise sqlite3.DatabaseError("the game on the table is missing")
+            self._head = head
+            return head
 
     def was_replaced(self) -> bool:
         with self.reading() as db:
@@ -139,8 +142,14 @@ class Journal:
         """Returns the new sequence number."""
         return self.write(lambda db: rows.put_on_table(db, None))
 
-    def raise_seq(self, seq: int) -> None:
-        self.write(lambda db: db.execute("UPDATE head SET seq = max(seq, ?)", (seq,)))
+    def adopt(self, least_seq: int) -> None:
+        """Accepts a file that has replaced ours. Its sequence numbers must not repeat any that were given out."""
+        with self._lock:
+            ours, self._head = self._head, None
+            try:
+                self.write(lambda db: db.execute("UPDATE head SET seq = max(seq, ?)", (least_seq,)))
+            finally:
+                self._head = self._head or ours
 
     def set_started(self, game_id: int, started: str) -> None:
         self.write(lambda db: rows.set_started(db, game_id, started))
@@ -159,6 +168,8 @@ class Journal:
             self.write(delete)
             self._deletions += 1
             self.spare.flush()
+            with suppress(sqlite3.Error, OSError):  # the log still has the pages as they were
+                self._writable().execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def merge_names(self, old: str, new: str | None) -> None:
         """Summaries say `new` wherever a game says `old`. None takes that back."""

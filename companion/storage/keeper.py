@@ -21,6 +21,8 @@ class StorageKeeper:
         self._clock = clock
         self._checked: tuple[float, int] | None = None
         """When, and at which sequence number."""
+        self._spare_wait = RETRY
+        """Doubles while the spare cannot be renewed, since each try reads the whole journal."""
 
     def run(self, stopped: threading.Event) -> None:
         while not stopped.is_set():
@@ -35,6 +37,8 @@ class StorageKeeper:
             except Refusal as refusal:
                 self._table.report("storage", partial(explain, refusal))
             self._checked = self._clock(), self._table.now.seq
+            renewed = self._table.journal.spare.current
+            self._spare_wait = RETRY if renewed else min(2 * self._spare_wait, CHECK_AGE)
 
     def _is_due(self) -> bool:
         if self._checked is None:
@@ -43,6 +47,6 @@ class StorageKeeper:
         if journal.damaged:
             return "storage" not in now.problems or age > RETRY
         if not journal.spare.current:
-            return age > RETRY
+            return age > self._spare_wait
         between_games = now.game is None or now.game.status.over
         return age > CHECK_AGE and between_games and now.seq != self._checked[1]

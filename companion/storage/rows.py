@@ -50,6 +50,11 @@ def head(db: sqlite3.Connection) -> Head:
     return Head(*db.execute("SELECT seq, game_id, stamp FROM head").fetchone())
 
 
+def exists(db: sqlite3.Connection, game_id: int) -> bool:
+    query = "SELECT 1 FROM games WHERE id = ? AND last_seq IS NOT NULL"
+    return bool(db.execute(query, (game_id,)).fetchone())
+
+
 def put_on_table(db: sqlite3.Connection, game_id: int | None) -> int:
     """Returns the new sequence number. None empties the table."""
     db.execute("UPDATE head SET seq = seq + 1, game_id = ?", (game_id,))

@@ -46,7 +46,7 @@ def check_and_copy(journal: Journal) -> bool:
     """False if the file is damaged. A sound one replaces a spare that is behind or damaged. Slow."""
     if journal.damaged or not is_sound(journal.path):
         return False
-    if not (journal.spare.current and is_sound(journal.spare.path)):
+    if not (journal.spare.current and journal.spare.path.exists() and is_sound(journal.spare.path)):
         journal.renew_spare()
     return True
 

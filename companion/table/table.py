@@ -246,9 +246,8 @@ class Table:
                 self._correct_dates()
                 yield
             except Replaced:
-                self._start_times = StartTimes()
-                self.journal.head()
-                self.journal.raise_seq(self.now.seq + 1)
+                self.journal.adopt(self.now.seq + 1)
+                self._start_times, self.now = StartTimes(), replace(self.now, game=None)
                 self._load()
                 raise
 

@@ -306,7 +306,8 @@ def test_no_spare_brings_a_deleted_game_back(data, behind):
             station.table.journal.spare.close()
         station.table.delete(5)
         station.table.check_storage()
-    assert not any(b"Forget" in path.read_bytes() for path in data.iterdir() if path.is_file())
+        cut_power(data, data.with_name("cut"))
+    assert not any(b"Forget" in path.read_bytes() for path in data.with_name("cut").glob("games.*"))
     (data / FILE_NAME).write_bytes(b"noise" * 9000)
     with opened(data) as station:
         assert sorted(moves_of(station.table)) == [1, 2, 3, 4] and station.table.now.game is None
@@ -332,6 +333,16 @@ def test_moves_go_into_a_data_folder_that_was_replaced_while_the_table_ran(chime
     with opened(cut_power(station.data, tmp_path / "after")) as after:
         assert after.table.game.record().endswith("An: bid 20\nBình: pass\n")
         assert after.table.now.seq == chimera.now.seq and not after.table.now.problems
+
+
+def test_no_move_of_the_old_game_goes_into_a_new_folder_that_took_nothing_at_first(chimera, station, data):
+    station.data.rename(data.with_name("away"))
+    data.rename(station.data)
+    with read_only(station.data):
+        chimera.follow_surroundings()
+    with pytest.raises(Refusal, match="stale"):
+        make(chimera, "0 bid 20")
+    assert chimera.game.id == 4
 
 
 def test_a_second_table_is_kept_out_of_a_read_only_folder(data):
