@@ -6,7 +6,7 @@ import cv2
 
 from vision.scenes.observations import Frame
 
-GLANCE_WIDTH = 192
+GLANCE_SIDE = 192
 FRAME_RATE = 15
 """The Pi camera is run at this many frames a second."""
 
@@ -26,7 +26,8 @@ class Camera(Protocol):
 
 def glance_of(frame: Frame) -> Frame:
     height, width = frame.shape[:2]
-    size = (GLANCE_WIDTH, max(8, round(height * GLANCE_WIDTH / width)))
+    scale = GLANCE_SIDE / max(height, width)
+    size = (max(8, round(width * scale)), max(8, round(height * scale)))
     # Sampling to twice the size and then averaging costs a tenth of averaging the whole frame.
     small = cv2.resize(cv2.resize(frame, (2 * size[0], 2 * size[1])), size, interpolation=cv2.INTER_AREA)
     return small if small.ndim == 3 else cv2.cvtColor(small, cv2.COLOR_GRAY2BGR)

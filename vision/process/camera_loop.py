@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from vision.cameras import Camera, Folder
 from vision.imaging.pictures import to_jpeg
-from vision.imaging.stillness import Settled, Stillness
+from vision.imaging.rests import Rest, RestDetector
 from vision.process.messages import Assignment, CameraFault, Orders, Report, SceneReader, Sighting, Stirred
 from vision.scenes.observations import Frame
 
@@ -22,7 +22,7 @@ _MOST_UNREAD = 4
 
 @dataclass(eq=False)
 class _Unread:
-    rest: Settled
+    rest: Rest
     frame: Frame
     first: bool = False
     photo: str | None = None
@@ -43,7 +43,7 @@ class Eye:
         self._next_photo = 0.0
         self._state = threading.RLock()
         self._camera_lock, self._camera_queue = threading.Lock(), threading.Lock()
-        self._stillness = Stillness(self.orders.area)
+        self._rests = RestDetector(self.orders.area)
         self._unread: deque[_Unread] = deque()
         self._reading: _Unread | None = None
         self._showing: _Unread | None = None
@@ -94,14 +94,14 @@ class Eye:
             return False
         if isinstance(camera, Folder):
             return self._next_picture(camera)
-        if not (camera.live or orders.wanted or self._stillness.busy):
+        if not (camera.live or orders.wanted or self._rests.busy):
             return False
         with self._camera_held():
-            glance = camera.glance(_BUSY_STEP if self._stillness.busy else _IDLE_STEP)
+            glance = camera.glance(_BUSY_STEP if self._rests.alert else _IDLE_STEP)
         with self._state:
-            was_busy = self._stillness.busy
-            rest = self._stillness.feed(glance, self._clock())
-            if self._stillness.busy and not was_busy:
+            was_busy = self._rests.busy
+            rest = self._rests.feed(glance, self._clock())
+            if self._rests.busy and not was_busy:
                 self._showing = None
                 self._tell(Stirred(self._clock()))
             if rest:
@@ -128,6 +128,7 @@ class Eye:
             unread.photo,
             to_jpeg(frame),
             (frame.shape[1], frame.shape[0]),
+            rest.set_down,
         )
 
     def report(self, sighting: Sighting) -> None:
@@ -139,7 +140,7 @@ class Eye:
             if sighting.photo:
                 self._next_photo = self._clock() + _PHOTO_TIME
             self._tell(sighting)
-            began = self._unread[0].rest.began if self._unread else self._stillness.began
+            began = self._unread[0].rest.began if self._unread else self._rests.began
             if began is not None:
                 self._tell(Stirred(began))
 
@@ -151,7 +152,7 @@ class Eye:
             if not (photo := folder.advance()):
                 return False
             self._tell(Stirred(now))
-            self._keep(_Unread(Settled(now, now, (), obscured=False), folder.grab(), photo=photo))
+            self._keep(_Unread(Rest(now, now), folder.grab(), photo=photo))
             return True
 
     def _keep(self, unread: _Unread) -> None:
@@ -183,7 +184,7 @@ class Eye:
             self._camera_lock.release()
 
     def _start_afresh(self) -> None:
-        self._stillness = Stillness(self.orders.area)
+        self._rests = RestDetector(self.orders.area)
         self._unread.clear()
         self._reading = self._showing = None
         self._first = True
