@@ -8,8 +8,8 @@ from companion.games.base import split_words
 from companion.games.chimera.rules.cards import UNKNOWN, Cards, card_words
 from companion.games.chimera.rules.combinations import STANDARD, Reading, Wild, readings
 from companion.games.chimera.rules.judging import check_exists, choose_readings, parse_play
-from companion.games.chimera.wording import describe
-from companion.i18n import N_, language, speaking
+from companion.games.chimera.wording import judged
+from companion.i18n import language, speaking
 from companion.wording import Voice, explain
 
 _PLAIN = Voice()
@@ -24,13 +24,14 @@ def check_play(
     try:
         played, found = _read(cards, wild)
         if over is None:
-            message = _named(found[0], language()) if voice is _PLAIN else _name(found[0], voice)
+            message = (
+                _named(found[0], language()) if voice is _PLAIN else judged(found[0].as_json(), None, voice)
+            )
             return _answer(found, None, message)
         to_beat = _table_reading(over, wild, voice)
         (best,) = choose_readings(played, found[0] if len(found) == 1 else None, (to_beat,), wild)
         found = [best, *(reading for reading in found if reading != best)]
-        phrases = {"reading": describe(best.as_json(), voice), "over": describe(to_beat.as_json(), voice)}
-        return _answer(found, True, voice.fill(N_("{reading} beats {over}"), phrases))
+        return _answer(found, True, judged(best.as_json(), to_beat.as_json(), voice))
     except Refusal as refusal:
         return _answer(found, None if over is None else False, explain(refusal, "chimera", voice))
 
@@ -55,15 +56,10 @@ def _table_reading(text: str, wild: Wild, voice: Voice) -> Reading:
         raise Refusal("bad_play_to_beat", cause=explain(refusal, "chimera", voice)) from refusal
 
 
-def _name(reading: Reading, voice: Voice) -> str:
-    phrase = describe(reading.as_json(), voice)
-    return phrase[:1].upper() + phrase[1:]
-
-
 @lru_cache(maxsize=1024)
 def _named(reading: Reading, language: str) -> str:
     with speaking(language):
-        return _name(reading, _PLAIN)
+        return judged(reading.as_json(), None, _PLAIN)
 
 
 def _answer(found: list[Reading], beats: bool | None, message: str) -> dict[str, Any]:

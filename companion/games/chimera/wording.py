@@ -44,7 +44,7 @@ _READINGS = {
 }
 _LENGTHS = {(shape.kind, shape.size): shape.length for shape in SHAPES}
 _CARD_NAMES = {"H": N_("Hero"), "P": N_("Pi Xiu"), "C": N_("Chimera")}
-_DOU_DIZHU_FACES = dict(zip(TEXT.values(), POKER_ORDERS["dou_dizhu"], strict=False))
+_FACES = {order: dict(zip(TEXT.values(), faces, strict=False)) for order, faces in POKER_ORDERS.items()}
 
 _EVENTS = {
     "bid": N_("{seat} bids {bid}"),
@@ -91,7 +91,7 @@ _REFUSALS = {
     "play_gone": N_("That play is no longer in the hand"),
     "cannot_follow": N_("{cards} cannot beat the play before it"),
     "idle_but_scored": N_(
-        "A hunter who went out, or won a 2 or an 11, has played. Check the hunters who never played"
+        "A hunter who went out, or won any cards, has played. Check the hunters who never played"
     ),
     "too_many_traps": N_("Too few cards were played for {traps} traps and those bonuses"),
     "result_unknown": N_("Say who was the Chimera, at what bid, and who went out"),
@@ -99,17 +99,16 @@ _REFUSALS = {
     "swap_in_mid_hand": N_("Change seats when this hand is over"),
     "impossible_count": N_("A hand has from 0 to {most} of these: {item}"),
 }
-ITEMS = {
+_ITEMS = {
     "bid_won": N_("Bid, doubled"),
     "bid_lost": N_("Bid lost"),
     "hunt": N_("Hunters won"),
     "traps": N_("Traps"),
     "flight": N_("Chimera's flight"),
     "idle": N_("Hunters who never played"),
-    "twos": N_("2s won"),
-    "elevens": N_("11s won"),
     "by_hand": N_("Entered by hand"),
 }
+SCORING_CARDS = {"twos": "2", "elevens": "11"}
 _LABELS = {
     "bid": N_("Bid"),
     "pass": N_("Pass"),
@@ -119,6 +118,7 @@ _LABELS = {
     "poker_order": N_("Poker card order"),
     "ace_low": N_("A low, K is the Hero"),
     "dou_dizhu": N_("Dou Dizhu: 3 low, 2 high"),
+    "poker_faces": N_("Show poker faces"),
     "rebid": N_("May bid after passing"),
     "wild_hero": N_("Pi Xiu can be a Hero"),
     "wild_trap": N_("Pi Xiu can make a trap"),
@@ -127,8 +127,9 @@ _LABELS = {
 
 
 def card_sign(card: str, voice: Voice) -> str:
-    """A card in one or two characters. A table that plays in Dou Dizhu order sees its poker faces."""
-    return _DOU_DIZHU_FACES.get(card, card) if voice.options.get("poker_order") == "dou_dizhu" else card
+    """A card in one or two characters. A table that plays with a poker deck sees its faces."""
+    order = voice.options.get("poker_order", "ace_low")
+    return _FACES[order].get(card, card) if order != "ace_low" or voice.options.get("poker_faces") else card
 
 
 def card_signs(cards: Iterable[str], voice: Voice) -> str:
@@ -149,6 +150,27 @@ def describe(reading: Mapping[str, Any], voice: Voice) -> str:
     )
 
 
+def judged(reading: Mapping[str, Any], over: Mapping[str, Any] | None, voice: Voice) -> str:
+    """A sentence that names a legal play, and what it beats."""
+    phrase = describe(reading, voice)
+    if over is None:
+        return phrase[:1].upper() + phrase[1:]
+    return voice.fill(N_("{reading} beats {over}"), {"reading": phrase, "over": describe(over, voice)})
+
+
+def scoring_cards(item: str, voice: Voice) -> str:
+    """The `twos` or the `elevens`, by the faces that this table's cards have."""
+    return _plural(SCORING_CARDS[item], voice)
+
+
+def item_label(item: str, voice: Voice) -> str:
+    return (
+        _("{cards} won").format(cards=scoring_cards(item, voice))
+        if item in SCORING_CARDS
+        else _(_ITEMS[item])
+    )
+
+
 def swap_reminder(cards: int) -> str:
     if not cards:
         return _("No swap")
@@ -164,7 +186,7 @@ def _phrases(facts: Mapping[str, Any], voice: Voice) -> dict[str, str]:
     if "cards" in facts:
         phrases["cards"] = card_signs(facts["cards"], voice)
     if "item" in facts:
-        phrases["item"] = _(ITEMS[facts["item"]])
+        phrases["item"] = item_label(facts["item"], voice)
     return phrases
 
 

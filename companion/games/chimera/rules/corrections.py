@@ -57,7 +57,7 @@ def insert(match: Match, seat: int, words: Words, *, stand: bool = False) -> Out
     return outcome(
         _corrected(replace(match, entered=new.id), hand),
         ("insert", str(index + 1), words[1], *play_words(cards, new.reading, match.wild)),
-        Event("inserted", play_json(new) | {"number": index + 1}),
+        Event("played" if new is hand.plays[-1] else "inserted", play_json(new) | {"number": index + 1}),
     )
 
 
@@ -99,9 +99,7 @@ def set_bid(match: Match, seat: int, words: Words) -> Outcome[Match]:
     hand = closed or match.hand
     hand = replace(hand, bidding=replace(hand.bidding, told=(chimera, bid)))
     if closed and hand.out is not None:
-        row = Row.of(hand, hand.out, match.wild)
-        assert row.tally is not None
-        row.tally.check()
+        Row.of(hand, hand.out, match.wild).checked()
     return outcome(
         _rescored(match, hand) if closed else _going_on(match, hand),
         ("set", "bid", words[0], str(bid)),

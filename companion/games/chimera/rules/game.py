@@ -54,6 +54,7 @@ class Chimera:
     options = (
         Option("target", 400, arranging.TARGETS, usual=(300, 400, 800)),
         Option("poker_order", "ace_low", tuple(POKER_ORDERS)),
+        Option("poker_faces", False),
         Option("rebid", False),
         Option("wild_hero", False),
         Option("wild_trap", False),
@@ -62,7 +63,8 @@ class Chimera:
 
     def start(self, players: int, options: Options) -> Match:
         wild = Wild(options["wild_hero"], options["wild_trap"], options["wild_runs_only"])
-        return Match(options["target"], wild, options["poker_order"], Hand(Bidding(options["rebid"])))
+        hand, poker_faces = Hand(Bidding(options["rebid"])), options.get("poker_faces", False)
+        return Match(options["target"], wild, options["poker_order"], hand, poker_faces=poker_faces)
 
     def apply(self, state: Match, seat: int, words: Words, chance: Chance) -> Outcome[Match]:
         words = tuple(word.lower() for word in words)

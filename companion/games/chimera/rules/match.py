@@ -18,6 +18,8 @@ class Match:
     poker_order: str
     hand: Hand
     sheets: ScoreSheet = field(default_factory=ScoreSheet)
+    poker_faces: bool = False
+    """The table plays with a poker deck, so its screens show A, J, Q and K."""
     entered: int = 0
     """How many plays have been entered, which is the id of the latest."""
     finished: bool = False

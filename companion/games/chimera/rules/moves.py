@@ -103,6 +103,10 @@ def play_json(play: Play) -> dict[str, Any]:
     return {"id": play.id, "seat": play.seat, "cards": cards, "reading": reading, "leads": play.leads}
 
 
+def bidding_won(chimera: int, bid: int, *, forced: bool = False) -> Event:
+    return Event("bidding_won", {"seat": chimera, "bid": bid, "forced": forced, "swap": BIDS.index(bid)})
+
+
 def _call(match: Match, seat: int, amount: int) -> Step:
     bidding = match.hand.bidding.call(seat, amount)
     contract = bidding.contract
@@ -110,6 +114,5 @@ def _call(match: Match, seat: int, amount: int) -> Step:
         return match.dealt_again(second_deal=True), [Event("redeal")]
     events = []
     if contract and contract != match.hand.bidding.contract:
-        facts = {"seat": contract[0], "bid": contract[1], "forced": bidding.forced}
-        events.append(Event("bidding_won", facts | {"swap": BIDS.index(contract[1])}))
+        events.append(bidding_won(*contract, forced=bidding.forced))
     return replace(match, hand=replace(match.hand, bidding=bidding)), events

@@ -26,6 +26,12 @@ class Row:
         tally = count_hand(hand, out, wild)
         return cls(tally.points, tally, hand, rests_on_a_guess(hand, out, wild))
 
+    def checked(self) -> "Row":
+        """Raises `Refusal` if the facts of its tally contradict each other."""
+        if self.tally:
+            self.tally.check()
+        return self
+
     @property
     def items(self) -> tuple[Item, ...]:
         if self.tally:

@@ -9,7 +9,7 @@ from companion.games.chimera.rules.bidding import SEATS, Bidding
 from companion.games.chimera.rules.counting import count_hand
 from companion.games.chimera.rules.hand import Hand
 from companion.games.chimera.rules.match import Match
-from companion.games.chimera.rules.moves import expect_words, outcome, parse_bid
+from companion.games.chimera.rules.moves import bidding_won, expect_words, outcome, parse_bid
 from companion.games.chimera.rules.scoring import MOST, Tally
 from companion.games.chimera.rules.sheet import Row
 
@@ -27,11 +27,15 @@ def tally(match: Match, seat: int, words: Words) -> Outcome[Match]:
 
     What is left out is taken from the plays that were entered.
     """
+    return outcome(match.closed(tallied_row(match, words).checked()), ("tally", *words))
+
+
+def tallied_row(match: Match, words: Words) -> Row:
+    """The score that the words of a `tally` come to, even if they contradict each other."""
     expect_words(words[:3], 3, _TALLY_EXAMPLE)
     named = (word for pair in zip(_RESULT, words, strict=False) for word in pair)
-    facts = known_facts(match) | _parse_facts((*named, *words[3:]), _TALLY_EXAMPLE)
-    row = _checked_row(match, _told(match.hand, {"idle": 0} | facts), facts["out"])
-    return outcome(match.closed(row), ("tally", *words))
+    facts = {"idle": 0} | known_facts(match) | _parse_facts((*named, *words[3:]), _TALLY_EXAMPLE)
+    return Row.of(_told(match.hand, facts), facts["out"], match.wild)
 
 
 def amend(match: Match, seat: int, words: Words) -> Outcome[Match]:
@@ -42,7 +46,11 @@ def amend(match: Match, seat: int, words: Words) -> Outcome[Match]:
     if index == len(match.sheets) and not match.winners:
         hand = _told(match.hand, facts)
         if hand.chimera is not None:
-            _checked_row(match, hand, hand.chimera if hand.out is None else hand.out)
+            Row.of(hand, hand.chimera if hand.out is None else hand.out, match.wild).checked()
+        if hand.out is not None:
+            amended = Event("went_out", {"seat": hand.out})
+        elif match.hand.chimera is None and hand.bidding.contract:
+            amended = bidding_won(*hand.bidding.contract)
         return outcome(match.with_hand(hand), ("amend", *words), amended)
     old = _row(match, index)
     if old.hand and old.tally:
@@ -53,7 +61,7 @@ def amend(match: Match, seat: int, words: Words) -> Outcome[Match]:
         hand = _told(Hand(Bidding(match.hand.bidding.rebid)), facts)
     if hand.out is None:
         raise Refusal("result_unknown")
-    row = _checked_row(match, hand, hand.out)
+    row = Row.of(hand, hand.out, match.wild).checked()
     return outcome(match.corrected(index, row), ("amend", *words), amended)
 
 
@@ -134,10 +142,3 @@ def _row(match: Match, index: int) -> Row:
     if index not in range(len(match.sheets)):
         raise Refusal("no_such_hand", number=index + 1)
     return match.sheets[index]
-
-
-def _checked_row(match: Match, hand: Hand, out: int) -> Row:
-    row = Row.of(hand, out, match.wild)
-    assert row.tally is not None
-    row.tally.check()
-    return row

@@ -4,72 +4,101 @@ from typing import Any
 
 from flask import Blueprint, request
 
+from companion.errors import Malformed, Refusal
+from companion.games.base import Words, seat_word, split_words
 from companion.games.chimera.checking import check_play
-from companion.games.chimera.rules.combinations import FLIGHT, SHAPES, Reading, beats
-from companion.games.chimera.rules.judging import play_words
+from companion.games.chimera.reference import combinations
+from companion.games.chimera.rules.bidding import SEATS
+from companion.games.chimera.rules.cards import TEXT, UNKNOWN, card_words, parse_played_cards
+from companion.games.chimera.rules.combinations import STANDARD, readings
 from companion.games.chimera.rules.match import Match
-from companion.games.chimera.wording import KIND_NAMES, describe
-from companion.i18n import _
+from companion.games.chimera.wording import card_signs, describe, judged
+from companion.table.game import Game
 from companion.table.table import LONGEST_MOVE
-from companion.wording import Voice
+from companion.wording import Voice, explain
 from web.context import station
 
 routes = Blueprint("chimera", __name__, url_prefix="/page/chimera")
 
-_EXAMPLES = {
-    "single": "7",
-    "pair": "7 7",
-    "pair_run": "3 3 4 4 5 5",
-    "triple": "7 7 7",
-    "triple_run": "4 4 4 5 5 5",
-    "triple_single": "7 7 7 2",
-    "triple_pair": "7 7 7 2 2",
-    "triple_run_singles": "4 4 4 5 5 5 1 9",
-    "triple_run_pairs": "4 4 4 5 5 5 1 1 9 9",
-    "straight": "3 4 5 6 7",
-    "four_singles": "7 7 7 7 2 9",
-    "four_pairs": "7 7 7 7 2 2 9 9",
-    "trap": "7 7 7 7",
-    "flight": "P C",
-}
-
 
 @routes.get("/check")
 def check() -> dict[str, Any]:
-    """Judges cards by the house rules of the game on the table and, with `follow`, against its trick."""
-    cards, (match, voice) = request.args.get("cards", "")[:LONGEST_MOVE], _table()
-    if match is None:
-        answer = check_play(cards)
-    else:
-        top = match.hand.top if "follow" in request.args else None
-        over = " ".join(play_words(top.cards, top.reading, match.wild)) if top and top.reading else None
-        answer = check_play(cards, over, match.wild, voice)
-    return answer | {"phrases": [describe(reading, voice) for reading in answer["readings"]]}
+    """Tries `cards` out as the end of `move`, such as `edit #3`, or else as the next play of whoever could make it."""
+    cards, game = request.args.get("cards", "")[:LONGEST_MOVE], _game()
+    verb = split_words(request.args.get("move", "")[:LONGEST_MOVE])
+    if game and (verb or game.status.phase == "play"):
+        return {"cards": cards} | _tried(game, verb or _next_play(game.state_as(Match)), split_words(cards))
+    wild, voice = (game.state_as(Match).wild, game.lineup.voice) if game else (STANDARD, Voice())
+    answer = check_play(cards, None, wild, voice)
+    return {"cards": cards, "good": answer["legal"], "message": answer["message"], "readings": []}
 
 
 @routes.get("/combinations")
-def combinations() -> dict[str, Any]:
-    match, voice = _table()
-    to_beat = match.hand.to_beat if match else None
-    rows = []
-    for kind, example in _EXAMPLES.items():
-        lowest = _lowest_beating(kind, to_beat) if to_beat else None
-        needs = describe(lowest.as_json(), voice) if lowest and kind != "flight" else ""
-        rows.append(
-            {"name": _(KIND_NAMES[kind]), "cards": example.split(), "beats": bool(lowest), "from": needs}
+def list_combinations() -> dict[str, Any]:
+    game = _game()
+    match, voice = (game.state_as(Match), game.lineup.voice) if game else (None, Voice())
+    top = match.hand.top if match else None
+    kinds = [
+        {
+            "name": listed.name,
+            "note": listed.note,
+            "cards": card_words(listed.cards),
+            "beats": listed.beats_as is not None,
+            "from": describe(listed.beats_as.as_json(), voice)
+            if listed.beats_as and listed.kind != "flight"
+            else "",
+        }
+        for listed in combinations(match)
+    ]
+    to_beat = None
+    if top:
+        to_beat = (
+            describe(top.reading.as_json(), voice)
+            if top.reading
+            else card_signs(card_words(top.cards), voice)
         )
-    return {"to_beat": describe(to_beat.as_json(), voice) if to_beat else None, "kinds": rows}
+    return {"to_beat": to_beat, "kinds": kinds}
 
 
-def _lowest_beating(kind: str, to_beat: Reading) -> Reading | None:
-    every = [Reading(shape.kind, rank, shape.size) for shape in SHAPES for rank in shape.ranks]
-    return min(
-        (other for other in [*every, FLIGHT] if other.kind == kind and beats(other, to_beat)), default=None
-    )
+def _next_play(match: Match) -> Words:
+    """Whoever asks may not be on turn, so on a trick the cards are given to the opponent who has the most."""
+    hand = match.hand
+    if hand.top is None:
+        return ("play",)
+    seat = max((seat for seat in SEATS if seat != hand.top.seat), key=hand.left.__getitem__)
+    return ("insert", str(len(hand.plays) + 1), seat_word(seat))
 
 
-def _table() -> tuple[Match | None, Voice]:
+def _tried(game: Game, verb: Words, words: Words) -> dict[str, Any]:
+    """`readings` are those that the move could ask for, the default first."""
+    match, voice, seat = game.state_as(Match), game.lineup.voice, game.status.turn or 0
+    try:
+        cards = parse_played_cards(words, match.poker_order)
+        if verb[0] not in ("play", "edit", "insert"):
+            raise Malformed("bad_form", example="edit #3")
+        event = game.after(seat, (*verb, *words)).moves[-1].events[0]
+    except Refusal as refusal:
+        return {"good": False, "message": explain(refusal, game.lineup.game, voice), "readings": []}
+    facts, allowed = event.facts, []
+    for reading in () if UNKNOWN in cards else readings(cards, match.wild):
+        wish = ("as", reading.kind, TEXT[reading.rank])
+        if _accepts(game, seat, (*verb, *words, *wish)):
+            allowed.append({"words": " ".join(wish), "phrase": describe(reading.as_json(), voice)})
+            if reading.as_json() == facts["reading"]:
+                allowed.insert(0, allowed.pop())
+    over = game.view["to_beat"] if event.code == "played" and not facts["leads"] else None
+    message = judged(facts["reading"], over, voice) if facts["reading"] else card_signs(facts["cards"], voice)
+    return {"good": True, "message": message, "readings": allowed}
+
+
+def _accepts(game: Game, seat: int, words: Words) -> bool:
+    try:
+        game.after(seat, words)
+    except Refusal:
+        return False
+    return True
+
+
+def _game() -> Game | None:
     game = station().table.now.game
-    if game and not game.read_only and isinstance(game.state, Match):
-        return game.state, game.lineup.voice
-    return None, Voice()
+    return game if game and not game.read_only and isinstance(game.state, Match) else None
