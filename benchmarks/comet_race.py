@@ -65,6 +65,7 @@ def new_game(seed: int) -> Game:
     options: dict[str, object] = {}
     if seed % 2:
         options = {o.name: luck.choice(o.choices or (False, True)) for o in RULES.options if not o.shelved}
+        options["mode"] = "keeper" if luck.random() < 0.1 else "referee"
         options["board"] = "no-map" if luck.random() < 0.2 else "comet-town"
     lineup = line_up(RULES.id, NAMES[:players], options | {"team_size": team_size}, SHELVES)
     return Game(lineup, lineup.opening(), str(seed).encode())
@@ -88,6 +89,8 @@ def random_move(state: State, luck: random.Random) -> tuple[int, Words]:
 
 def check_counts(state: State) -> None:
     view, status = RULES.view(state), RULES.status(state)
+    if view["keeper"]:
+        return
     counts = [*view["shops"].values(), *status.scores, view["crates_lost"]]
     assert sum(counts) == CRATES and min(counts) >= 0, counts
     if view["board"]["mapped"]:

@@ -44,8 +44,14 @@ class Race:
             seat, *words = split_words(move)
             if words[0] not in ("set", "stand"):
                 assert self.is_offered(int(seat), words), move
-            outcome = RULES.apply(self.state, int(seat), tuple(words), self.chance)
-            self.state, self.events = outcome.state, outcome.events
+            self.make(move)
+        return self
+
+    def make(self, move):
+        """One move, offered or not."""
+        seat, *words = split_words(move)
+        outcome = RULES.apply(self.state, int(seat), tuple(words), self.chance)
+        self.state, self.events = outcome.state, outcome.events
         return self
 
     def set(self, script):

@@ -1,3 +1,6 @@
+import pytest
+
+from companion.games.comet_race.rules import RULES
 from tests.games.comet_race.harness import Race
 
 
@@ -20,7 +23,7 @@ def test_only_the_difference_is_announced():
 
 def test_a_move_that_is_no_answer_closes_the_chain():
     assert rich().do("0 use snatch @1; 0 roll 1").refuses("1 use whatever") == "nothing_to_answer"
-    assert Race().land("53").refuses("1 use abracadabra_3") == "nothing_to_answer"
+    assert Race().land("53").do("0 done").refuses("2 use abracadabra_3") == "nothing_to_answer"
 
 
 def test_last_card_can_defend_itself():
@@ -102,3 +105,49 @@ def test_answer_can_call_off_a_final_race_and_its_shop_is_kept():
     assert race.do("2 use halt @0").status.phase == "race"
     assert race.do("0 use whatever").view["prize"] == "glue"
     assert race.chance.kinds == ["prize"]
+
+
+def next_words(race, seat, words):
+    return RULES.offers(race.state, seat, tuple(words.split())).next
+
+
+def test_after_graduating_a_card_can_set_the_coming_roll_or_the_last():
+    def graduated():
+        return Race().set("position @0 school").do("0 roll 5")
+
+    assert next_words(graduated(), 0, "use abracadabra_3") == ("next", "last")
+    race = graduated().do("0 use abracadabra_3 next")
+    assert (race.each("cell")[0], race.view["waiting"]["steps"]) == ("34", 3)
+    assert graduated().do("0 use perfect_die 3 last").each("cell")[0] == "school"
+    assert next_words(Race().do("0 roll 5"), 0, "use abracadabra_3") == ()
+
+
+@pytest.mark.parametrize("words", ["use abracadabra_3 next", "use abracadabra_3"])
+def test_the_next_player_sets_their_own_roll_before_done(words):
+    race = Race().land("53")
+    assert next_words(race, 1, "use abracadabra_3") == ("next", "last")
+    race.do(f"1 {words}")
+    assert (race.each("crates")[0], race.waiting, race.view["waiting"]["steps"]) == (1, ("go", 1), 3)
+
+
+def test_the_starter_sets_their_own_roll_before_the_rounds_last_done():
+    race = Race(2).pass_turn().land("50").do("0 use abracadabra_3 next")
+    assert (len(race.view["ruins"]), race.waiting, race.view["waiting"]["steps"]) == (1, ("go", 0), 3)
+
+
+@pytest.mark.parametrize(
+    ("card", "steps"), [("2 use abracadabra_3", 3), ("1 use abracadabra_3 last", 3), ("1 use contrarian", 6)]
+)
+def test_a_die_changed_just_after_the_move_takes_the_move_back(card, steps):
+    race = Race().land("53").do(card)
+    assert (race.each("cell")[0], race.each("crates")[0], race.view["shops"]["wood"]) == ("42", 0, 3)
+    assert (race.waiting, race.view["waiting"]["steps"]) == (("go", 0), steps)
+
+
+def test_the_cards_that_answered_a_move_come_back_with_it():
+    race = Race().land("53").do("1 use hitchhike; 2 use contrarian")
+    assert (race.each("crates"), race.each("cards")) == ([0, 0, 0], [4, 3, 3])
+    assert (
+        race.do(f"0 go {race.view['waiting']['reach'][0]}; 1 use abracadabra_2 last").view["waiting"]["steps"]
+        == 2
+    )

@@ -160,7 +160,6 @@ def test_card_needs_a_hand_and_skill_needs_to_be_face_up(card):
         (AT_STOP, "1 use optimist_tea", "nothing_to_answer"),
         (AT_STOP, "0 use plane_ticket 5", "cannot_move"),
         ("0 set shop fish 0", "0 use old_habits 5", "wrong_cell"),
-        ("0 set ruin fish yes", "0 use plane_ticket 5", "wrong_cell"),
         ("0 set blacked_out @0 1", "0 use online_shopping fish", "blacked_out"),
         ("0 set skill @0 flash", "0 use silence @1", "not_your_skill"),
         ("0 set skill @1 flash", "0 use flash", "not_your_skill"),
@@ -219,3 +218,15 @@ def test_only_the_option_lets_other_equipment_leave_school():
     race = Race(school_exit="equipment").do(SCHOOLED)
     assert race.refuses("0 use old_habits 5") == "cannot_move"
     assert race.do("0 use bus_ticket 1").each("cell")[0] == "1"
+
+
+def test_a_plane_ticket_goes_to_a_ruin_too():
+    assert Race().set("ruin fish yes").do("0 use plane_ticket 5").each("cell")[0] == "5"
+
+
+def test_class_monitor_is_not_for_school_or_after_moving_unless_the_table_insists():
+    assert Race().set("position @0 school").refuses("0 use class_monitor @1 @2") == "not_from_school"
+    race = Race().land("50")
+    assert race.refusal("0 use class_monitor @0 @1").can_stand
+    assert race.do("0 stand use class_monitor @0 @1").each("cell")[:2] == ["start", "50"]
+    assert Race().land("50").do("1 use class_monitor @0 @1").each("cell")[:2] == ["start", "50"]

@@ -96,3 +96,35 @@ def test_after_stand_the_offers_include_cards_that_would_be_refused():
     race = Race().set("cards @1 0")
     assert "halt" not in race.offers(1, "use") and "stand" not in race.offers(1)
     assert race.offers(1, "stand use halt") == {"@0", "@1", "@2"}
+
+
+def test_a_shop_that_was_not_destroyed_after_all_gets_its_crates_back():
+    race = Race().land("53").set("ruin wood yes; ruin wood no")
+    assert (race.view["shops"]["wood"], race.view["crates_lost"], race.codes[-1]) == (2, 0, "restocked")
+
+
+def test_the_turn_set_at_a_rounds_end_lets_the_comet_fall_unless_told_not_to():
+    def at_the_end(**options):
+        return Race(2, **options).pass_turn().land("50")
+
+    race = at_the_end().set("turn @0")
+    assert (len(race.view["ruins"]), race.view["round"], race.waiting) == (1, 2, ("roll", 0))
+    assert at_the_end().set("turn @0 no").view["ruins"] == []
+    assert at_the_end(comets="box").do("1 done").set("turn @1").do("0 comet wood").waiting == ("roll", 1)
+    assert len(Race().pass_turn().set("turn @0 yes").view["ruins"]) == 1
+
+
+def test_one_step_sets_tokens_and_crates_to_what_the_table_shows():
+    race = Race().set("table crates @1 2 position @1 53 shop wood 1 position @2 15")
+    assert (race.each("cell"), race.status.scores, race.waiting) == (
+        ["start", "53", "15"],
+        (0, 2, 0),
+        ("roll", 0),
+    )
+    assert race.refuses("0 set table crates @0 1 shop wood 1") == "too_many_crates"
+    assert race.refuses("0 set table crates @0 1 turn @1") == "bad_form"
+
+
+def test_no_crate_is_moved_from_where_there_is_none():
+    assert Race().refuses("0 set transfer @0 wood") == "no_crate_there"
+    assert Race().refuses("0 set transfer box wood") == "too_many_crates"

@@ -1,4 +1,10 @@
+import csv
+
+import pytest
+
+from companion.table.history import finished_games_csv
 from tests.games.comet_race.harness import Race
+from tests.support import NAMES, make
 
 
 def tied(**options):
@@ -57,3 +63,71 @@ def test_tied_teams_name_racers():
     race.do("0 racer @2; 1 racer @3")
     assert race.each("racing") == [False, False, True, True]
     assert race.land("53").status.winners == (0, 2)
+
+
+def ending(*counts, **options):
+    """Seat 0 takes the last crate, and the race ends with these counts."""
+    held = [counts[0] - 1, *counts[1:]]
+    race = Race(len(counts), **options).leave_only("fish")
+    return race.set(";".join(f"crates @{seat} {count}" for seat, count in enumerate(held))).land("5")
+
+
+def test_a_recount_that_breaks_the_tie_calls_the_final_race_off():
+    race = ending(6, 6, 5).do("1 roll 1").set("crates @0 5")
+    assert (race.status.phase, race.status.winners, race.status.scores) == ("over", (1,), (5, 6, 5))
+
+
+def test_a_recount_that_leaves_the_tie_leaves_the_final_race():
+    race = ending(6, 6, 5).do("1 roll 1").set("crates @2 4")
+    assert (race.waiting, race.status.totals) == (("go", 1), (6, 6, 4))
+
+
+def test_a_recount_that_makes_a_tie_waits_to_be_told_and_draws_the_same_shop():
+    race = ending(6, 6, 5, draws=("glue",)).set("crates @2 6")
+    assert (race.waiting[0], race.status.scores) == ("finish", (6, 6, 6))
+    assert (race.do("0 finish").each("racing"), race.view["prize"]) == ([True] * 3, "glue")
+
+
+@pytest.mark.parametrize(
+    "correction", ["transfer @0 @1", "crates @0 6; crates @1 7", "table crates @1 7 crates @0 6"]
+)
+def test_a_crate_moves_between_players_after_the_end(correction):
+    race = ending(7, 6, 3).set(correction)
+    assert (race.status.winners, race.status.scores, race.chance.kinds) == ((1,), (6, 7, 3), [])
+
+
+@pytest.mark.parametrize("correction", ["transfer wood glue", "shop wood 0; shop glue 1"])
+def test_the_last_crate_moves_between_shops(correction):
+    race = Race().leave_only("wood").set("shop wood 1").do("0 roll 2").set(correction)
+    assert (race.waiting, race.view["shops"]["glue"], race.chance.kinds) == (("go", 0), 1, [])
+
+
+@pytest.mark.parametrize(
+    "correction", ["shop fish 0", "ruin fish yes", "transfer fish @1", "table shop fish 0"]
+)
+def test_a_correction_that_empties_the_board_asks_before_the_game_ends(correction):
+    race = Race().leave_only("fish").set("crates @1 2").set(correction)
+    assert (race.status.over, race.offers(2), race.refuses("0 roll 1")) == (False, {"finish"}, "not_now")
+    assert race.do("2 finish").status.winners == (1,)
+
+
+def test_the_last_crate_can_be_put_somewhere_else_or_back():
+    race = tied().do("1 use online_shopping wood").set("prize glue")
+    assert (race.status.phase, race.view["shops"]["glue"], race.status.totals) == ("final", 1, (1, 1, 0))
+
+
+def test_history_shows_the_crates_collected_before_a_final_race(table):
+    table.start("comet-race", NAMES, {"board": "no-map"})
+    make(
+        table,
+        "0 first @0",
+        "0 take wood",
+        "0 take wood",
+        "1 take glue",
+        "1 take glue",
+        "2 take ore",
+        "0 finish",
+    )
+    make(table, f"1 take {table.game.view['prize']}")
+    rows = csv.DictReader(finished_games_csv(table.journal).decode("utf-8-sig").splitlines())
+    assert [(row["score"], row["won"]) for row in rows] == [("2", "0"), ("3", "1"), ("1", "0")]

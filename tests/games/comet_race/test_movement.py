@@ -1,7 +1,14 @@
+from functools import partial
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from companion.games.comet_race.rules import RULES
 from companion.games.comet_race.rules.board import Board, Cell
+from companion.games.comet_race.rules.chain import State
+from companion.games.comet_race.wording.steps import next_step
+from companion.wording import Voice
+from tests.games.comet_race.harness import Race
 
 
 def board_of(count, links):
@@ -38,3 +45,21 @@ def test_no_walk_enters_school():
         "school": Cell("school", ("a",)),
     }
     assert Board("test", cells, (10, 10)).reach("a", 1) == ["b"]
+
+
+def test_the_choices_of_a_walk_take_work_in_step_with_the_links(monkeypatch):
+    def ring(cell):
+        return tuple(str((cell + away) % 399) for away in range(-12, 13) if away)
+
+    cells = {str(cell): Cell("plain", ring(cell)) for cell in range(399)}
+    race = Race().do("0 roll 6")
+    world = race.state.world._replace(
+        board=Board("dense", cells | {"start": Cell("start", ring(0)), "school": Cell("school")}, (9, 9))
+    )
+    state, looked_at = State(world), []
+    neighbours = Board.neighbours
+    monkeypatch.setattr(
+        Board, "neighbours", lambda board, cell: looked_at.append(cell) or neighbours(board, cell)
+    )
+    step = next_step(partial(RULES.offers, state, 0), ("go",), RULES.view(state), Voice())
+    assert len(step.choices) > 100 and len(looked_at) <= 6 * len(cells)

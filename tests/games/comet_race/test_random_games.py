@@ -9,7 +9,7 @@ from companion.games.comet_race.rules import RULES
 from companion.games.comet_race.rules.board import KINDS
 from companion.games.comet_race.rules.cards import CARDS, EQUIPMENT
 from companion.games.comet_race.rules.corrections import CORRECTIONS
-from companion.games.comet_race.rules.moves import MOVES
+from companion.games.comet_race.rules.referee import VERBS
 from companion.wording import explain, narrate
 from tests.games.comet_race.harness import Race, Stacked
 
@@ -28,6 +28,7 @@ TARGETS = [
     "yes",
     "no",
     "flash",
+    "box",
     "{x}",
     *KINDS[::4],
 ]
@@ -55,7 +56,7 @@ def test_only_offered_moves_are_accepted_and_corrections_never_jam_a_game():
 def _try_random_words(game, luck):
     card, correction = luck.choice(list(CARDS)), luck.choice(list(CORRECTIONS))
     head = luck.choice(
-        [(luck.choice(list(MOVES)),), ("use", card), ("stand", "use", card), ("set", correction)]
+        [(luck.choice(list(VERBS)),), ("use", card), ("stand", "use", card), ("set", correction)]
     )
     words = (*head, *luck.choices(TARGETS, k=luck.randrange(4)))
     seat, before = luck.randrange(len(game.lineup.names)), game.state
@@ -68,7 +69,7 @@ def _try_random_words(game, luck):
         if refusal.can_stand:
             assert RULES.apply(before, seat, ("stand", *words), Stacked()).events
     else:
-        assert offered or head[0] in ("set", "stand")
+        assert offered or head[0] in ("set", "stand", "finish", "won", "join", "leave", "swap")
         assert json.dumps(RULES.view(game.state))
         if not any(move.words[:2] == ("set", "cards") for move in game.moves):
             check_counts(game.state)

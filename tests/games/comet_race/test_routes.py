@@ -43,11 +43,11 @@ def test_undo_brings_the_same_comet_back(guest, table):
     assert guest.move(1, "done").json["view"]["ruins"] == fallen != []
 
 
-def test_now_gives_the_prompt_and_its_choices_in_the_phones_language(guest, app, table):
+def test_the_table_brings_the_prompt_and_its_choices_in_the_phones_language(guest, app, table):
     guest.start("comet-race")
     make(table, "0 first @0", "0 roll 2")
-    now = app.test_client().get("/page/comet-race/now?lang=vi").json
-    assert (now["seq"], now["prompt"]) == (table.now.seq, "An di chuyển")
+    now = app.test_client().get("/api/table?lang=vi").json["buttons"]
+    assert now["prompt"] == "An di chuyển"
     assert now["step"]["choices"][0] == {"word": "21", "label": "Thịt (21)", "place": "meat", "last": True}
     assert now["verbs"] == [["go", "use"], ["use"], ["use"]]
 
@@ -61,7 +61,7 @@ def test_step_refuses_a_seat_and_ignores_nonsense(guest):
 
 
 def test_every_card_and_cell_has_its_words_and_picture(guest):
-    assert [card["id"] for card in guest.get("/page/comet-race/cards").json["cards"]] == list(CARDS)
+    assert {card["id"] for card in guest.get("/page/comet-race/cards").json["cards"]} == set(CARDS)
     sprite = ElementTree.fromstring(guest.get("/page/comet-race/icons.svg").text)
     assert {group.get("id") for group in sprite} == {*KINDS, "crate"}
     assert "魚店" in guest.get("/page/comet-race/words.js?lang=zh-TW").text

@@ -125,3 +125,34 @@ def test_without_a_map_an_untold_move_leaves_the_shop():
 
 def test_with_a_map_nothing_is_told():
     assert Race().land("53").refuses("1 steal @0") == "not_now"
+
+
+@pytest.mark.parametrize("kick", ["steal @1", "kick @1"])
+@pytest.mark.parametrize("stop", ["0 go wood", "0 go supermarket; 0 take wood"])
+@pytest.mark.parametrize(("held", "scores"), [(7, (7, 6, 0)), (6, (7, 5, 0))])
+def test_without_a_map_a_kick_counts_before_the_last_crate(stop, kick, held, scores):
+    race = Race(board="no-map").leave_only("wood").set(f"shop wood 1; crates @0 5; crates @1 {held}")
+    race.do(f"{stop}; 0 {kick}")
+    assert (race.status.phase, race.status.winners, race.status.scores) == ("over", (0,), scores)
+
+
+@pytest.mark.parametrize("kick", ["steal @1", "kick @1"])
+def test_without_a_map_the_crate_from_a_kick_is_lost_on_lose_a_crate(kick):
+    assert Race(board="no-map").do(f"1 take wood; 0 go lose_crate; 0 {kick}").each("crates") == [0, 0, 0]
+
+
+def test_without_a_map_a_kick_is_one_step_with_where_the_token_landed():
+    race = Race(board="no-map").do("1 take wood; 1 moved fish; 0 go fish; 0 kick @1 glue")
+    assert (race.each("crates"), race.each("cell")) == ([1, 2, 0], ["fish", "glue", "start"])
+    assert race.refuses("2 kick @0") == "not_now"
+
+
+def test_without_a_map_two_event_cells_of_one_kind_both_fire_but_a_shop_gives_once():
+    race = Race(board="no-map").do("0 take glue; 0 take glue; 0 go lose_crate; 0 moved lose_crate")
+    assert race.each("crates")[0] == 0
+    assert race.do("0 moved wood; 0 moved wood").each("crates")[0] == 1
+
+
+def test_without_a_map_the_virtual_die_is_awaited():
+    race = Race(board="no-map", die="virtual")
+    assert race.waiting == ("roll", 0) and race.do("0 roll").waiting == ("go", 0)

@@ -11,13 +11,15 @@ from companion.games.comet_race.rules import RULES
 from companion.games.comet_race.rules.board import KINDS
 from companion.games.comet_race.rules.cards import CARDS
 from companion.games.comet_race.rules.corrections import CORRECTIONS
-from companion.games.comet_race.rules.moves import MOVES
+from companion.games.comet_race.rules.referee import VERBS
 from companion.games.comet_race.wording import WORDING
 from companion.games.comet_race.wording.cards import catalogue
 from companion.games.comet_race.wording.sentences import waiting
 from companion.games.comet_race.wording.steps import next_step
+from companion.table.news import news
 from companion.wording import Voice, explain, narrate
 from tests.games.comet_race.harness import Race
+from tests.support import NAMES, make
 
 VOICE = Voice(("An", "Bình", "Chi"))
 PACKAGE = Path(comet_race.__file__).parent
@@ -44,6 +46,7 @@ def test_every_refusal_in_the_source_has_a_sentence():
         "picture",
         "format",
         "allowed",
+        "value",
     )
     facts = {"card": "halt", "kind": "start", "shops": ["fish"], "awaited": "go", "example": "x"}
     facts |= numbers | dict.fromkeys(names, "x")
@@ -55,9 +58,9 @@ def test_every_refusal_in_the_source_has_a_sentence():
 def test_every_word_and_option_has_a_label(language):
     with i18n.speaking(language):
         assert [
-            word for word in (*MOVES, *CARDS, *KINDS, *CORRECTIONS) if WORDING.word(word, VOICE) == word
+            word for word in (*VERBS, *CARDS, *KINDS, *CORRECTIONS) if WORDING.word(word, VOICE) == word
         ] == []
-        assert len({card["name"] for card in catalogue()}) == len(CARDS)
+        assert len({card.name for card in catalogue()}) == len(CARDS)
         for option in RULES.options:
             assert WORDING.option(option) != option.name
             assert all(WORDING.choice(option, value) != value for value in option.choices)
@@ -77,7 +80,7 @@ def test_physical_steps_are_spelled_out():
 def test_answer_says_what_to_take_back():
     assert said(Race().land("5").do("2 use command")) == [
         "Chi uses Command",
-        "Taken back: An takes a crate from Fish",
+        "An puts a crate back on Fish",
         "Chi takes a crate from Fish",
     ]
 
@@ -136,3 +139,49 @@ def test_waiting():
     assert waiting(Race().view, VOICE) == "An to roll"
     assert waiting(Race().do("1 use let_me_help @0; 1 roll 2").view, VOICE) == "Bình moves An"
     assert waiting(Race().leave_only("fish").land("5").view, VOICE) == ""
+
+
+def test_undoing_says_what_to_put_back(table):
+    table.start("comet-race", NAMES[:2], {"comets": "box"})
+    make(table, "0 first @1", "0 set turn @0", "0 set position @0 42", "0 roll 1", "0 go 53", "0 done")
+    assert news(table.now) == ["Round 1 is over"]
+    make(table, "0 comet wood")
+    assert news(table.undo()) == [
+        "Undone. An gets a crate back from the box",
+        "Wood stands again. Put its 2 crates back",
+    ]
+    assert news(table.undo()) == ["Undone: Round 1 is over"]
+    assert news(table.undo()) == ["Undone. An puts a crate back on Wood", "Put An back on Lose a crate (42)"]
+
+
+def test_a_comet_that_an_answer_takes_back_is_put_back():
+    race = Race(draws=("wood",)).land("15").do("0 roll 1; 0 use optimist_tea")
+    assert "Wood stands again. Put its 3 crates back" in said(race)
+
+
+def test_the_first_edition_calls_the_boardgames_shop_24h():
+    voice, race = Voice(VOICE.names, {"first_edition": True}), Race().land("33")
+    assert narrate(RULES.id, race.events, voice) == ["An goes to 24h (33)", "An takes a crate from 24h"]
+    assert WORDING.word("boardgames", voice) == "24h"
+
+
+def test_cards_have_their_printed_names_and_skills_their_signs():
+    cards = {card.id: card for card in catalogue()}
+    assert (cards["plane_ticket"].printed, cards["plane_ticket"].sign) == ("Vé Máy Bay", "")
+    signs = [cards[skill].sign for skill in ("headbutt", "diplomacy", "super_a_plus", "tea_time")]
+    assert signs == ["Aries", "Libra", "Capricorn", "Aquarius"]
+    with i18n.speaking("vi"):
+        assert all((card.name, card.sign) == (card.printed, card.printed_sign) for card in catalogue())
+
+
+def test_which_roll_is_meant_has_to_be_answered():
+    asked = step(Race().land("53"), 1, "use abracadabra_3")
+    assert ([choice.label for choice in asked.choices], asked.complete) == (
+        ["The coming roll", "The roll just made"],
+        False,
+    )
+
+
+def test_a_turn_given_to_someone_earlier_asks_whether_the_round_has_ended():
+    assert step(Race().pass_turn(), 0, "set turn @0").question == "Has the round ended?"
+    assert step(Race().pass_turn(), 0, "set turn @2").complete

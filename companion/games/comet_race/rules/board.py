@@ -1,8 +1,9 @@
 """A board as a graph of cells, and where a token can go on it."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from companion.games.comet_race.rules.shops import SHOPS
@@ -62,14 +63,25 @@ class Board:
         """Where a walk of exactly `steps` can end. It turns back only at a dead end."""
         if not self.mapped:
             return [name for name in self.cells if name != self.school]
-        walks = {("", cell)}
-        for _ in range(steps):
-            walks = {(here, ahead) for behind, here in walks for ahead in self._onward(behind, here)}
-        ends = {here for _, here in walks}
-        return [name for name in self.cells if name in ends]
+        return list(self._remembered_walks(cell, steps))
 
-    def _onward(self, behind: str, here: str) -> list[str]:
-        return [near for near in self.neighbours(here) if near != behind] or [behind or here]
+    @cached_property
+    def _remembered_walks(self) -> Callable[[str, int], tuple[str, ...]]:
+        """Offers ask for the same walk once for every cell that it reaches."""
+        return lru_cache(maxsize=16)(self._walk_ends)
+
+    def _walk_ends(self, cell: str, steps: int) -> tuple[str, ...]:
+        """Takes `steps` passes over the links. A cell entered from two sides can be left by every link."""
+        entered_from: dict[str, set[str]] = {cell: set()}
+        for _ in range(steps):
+            ahead: dict[str, set[str]] = defaultdict(set)
+            for here, behind in entered_from.items():
+                links = self.neighbours(here)
+                onward = [near for near in links if behind != {near}]
+                for near in onward or links or [here]:
+                    ahead[near].add(here)
+            entered_from = ahead
+        return tuple(name for name in self.cells if name in entered_from)
 
 
 def unmapped_board(name: str) -> Board:

@@ -1,5 +1,6 @@
 """The 26 kinds of equipment and the 24 skills. A card is used in the first of its ways that fits."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from companion.games.comet_race.rules import crates, hands, tokens
@@ -7,6 +8,7 @@ from companion.games.comet_race.rules import effects as do
 from companion.games.comet_race.rules import targets as aim
 from companion.games.comet_race.rules.grammar import Slot, Way
 from companion.games.comet_race.rules.shops import CRATES
+from companion.games.comet_race.rules.world import World
 
 
 @dataclass(frozen=True)
@@ -14,6 +16,8 @@ class Card:
     own_turn: bool
     ways: tuple[Way, ...]
     copies: int = 1
+    limit: Callable[[World, int], str | None] = lambda world, seat: None
+    """A limit printed on the card: the code of the refusal, which the table can overrule."""
 
 
 def on_turn(*ways: Way, copies: int = 1) -> Card:
@@ -24,11 +28,23 @@ def any_time(*ways: Way, copies: int = 1) -> Card:
     return Card(False, ways, copies)
 
 
-def _set_die(pips: int | None = None) -> tuple[Way, Way]:
-    """Changes the roll just made, or stands in for yours. With no fixed number, you name one."""
-    slots = () if pips else (aim.NUMBER,)
+def _set_die(pips: int | None = None) -> tuple[Way, ...]:
+    """Changes the last roll, or stands in for your next. With no fixed number, you name one."""
+    number = () if pips else (aim.NUMBER,)
+    last, coming = (*number, aim.THE_LAST_ROLL), (*number, aim.THE_NEXT_ROLL)
     change = do.change_die(lambda rolled, act: pips or int(act.args[0]))
-    return Way(change, slots, answers=aim.any_players("roll")), Way(do.roll_as(pips), slots, aim.YOUR_ROLL)
+    return (
+        Way(change, last, answers=aim.any_players("roll")),
+        Way(do.roll_as(pips), coming, aim.YOUR_ROLL, opens_turn=True),
+        Way(do.after_the_comet(do.roll_as(pips)), coming, aim.YOU_OPEN_THE_NEXT_ROUND),
+        Way(change, last, answers=aim.any_players("roll"), rewinds=True),
+    )
+
+
+def _before_moving(world: World, seat: int) -> str | None:
+    if world.in_school(seat):
+        return "not_from_school"
+    return "before_moving_only" if world.turn.walked else None
 
 
 def _condition(name: str, *, undoes: str) -> tuple[Way, Way]:
@@ -66,7 +82,7 @@ EQUIPMENT: dict[str, Card] = {
     "expose": on_turn(Way(do.expose_top_card, (_TOP_CARD,), aim.A_PILE), copies=2),
     "tripwire": on_turn(Way(do.to_target(hands.discard), (aim.RIVAL_WITH_CARDS,)), copies=2),
     "master_thief": on_turn(_TAKE_CARD, copies=2),
-    "class_monitor": on_turn(Way(do.swap_places, (aim.MOVABLE, aim.MOVABLE)), copies=2),
+    "class_monitor": Card(True, (Way(do.swap_places, (aim.MOVABLE, aim.MOVABLE)),), 2, _before_moving),
     "tag_along": on_turn(Way(do.go_there, (aim.BESIDE_A_RIVAL,), aim.YOU_CAN_MOVE), copies=2),
     "toilet_calls": on_turn(Way(do.to_target(do.condition("skipping")), (aim.RIVAL,))),
     "libra_perfume": on_turn(_SUMMON),
@@ -81,12 +97,13 @@ EQUIPMENT: dict[str, Card] = {
     "birthday_gift": on_turn(Way(do.to_you(hands.draw)), copies=2),
     "childrens_day": on_turn(Way(do.to_everyone(hands.draw)), copies=2),
     "a_plus_test": on_turn(Way(do.to_target(tokens.graduate), (aim.PUPIL,)), copies=2),
-    "plane_ticket": on_turn(Way(do.go_there, (aim.STANDING_SHOP_CELL,), aim.YOU_CAN_MOVE)),
+    "plane_ticket": on_turn(Way(do.go_there, (aim.SHOP_CELL,), aim.YOU_CAN_MOVE)),
     "online_shopping": on_turn(Way(do.take_from_shop, (aim.STOCKED_SHOP,), aim.YOU_HAVE_POWER)),
     "perfect_die": on_turn(*_set_die()),
     "roller_skates": on_turn(Way(do.add_steps(2), needs=aim.YOU_CAN_WALK)),
 }
 
+_FLIP_DIE = do.change_die(lambda rolled, act: 7 - rolled)
 _PUSH = do.against_target(do.target_discards, do.move_target)
 _ONE_OR_TWO_PUPILS = (aim.PUPIL, aim.BUS_STOP, aim.SECOND_PUPIL, aim.BUS_STOP)
 
@@ -115,7 +132,10 @@ SKILLS: dict[str, Card] = {
     "super_a_plus": on_turn(Way(do.leave_school_by_bus, _ONE_OR_TWO_PUPILS)),
     "hard_mode": any_time(*_STEER),
     "tea_time": any_time(Way(do.shield, (aim.ANSWERED,), answers=aim.any_players("event"))),
-    "contrarian": any_time(Way(do.change_die(lambda rolled, act: 7 - rolled), answers=aim.a_rivals("roll"))),
+    "contrarian": any_time(
+        Way(_FLIP_DIE, answers=aim.a_rivals("roll")),
+        Way(_FLIP_DIE, answers=aim.a_rivals("roll"), rewinds=True),
+    ),
     "lullaby": any_time(Way(do.to_target(do.condition("stopped")), (aim.ANYONE,))),
     "reflected_glory": any_time(_share(CRATES)),
 }

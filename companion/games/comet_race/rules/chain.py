@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from companion.games.base import Chance, Event, seat_word
-from companion.games.comet_race.rules import flow
+from companion.games.comet_race.rules import flow, tokens
 from companion.games.comet_race.rules.cards import EQUIPMENT
 from companion.games.comet_race.rules.play import Act, Moment, Play
 from companion.games.comet_race.rules.world import World
@@ -15,6 +15,8 @@ class Chain(NamedTuple):
     acts: tuple[Act, ...]
     moments: tuple[Moment, ...] = ()
     events: tuple[Event, ...] = ()
+    roll: "Chain | None" = None
+    """If the move is a walk, the chain of its roll. A card that changes that roll takes the walk back."""
 
 
 class State(NamedTuple):
@@ -36,7 +38,16 @@ def resolve(chain: Chain, chance: Chance) -> tuple[State, list[Event]]:
         return State(world), news
     before = before._replace(coming=(*before.coming, *play.comets_drawn), prize=world.prize)
     moments = tuple(sorted(play.moments, key=lambda moment: moment.act))
-    return State(world, Chain(before, chain.acts, moments, tuple(play.events))), news
+    return State(world, Chain(before, chain.acts, moments, tuple(play.events), chain.roll)), news
+
+
+def rewound(chain: Chain) -> Chain | None:
+    """The chain of a walk's roll, to be worked out again as if the walk and its cards had not been."""
+    if chain.roll is None:
+        return None
+    used = (Event("used", {"seat": act.seat, "card": act.card}) for act in chain.acts if act.card)
+    before = chain.roll.before._replace(prize=chain.before.prize)
+    return chain.roll._replace(before=before, events=(*chain.roll.events, *used, *chain.events))
 
 
 def _perform(play: Play, act: Act) -> None:
@@ -49,6 +60,7 @@ def _perform(play: Play, act: Act) -> None:
         for seat in play.world.seats:
             if seat_word(seat) in act.args and seat not in avengers:
                 play.note("named", seat, number=act.seat)
+    tokens.forget_visits(play, act.args)
     act.effect(play, act)
     for seat in avengers:
         exchange = {seat_word(seat): seat_word(act.seat), seat_word(act.seat): seat_word(seat)}

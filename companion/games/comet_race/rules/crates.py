@@ -1,7 +1,6 @@
 """Moves crates between shops, players and the box."""
 
 from companion.games.comet_race.rules.play import Play
-from companion.games.comet_race.rules.shops import SHOPS
 
 
 def take(play: Play, seat: int, shop: str) -> None:
@@ -41,7 +40,7 @@ def draw_comet(play: Play) -> str:
     world = play.world
     if world.coming:
         return world.coming[0]
-    shop = play.chance.draw("comet", [shop for shop in SHOPS if shop not in world.ruins])
+    shop = play.chance.draw("comet", world.standing)
     play.comets_drawn.append(shop)
     return shop
 
@@ -52,12 +51,16 @@ def destroy(play: Play, shop: str) -> None:
     play.update(
         shops={**world.shops, shop: 0},
         ruins=(*world.ruins, shop),
+        buried={**world.buried, shop: world.shops[shop]},
         coming=tuple(other for other in world.coming if other != shop),
         crates_lost=world.crates_lost + world.shops[shop],
     )
-    for seat in world.seats:
-        if world.board.kind(world.cell(seat)) == shop:
-            lose(play, seat)
+    if not world.house.keeper:
+        for seat in world.seats:
+            if world.board.kind(world.cell(seat)) == shop:
+                lose(play, seat)
+    elif not (world.task and world.task.kind == "comet"):
+        play.tell("clear_ruins")
 
 
 def _barred(play: Play, seat: int) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from companion.games.comet_race.rules import crates, dice, hands, tokens
+from companion.games.comet_race.rules import crates, dice, flow, hands, tokens
 from companion.games.comet_race.rules.play import Act, Effect, Play
 from companion.games.comet_race.rules.world import Task
 
@@ -122,6 +122,18 @@ def leave_school_by_bus(play: Play, act: Act) -> None:
 def roll_as(pips: int | None) -> Effect:
     """Stands in for your roll, with a fixed number or the one that you name."""
     return lambda play, act: dice.roll(play, act.seat, pips or int(act.args[0]))
+
+
+def after_the_comet(roll: Effect) -> Effect:
+    """Ends the round, and then makes the first roll of the next one."""
+
+    def effect(play: Play, act: Act) -> None:
+        flow.end_turn(play)
+        flow.run(play)
+        if not play.world.ended:
+            roll(play, act)
+
+    return effect
 
 
 def roll_once_more(play: Play, act: Act) -> None:

@@ -5,12 +5,14 @@ from companion.games.comet_race.rules.play import Play
 from companion.games.comet_race.rules.world import Task, Turn, World
 
 
-def run(play: Play) -> None:
+def run(play: Play, *, may_end: bool = True) -> None:
     """Carries on until somebody has to decide, or the game is over."""
     while not play.world.winners:
         task = play.next_task()
         if ending.is_due(play.world):
-            ending.finish(play)
+            if not may_end or play.world.house.keeper:
+                return
+            ending.judge(play)
         elif task is None or _needs_player(play.world, task):
             return
         else:
@@ -23,7 +25,14 @@ def end_turn(play: Play) -> None:
         hands.discard(play, seat, max(0, world.players[seat].cards - world.house.hand_limit))
     if not world.board.mapped and world.roll_due() and not world.in_school(seat):
         play.update_player(seat, cell="plain")  # it moved, but to nowhere worth telling
-    _close_turn(play, seat, kept="skipping")
+    close_turn(play, seat, kept="skipping")
+
+
+def end_round(play: Play, seat: int) -> None:
+    """A comet falls, and then `seat` begins the next round."""
+    if play.world.house.box_comets:
+        play.tell("round_over", number=play.world.round)
+    play.queue(Task("comet", seat), Task("new_round", seat))
 
 
 def is_played_out(world: World) -> bool:
@@ -35,7 +44,7 @@ def ends_round(world: World) -> bool:
     """Whether a comet falls between this turn and the next one that is played."""
     seat = world.turn.seat
     while world.stage == "race":
-        seat = _seat_after(world, seat)
+        seat = world.seat_after(seat)
         if seat == world.starter:
             return True
         if not world.suffers(seat, "skipping"):
@@ -46,7 +55,7 @@ def ends_round(world: World) -> bool:
 def hand_over(play: Play, seat: int) -> bool:
     """Ends played-out turns until it is the turn of `seat`. False if that takes a `done`. Draws nothing."""
     while play.world.turn.seat != seat:
-        if not is_played_out(play.world) or ends_round(play.world):
+        if not is_played_out(play.world) or ends_round(play.world) or ending.is_due(play.world):
             return False
         end_turn(play)
         run(play)
@@ -82,31 +91,27 @@ def _perform(play: Play, task: Task) -> None:
             play.queue(Task("new_round", task.seat))
         case "new_round":
             play.update(round=play.world.round + 1)
-            _begin_turn(play, task.seat)
+            if not play.world.house.keeper:
+                _begin_turn(play, task.seat)
         case "pass_turn":
-            _begin_turn(play, _seat_after(play.world, task.seat))
+            _begin_turn(play, play.world.seat_after(task.seat))
         case "roll" | "go":
             play.tell("stayed", seat=task.token)
         case "take":
             play.tell("no_crate", seat=task.seat)
 
 
-def _seat_after(world: World, seat: int) -> int:
-    seats = world.seats
-    return next((other for other in seats if other > seat), seats[0])
-
-
 def _begin_turn(play: Play, seat: int) -> None:
     play.update(turn=Turn(seat), die=None)
     if play.world.suffers(seat, "skipping"):
         play.tell("turn_skipped", seat=seat)
-        _close_turn(play, seat)
+        close_turn(play, seat)
     else:
         play.tell("turn", seat=seat)
         hands.draw(play, seat, play.world.house.draw)
 
 
-def _close_turn(play: Play, seat: int, kept: str = "") -> None:
+def close_turn(play: Play, seat: int, kept: str = "") -> None:
     """Runs down the player's conditions, all but `kept`, and lines up what comes next."""
     world = play.world
     left = {name: turns - (name != kept) for name, turns in world.players[seat].conditions.items()}
@@ -114,7 +119,7 @@ def _close_turn(play: Play, seat: int, kept: str = "") -> None:
     for other, player in enumerate(world.players):
         if player.may_ride:
             play.update_player(other, may_ride=False)
-    if world.stage == "race" and _seat_after(world, seat) == world.starter:
-        play.queue(Task("comet", world.starter), Task("new_round", world.starter))
+    if world.stage == "race" and world.seat_after(seat) == world.starter:
+        end_round(play, world.starter)
     else:
         play.queue(Task("pass_turn", seat))

@@ -9,21 +9,21 @@ from companion.games.comet_race.rules.board_format import read_board
 from companion.games.comet_race.rules.cards import DECK_SIZE
 from companion.games.comet_race.rules.chain import State
 from companion.games.comet_race.rules.corrections import SET, correct
+from companion.games.comet_race.rules.keeper import MODES, as_keeper
 from companion.games.comet_race.rules.play import Play
 from companion.games.comet_race.rules.prompts import prompt
 from companion.games.comet_race.rules.referee import Referee
 from companion.games.comet_race.rules.shops import SHOPS
 from companion.games.comet_race.rules.view import view
-from companion.games.comet_race.rules.world import Deck, House, Player, World
-
-FIRST_HAND = 3
+from companion.games.comet_race.rules.world import FIRST_HAND, SEATS, Deck, House, Player, World
 
 
 class CometRace:
     id = "comet-race"
-    seats = range(2, 7)
+    seats = SEATS
     options = (
         Option("board", OUR_BOARD, shelved=True),
+        Option("mode", "referee", MODES),
         Option("team_size", 1, range(1, 4)),
         Option("die", "real", ("real", "virtual")),
         Option("comets", "companion", ("companion", "box")),
@@ -46,10 +46,12 @@ class CometRace:
             equipment_leaves_school=options["school_exit"] == "equipment",
             virtual_die=options["die"] == "virtual",
             box_comets=options["comets"] == "box",
+            keeper=False,
         )
         player = Player(board.cells_of("start")[0], FIRST_HAND)
         deck = Deck(pile=DECK_SIZE - FIRST_HAND * players)
-        return State(World(board, house, (player,) * players, SHOPS, deck, dict.fromkeys(range(players), 0)))
+        world = World(board, house, (player,) * players, SHOPS, deck, dict.fromkeys(range(players), 0))
+        return State(as_keeper(world) if options["mode"] == "keeper" else world)
 
     def apply(self, state: State, seat: int, words: Words, chance: Chance) -> Outcome[State]:
         words = _lower(words)
@@ -73,9 +75,13 @@ class CometRace:
         """The phase is `setup`, `race`, `over`, `final` or `final_over`. The turn is the awaited player's."""
         world = state.world
         scores = tuple(player.crates for player in world.players)
+        banked = world.tally
+        if world.house.keeper:  # its scores are the players' own counts, to the end
+            scores, banked = banked or scores, ()
         if world.winners:
-            return Status("final_over" if world.stage == "final" else "over", None, scores, world.winners)
-        return Status(world.stage, prompt(world).seat, scores)
+            phase = "final_over" if world.stage == "final" else "over"
+            return Status(phase, None, scores, world.winners, banked=banked)
+        return Status(world.stage, prompt(world).seat, scores, banked=banked)
 
     def view(self, state: State) -> dict[str, Any]:
         return view(state)

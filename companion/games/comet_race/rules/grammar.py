@@ -11,6 +11,9 @@ from companion.games.comet_race.rules.play import Effect, Moment
 from companion.games.comet_race.rules.shops import SHOPS
 from companion.games.comet_race.rules.world import World
 
+NEXT_ROLL, LAST_ROLL = "next", "last"
+"""The word that says which roll a card is to set."""
+
 
 class Scene(NamedTuple):
     """What a move is judged against."""
@@ -30,7 +33,7 @@ class Slot:
     """One word of a move."""
 
     kind: str
-    """`player`, `cell`, `shop`, `number` or `card`."""
+    """`player`, `cell`, `shop`, `number`, `card` or `roll`."""
     choices: Callable[[Scene, Words], Sequence[str]]
     """Given the words before it."""
     optional: bool = False
@@ -50,6 +53,16 @@ class Way:
     mirror: Effect | None = None
     rolls_die: bool = False
     """The virtual die supplies its word."""
+    opens_turn: bool = False
+    """Made by the next player, it ends a turn that is played out. So does every card for your own turn."""
+    rewinds: bool = False
+    """It answers the roll of a walk that has been made."""
+    closes: bool = False
+    """An answer after which the move can be answered no further."""
+    any_seat: bool = False
+    """Those who are not racing may make it too."""
+    offered: bool = True
+    """False for what the table may do at any time but is no part of play, such as changing seats."""
 
 
 def players(where: Callable[[Scene, int], object], *, optional: bool = False) -> Slot:
@@ -100,7 +113,12 @@ def check(way: Way, scene: Scene, args: Words, *, stand: bool) -> None:
 
 def check_spelling(world: World, kind: str, word: str) -> None:
     """Raises `Malformed` if the word could never fill a slot of this kind."""
-    known: dict[str, Iterable[str]] = {"cell": world.board.cells, "shop": SHOPS, "number": FACES}
+    known: dict[str, Iterable[str]] = {
+        "cell": world.board.cells,
+        "shop": SHOPS,
+        "number": FACES,
+        "roll": (NEXT_ROLL, LAST_ROLL),
+    }
     if kind == "player":
         parse_seat(word, len(world.players))
     elif kind in known and word not in known[kind]:

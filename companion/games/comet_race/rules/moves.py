@@ -8,9 +8,9 @@ from companion.games.comet_race.rules import crates, dice, effects, ending, flow
 from companion.games.comet_race.rules import targets as aim
 from companion.games.comet_race.rules.cards import SKILLS
 from companion.games.comet_race.rules.grammar import Scene, Slot, Way, players
-from companion.games.comet_race.rules.play import Act, Play
-from companion.games.comet_race.rules.prompts import out_of_place
-from companion.games.comet_race.rules.shops import SHOPS
+from companion.games.comet_race.rules.play import Act, Effect, Play
+from companion.games.comet_race.rules.prompts import out_of_place, prompt
+from companion.games.comet_race.rules.seats import SEAT_MOVES
 from companion.games.comet_race.rules.world import Task, World
 
 Test = Callable[[World, int], object]
@@ -18,6 +18,11 @@ Test = Callable[[World, int], object]
 
 def _when(holds: Test) -> Callable[[Scene], Refusal | None]:
     return lambda scene: None if holds(scene.world, scene.seat) else out_of_place(scene.world)
+
+
+def awaiting(*kinds: str) -> Callable[[Scene], Refusal | None]:
+    """A need: that the game is waiting for one of these, from anyone."""
+    return _when(lambda world, seat: prompt(world).kind in kinds)
 
 
 def _awaited(world: World, *kinds: str) -> bool:
@@ -51,6 +56,10 @@ def _may_tell(world: World, seat: int) -> bool:
     return not world.board.mapped and _is_free(world)
 
 
+def _may_tell_kick(world: World, seat: int) -> bool:
+    return not world.board.mapped and world.turn.seat == seat
+
+
 def _may_ride(world: World, seat: int) -> bool:
     return world.players[seat].may_ride and world.can_move(seat) and world.board.mapped and not world.tasks
 
@@ -75,6 +84,21 @@ def _kick(play: Play, act: Act) -> None:
     play.tell("kicked", seat=act.seat, other=act.target)
     effects.move_target(play, act)
     effects.steal_crate(play, act)
+
+
+def _tell_kick(play: Play, act: Act) -> None:
+    play.tell("kicked", seat=act.seat, other=act.target)
+    tokens.move(play, act.target, act.args[1] if act.args[1:] else "plain")
+    effects.steal_crate(play, act)
+
+
+def _ahead_of_the_cell(effect: Effect, *slots: Slot) -> Way:
+    """Without a map a kick is told after the stop, though it comes first. So it is worked out as an answer."""
+    return Way(effect, slots, _when(_may_tell_kick), aim.yours("moved", "crate", "event"), closes=True)
+
+
+def _finish(play: Play, act: Act) -> None:
+    ending.finish(play)
 
 
 def _spare(play: Play, act: Act) -> None:
@@ -122,28 +146,50 @@ def _free_skills(scene: Scene, before: Words) -> list[str]:
 
 
 _ANY_PLACE = Slot("cell", lambda scene, before: scene.world.board.reach("", 0))
-_STANDING_SHOP = Slot("shop", lambda scene, before: [shop for shop in SHOPS if shop not in scene.world.ruins])
+_LANDING = Slot("cell", _ANY_PLACE.choices, optional=True)
 _NEIGHBOUR = players(lambda scene, seat: seat in scene.world.sharing_cell(scene.seat))
 _TEAMMATE = players(lambda scene, seat: seat in scene.world.team_of(scene.seat))
 
 MOVES: dict[str, tuple[Way, ...]] = {
     "go": (
-        Way(effects.walk_there, (Slot("cell", aim.walk_ends, can_stand=True),), _when(_asked("go"))),
-        Way(_tell_stop, (_ANY_PLACE,), _when(_may_tell_stop)),
+        Way(
+            effects.walk_there,
+            (Slot("cell", aim.walk_ends, can_stand=True),),
+            _when(_asked("go")),
+            opens_turn=True,
+        ),
+        Way(_tell_stop, (_ANY_PLACE,), _when(_may_tell_stop), opens_turn=True),
     ),
     "roll": (
-        Way(_roll, (aim.NUMBER,), _when(lambda w, seat: not w.house.virtual_die and _must_roll(w, seat))),
-        Way(_roll, (), _when(lambda w, seat: w.house.virtual_die and _must_roll(w, seat)), rolls_die=True),
+        Way(
+            _roll,
+            (aim.NUMBER,),
+            _when(lambda w, seat: not w.house.virtual_die and _must_roll(w, seat)),
+            opens_turn=True,
+        ),
+        Way(
+            _roll,
+            (),
+            _when(lambda w, seat: w.house.virtual_die and _must_roll(w, seat)),
+            rolls_die=True,
+            opens_turn=True,
+        ),
     ),
-    "done": (Way(lambda play, act: flow.end_turn(play), (), _when(_may_end_turn)),),
-    "kick": (Way(_kick, (_NEIGHBOUR, aim.shoved(1)), _when(_asked("kick"))),),
+    "done": (Way(lambda play, act: flow.end_turn(play), (), _when(_may_end_turn), opens_turn=True),),
+    "kick": (
+        Way(_kick, (_NEIGHBOUR, aim.shoved(1)), _when(_asked("kick"))),
+        _ahead_of_the_cell(_tell_kick, aim.RIVAL, _LANDING),
+        Way(
+            _tell_kick, (aim.RIVAL, _LANDING), _when(lambda w, seat: _is_free(w) and _may_tell_kick(w, seat))
+        ),
+    ),
     "spare": (Way(_spare, (), _when(_asked("kick"))),),
     "ride": (Way(_ride, (Slot("cell", _other_bus_stops),), _when(_may_ride)),),
     "take": (
         Way(_shop_at_supermarket, (aim.STOCKED_SHOP,), _when(_asked("take"))),
         Way(effects.take_from_shop, (aim.STOCKED_SHOP,), _when(_may_tell)),
     ),
-    "comet": (Way(_enter_comet, (_STANDING_SHOP,), _when(lambda w, seat: _awaited(w, "comet", "prize"))),),
+    "comet": (Way(_enter_comet, (aim.STANDING_SHOP,), awaiting("comet", "prize"), any_seat=True),),
     "racer": (
         Way(
             _name_racer,
@@ -151,7 +197,10 @@ MOVES: dict[str, tuple[Way, ...]] = {
             _when(lambda w, seat: _awaited(w, "racer") and seat in w.team_of(w.tasks[0].seat)),
         ),
     ),
-    "steal": (Way(effects.steal_crate, (aim.RIVAL_WITH_CRATES,), _when(_may_tell)),),
+    "steal": (
+        _ahead_of_the_cell(effects.steal_crate, aim.RIVAL_WITH_CRATES),
+        Way(effects.steal_crate, (aim.RIVAL_WITH_CRATES,), _when(_may_tell)),
+    ),
     "lose": (
         Way(
             effects.to_you(crates.lose),
@@ -176,7 +225,18 @@ MOVES: dict[str, tuple[Way, ...]] = {
             _when(lambda w, seat: w.stage == "setup" and not w.players[seat].skill),
         ),
     ),
+    "won": (
+        Way(
+            lambda play, act: ending.award_prize(play, act.target),
+            (aim.ANYONE,),
+            _when(lambda w, seat: w.stage == "final"),
+            any_seat=True,
+            offered=False,
+        ),
+    ),
+    "finish": (
+        Way(_finish, (), awaiting("finish"), any_seat=True),
+        Way(_finish, any_seat=True, offered=False),
+    ),
+    **SEAT_MOVES,
 }
-
-OPENS_TURN = ("roll", "go", "done")
-"""Made by the next player, these end a turn that is played out."""

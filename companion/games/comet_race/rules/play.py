@@ -75,6 +75,11 @@ class Play:
     def update(self, **changes: Any) -> None:
         self.world = self.world._replace(**changes)
 
+    def update_all(self, change: Callable[[World], World]) -> None:
+        """Changes the world, and also the one that a recount in the final race would bring back."""
+        earlier = self.world.before_final
+        self.world = change(self.world)._replace(before_final=change(earlier) if earlier else None)
+
     def update_turn(self, **changes: Any) -> None:
         self.update(turn=self.world.turn._replace(**changes))
 

@@ -6,18 +6,21 @@ from typing import NamedTuple
 
 from companion.errors import Malformed, Refusal
 from companion.games.base import Chance, Event, Offers, Words, seat_word
-from companion.games.comet_race.rules import flow, grammar, hands
+from companion.games.comet_race.rules import effects, ending, flow, grammar, hands
 from companion.games.comet_race.rules.cards import CARDS, EQUIPMENT
-from companion.games.comet_race.rules.chain import Chain, State, resolve
+from companion.games.comet_race.rules.chain import Chain, State, resolve, rewound
 from companion.games.comet_race.rules.corrections import SET
 from companion.games.comet_race.rules.dice import FACES
-from companion.games.comet_race.rules.grammar import Scene, Way
-from companion.games.comet_race.rules.moves import MOVES, OPENS_TURN
+from companion.games.comet_race.rules.grammar import LAST_ROLL, NEXT_ROLL, Scene, Way
+from companion.games.comet_race.rules.keeper import KEEPER_MOVES
+from companion.games.comet_race.rules.moves import MOVES
 from companion.games.comet_race.rules.play import Act, Play
 from companion.games.comet_race.rules.prompts import out_of_place
 from companion.games.comet_race.rules.world import World
 
 USE = "use"
+VERBS = KEEPER_MOVES | MOVES
+"""Those of both modes."""
 
 
 class Opening(NamedTuple):
@@ -37,22 +40,32 @@ class Referee:
         self._state = state
         self._seat = seat
         self._stand = stand
+        self._keeper = state.world.house.keeper
+        self._moves = KEEPER_MOVES if self._keeper else MOVES
+        self._cards = {} if self._keeper else CARDS
 
     def offers(self, after: Words) -> Offers:
         if not after:
-            verbs = tuple(filter(self._is_possible, MOVES))
-            return Offers((*verbs, USE) if any(map(self._is_possible, CARDS)) else verbs)
+            verbs = tuple(filter(self._is_possible, self._moves))
+            return Offers((*verbs, USE) if any(map(self._is_possible, self._cards)) else verbs)
         if after == (USE,):
-            return Offers(tuple(filter(self._is_possible, CARDS)))
-        names, (name, *args) = (CARDS, after[1:]) if after[0] == USE else (MOVES, after)
+            return Offers(tuple(filter(self._is_possible, self._cards)))
+        names, (name, *args) = (self._cards, after[1:]) if after[0] == USE else (self._moves, after)
         if name not in names:
             return Offers()
-        found = [grammar.offer(way, scene, tuple(args)) for way, scene, _ in self._allowed(name)]
-        following = dict.fromkeys(word for offers in found for word in offers.next)
-        return Offers(tuple(following), any(offers.complete for offers in found))
+        openings = list(self._allowed(name))
+        found = [grammar.offer(way, scene, tuple(args)) for way, scene, _ in openings]
+        following = tuple(dict.fromkeys(word for offers in found for word in offers.next))
+        if set(following) == {NEXT_ROLL, LAST_ROLL}:
+            following = NEXT_ROLL, LAST_ROLL
+        elif following in ((NEXT_ROLL,), (LAST_ROLL,)) and not openings[0].way.rewinds:
+            following = ()  # there is nothing to ask, unless a move would be taken back
+        return Offers(following, any(offers.complete for offers in found))
 
     def make(self, words: Words, chance: Chance) -> tuple[State, list[Event]]:
         name, args = _split(words)
+        if name not in self._moves and name not in self._cards:
+            raise Refusal("keeper_mode" if self._keeper else "referee_mode")
         way, scene, lead_in = self._choose(name, args)
         play = Play(scene.world, chance)
         if way.rolls_die:
@@ -61,14 +74,23 @@ class Referee:
         if name in CARDS:
             act = act._replace(card=name)
             _pay(play, self._seat, name)
-        if way.answers and (chain := self._state.chain):
+        if way.answers and (chain := self._chain_for(way)):
             named = [moment for moment in scene.moments if seat_word(moment.seat) in args]
             act = act._replace(answers=(named or scene.moments)[-1])
             chain = chain._replace(before=play.world, acts=(*chain.acts, act))
         else:
-            chain = Chain(play.world, (act,))
+            chain = Chain(play.world, (act,), roll=self._roll_walked_by(way))
         state, news = resolve(chain, chance)
-        return state, [*lead_in, *play.events, *news]
+        return State(state.world) if way.closes else state, [*lead_in, *play.events, *news]
+
+    def _chain_for(self, answer: Way) -> Chain | None:
+        chain = self._state.chain
+        return rewound(chain) if chain and answer.rewinds else chain
+
+    def _roll_walked_by(self, way: Way) -> Chain | None:
+        chain = self._state.chain
+        rolled = chain and any(moment.kind == "roll" for moment in chain.moments)
+        return chain if rolled and way.effect is effects.walk_there else None
 
     def _choose(self, name: str, args: Words) -> Opening:
         """The first way that fits. Failing that, raises the refusal of the way that came closest."""
@@ -96,14 +118,18 @@ class Referee:
 
     def _allowed(self, name: str) -> Iterator[Opening]:
         for opening in self._openings(name):
-            if isinstance(opening, Opening) and self._may_have(name, opening.scene.world):
+            if (
+                isinstance(opening, Opening)
+                and opening.way.offered
+                and self._may_have(name, opening.scene.world)
+            ):
                 yield opening
 
     def _may_have(self, name: str, world: World) -> bool:
         return self._stand or not _objection(name, world, self._seat)
 
     def _openings(self, name: str) -> Iterator[Opening | Refusal]:
-        for way in CARDS[name].ways if name in CARDS else MOVES[name]:
+        for way in CARDS[name].ways if name in CARDS else self._moves[name]:
             opening = self._answering(way) if way.answers else self._leading(name, way)
             if isinstance(opening, Refusal):
                 yield opening
@@ -113,7 +139,7 @@ class Referee:
             yield way.needs(opening.scene) or opening
 
     def _answering(self, way: Way) -> Opening | Refusal:
-        chain, seat = self._state.chain, self._seat
+        chain, seat = self._chain_for(way), self._seat
         if chain and way.answers and chain.before.players[seat].racing:
             moments = [moment for moment in chain.moments if way.answers(moment, seat, chain.moments)]
             if moments:
@@ -124,11 +150,13 @@ class Referee:
         world, seat = self._state.world, self._seat
         if world.winners:
             return Refusal("game_over")
-        if not world.players[seat].racing and name != "comet":
-            return Refusal("not_racing")
+        if not world.players[seat].racing and not way.any_seat:
+            return Refusal("has_left" if world.players[seat].left else "not_racing")
+        if ending.is_due(world) and not way.any_seat:
+            return out_of_place(world)
         if name in CARDS and (world.stage == "setup" or _is_between_turns(world)):
             return out_of_place(world)
-        opens_turn = CARDS[name].own_turn if name in CARDS else name in OPENS_TURN
+        opens_turn = way.opens_turn or (name in CARDS and CARDS[name].own_turn)
         world, lead_in = self._own_turn if opens_turn else (world, ())
         return Opening(way, Scene(world, seat), lead_in)
 
@@ -136,7 +164,7 @@ class Referee:
     def _worlds(self) -> list[World]:
         """Every world that a move of this seat could be judged against."""
         world, chain = self._state
-        worlds = [world, chain.before] if chain else [world]
+        worlds = [world, *(each.before for each in (chain, chain and chain.roll) if each)]
         return [*worlds, self._own_turn[0]] if self._own_turn[1] else worlds
 
     @cached_property
@@ -159,8 +187,8 @@ def _split(words: Words) -> tuple[str, Words]:
     if not words:
         raise Malformed("missing_move")
     if words[0] != USE:
-        if words[0] not in MOVES:
-            raise Malformed("unknown_move", word=words[0], known=[*MOVES, USE, SET])
+        if words[0] not in VERBS:
+            raise Malformed("unknown_move", word=words[0], known=[*VERBS, USE, SET])
         return words[0], words[1:]
     if len(words) == 1:
         raise Malformed("missing_card")
@@ -180,6 +208,8 @@ def _objection(name: str, world: World, seat: int) -> str | None:
     player, card = world.players[seat], CARDS[name]
     if card.own_turn and world.turn.seat != seat:
         return "own_turn_only"
+    if limit := card.limit(world, seat):
+        return limit
     if name not in EQUIPMENT:
         if player.skill != name and (player.skill or any(other.skill == name for other in world.players)):
             return "not_your_skill"

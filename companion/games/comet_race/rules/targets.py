@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from companion.errors import Refusal
 from companion.games.base import Words, seat_word
-from companion.games.comet_race.rules import dice
-from companion.games.comet_race.rules.grammar import Scene, Slot, players
+from companion.games.comet_race.rules import dice, flow
+from companion.games.comet_race.rules.grammar import LAST_ROLL, NEXT_ROLL, Scene, Slot, players
 from companion.games.comet_race.rules.play import Moment
 from companion.games.comet_race.rules.shops import FOOD, SHOPS
 
@@ -42,6 +42,9 @@ ANSWERED = Slot("player", _answered)
 WHICH_TAKER = Slot("player", lambda s, before: found if len(found := _answered(s, before)) > 1 else (), True)
 
 NUMBER = Slot("number", lambda scene, before: dice.FACES)
+THE_NEXT_ROLL = Slot("roll", lambda scene, before: (NEXT_ROLL,), optional=True)
+THE_LAST_ROLL = Slot("roll", lambda scene, before: (LAST_ROLL,), optional=True)
+STANDING_SHOP = Slot("shop", lambda scene, before: scene.world.standing)
 STOCKED_SHOP = Slot("shop", lambda scene, before: scene.world.stocked)
 FOOD_SHOP = Slot("shop", lambda scene, before: [shop for shop in scene.world.stocked if shop in FOOD])
 
@@ -78,10 +81,7 @@ def walk_ends(scene: Scene, before: Words) -> list[str]:
 
 
 BUS_STOP = Slot("cell", lambda scene, before: scene.world.board.cells_of("bus"))
-STANDING_SHOP_CELL = Slot(
-    "cell",
-    lambda scene, before: scene.world.board.cells_of(*(s for s in SHOPS if s not in scene.world.ruins)),
-)
+SHOP_CELL = Slot("cell", lambda scene, before: scene.world.board.cells_of(*SHOPS))
 STOCKED_SHOP_CELL = Slot("cell", lambda scene, before: scene.world.board.cells_of(*scene.world.stocked))
 BESIDE_YOU = Slot("cell", _beside_you)
 BESIDE_A_RIVAL = Slot("cell", _beside_a_rival)
@@ -101,12 +101,20 @@ def _rival_walks(scene: Scene) -> bool:
     return task is not None and task.kind == "go" and task.seat != scene.seat
 
 
+def _opens_next_round(scene: Scene) -> bool:
+    """Whether only the last `done` of the round and its comet come before this seat's roll."""
+    world, seat = scene.world, scene.seat
+    hindered = world.house.box_comets or world.suffers(seat, "skipping") or world.suffers(seat, "stopped")
+    return seat == world.starter and flow.is_played_out(world) and flow.ends_round(world) and not hindered
+
+
 YOU_CAN_MOVE = unless("cannot_move", lambda scene: scene.can_move(scene.seat))
 YOU_CAN_WALK = unless("cannot_move", lambda scene: scene.world.can_move(scene.seat))
 YOU_IN_SCHOOL = unless("not_in_school", lambda scene: scene.world.in_school(scene.seat))
 YOU_HAVE_POWER = unless("blacked_out", lambda scene: not scene.world.suffers(scene.seat, "blacked_out"))
 YOU_HAVE_A_CARD = unless("empty_hand", lambda scene: _has_cards(scene, scene.seat))
 YOUR_ROLL = unless("nothing_to_answer", lambda scene: dice.roller(scene.world) == scene.seat)
+YOU_OPEN_THE_NEXT_ROUND = unless("nothing_to_answer", _opens_next_round)
 A_RIVAL_WALKS = unless("nothing_to_answer", _rival_walks)
 A_PILE = unless("no_target", lambda scene: scene.world.deck.pile)
 SOME_DISCARDS = unless("no_target", lambda scene: scene.world.deck.discards or not scene.world.board.mapped)
@@ -118,8 +126,8 @@ def any_players(kind: str) -> Answerable:
     return lambda moment, seat, moments: moment.kind == kind
 
 
-def yours(kind: str) -> Answerable:
-    return lambda moment, seat, moments: moment.kind == kind and moment.seat == seat
+def yours(*kinds: str) -> Answerable:
+    return lambda moment, seat, moments: moment.kind in kinds and moment.seat == seat
 
 
 def a_rivals(kind: str, at_least: int = 0) -> Answerable:

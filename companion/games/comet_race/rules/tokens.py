@@ -1,5 +1,7 @@
 """Moves tokens, and does what the cell that they stop on says."""
 
+from collections.abc import Iterable
+
 from companion.games.comet_race.rules import crates, hands
 from companion.games.comet_race.rules.board import EVENTS
 from companion.games.comet_race.rules.play import Play
@@ -9,9 +11,10 @@ from companion.games.comet_race.rules.world import Task
 
 def place(play: Play, seat: int, cell: str) -> None:
     """Puts a token on a cell, with no effect of that cell."""
+    kind, origin = play.world.board.kind, play.world.cell(seat)
     play.update_player(seat, cell=cell, may_ride=False)
     play.note("moved", seat)
-    play.tell("moved", seat=seat, cell=cell, kind=play.world.board.kind(cell))
+    play.tell("moved", seat=seat, cell=cell, kind=kind(cell), origin=origin, origin_kind=kind(origin))
 
 
 def move(play: Play, seat: int, cell: str, *, leaves_school: bool = False) -> None:
@@ -39,6 +42,8 @@ def graduate(play: Play, seat: int) -> None:
 def walk(play: Play, token: int, steps: int, cell: str) -> None:
     """Ends the walk that a roll began: on `cell`, unless an answer chose another way."""
     play.note("walk", token, play.world.cell(token), steps)
+    if token == play.world.turn.seat:
+        play.update_turn(walked=True)
     move(play, token, play.twists.destination or cell)
 
 
@@ -46,6 +51,13 @@ def afflict(play: Play, seat: int, condition: str, turns: int = 1) -> None:
     conditions = play.world.players[seat].conditions
     play.update_player(seat, conditions={**conditions, condition: max(turns, conditions.get(condition, 0))})
     play.tell(condition, seat=seat)
+
+
+def forget_visits(play: Play, kinds: Iterable[str]) -> None:
+    """Without a map, a stop that is told by the kind of an event cell may be on another cell of that kind."""
+    if not play.world.board.mapped:
+        events = set(kinds) & set(EVENTS)
+        play.update_turn(fired=frozenset(visit for visit in play.world.turn.fired if visit[1] not in events))
 
 
 def arrive(play: Play, task: Task) -> None:

@@ -3,10 +3,11 @@
 from typing import Any
 
 from companion.games.comet_race.rules import flow
+from companion.games.comet_race.rules.board import NO_MAP, unmapped_board
 from companion.games.comet_race.rules.board_format import write_board
 from companion.games.comet_race.rules.chain import State
 from companion.games.comet_race.rules.prompts import prompt
-from companion.games.comet_race.rules.world import World
+from companion.games.comet_race.rules.world import Player, World
 
 
 def view(state: State) -> dict[str, Any]:
@@ -14,11 +15,13 @@ def view(state: State) -> dict[str, Any]:
 
     board        the game's own board document, with its corrections; `mapped` is false without a map, where
                  a cell's id is its kind
+    keeper       keeper mode, in which there is no map, `turn` is null and the shops hold no crates
     shops        crates by shop; `ruins` lists the shops destroyed, in order; `crates_lost` left the game
     coming       comets that were shown, taken back by an answer, and fall next
     players      by seat: `cell`, `crates`, `cards` (null without a map), `skill` (null until known),
                  `skill_used`, `in_school`, `conditions` (stopped, silenced, blacked_out, skipping),
-                 `may_ride` (a bus ride is open to them) and `racing` (false once out of the final race)
+                 `may_ride` (a bus ride is open to them), `left` (they withdrew) and `racing` (false once
+                 they have left, or are out of the final race)
     teams        lists of seats; empty without teams
     turn         whose turn it is, null in set-up; `waiting.seat` may be another player
     waiting      null once over; else `for` (see `Prompt.kind`), the `verb` that settles it, and the `seat`.
@@ -32,18 +35,21 @@ def view(state: State) -> dict[str, Any]:
     prize        the shop that holds the final race's crate; `tally` is the crates held before that race
     round, starter, first_edition, virtual_die, box_comets
     """
-    world, mapped = state.world, state.world.board.mapped
+    world, keeper = state.world, state.world.house.keeper
+    board = unmapped_board(NO_MAP) if keeper else world.board
+    mapped = board.mapped
     return {
-        "board": {"mapped": mapped, **write_board(world.board)},
+        "board": {"mapped": mapped, **write_board(board)},
+        "keeper": keeper,
         "shops": dict(world.shops),
         "ruins": list(world.ruins),
-        "crates_lost": world.crates_lost,
+        "crates_lost": 0 if keeper else world.crates_lost,
         "coming": list(world.coming),
         "players": [_player(world, seat) for seat in range(len(world.players))],
         "teams": [list(team) for team in world.teams if len(team) > 1],
-        "turn": None if world.stage == "setup" else world.turn.seat,
+        "turn": None if keeper or world.stage == "setup" else world.turn.seat,
         "waiting": None if world.winners else _waiting(world),
-        "ends_round": flow.ends_round(world),
+        "ends_round": not keeper and flow.ends_round(world),
         "die": world.die,
         "opening": [list(roll) for roll in world.opening.items()],
         "chain": [
@@ -64,6 +70,9 @@ def view(state: State) -> dict[str, Any]:
 
 def _player(world: World, seat: int) -> dict[str, Any]:
     player = world.players[seat]
+    if world.house.keeper:
+        unknown = Player("plain", 0, player.crates, racing=player.racing, left=player.left)
+        return {**unknown._asdict(), "cards": None, "conditions": [], "in_school": False}
     return {
         **player._asdict(),
         "cards": player.cards if world.board.mapped else None,
@@ -76,7 +85,7 @@ def _player(world: World, seat: int) -> dict[str, Any]:
 def _waiting(world: World) -> dict[str, Any]:
     awaited, task = prompt(world), world.task
     waiting: dict[str, Any] = {"for": awaited.kind, "verb": awaited.verb, "seat": awaited.seat}
-    if task and task.kind == "go":
+    if task and awaited.kind == "go":
         reach = world.board.reach(world.cell(task.token), task.steps)
         waiting |= {"token": task.token, "steps": task.steps, "reach": reach}
     return waiting

@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 from companion.games.comet_race.rules.board import Board
 
+SEATS = range(2, 7)
+FIRST_HAND = 3
 SCHOOL_TRIES = 2
 CONDITIONS = ("stopped", "silenced", "blacked_out", "skipping")
 
@@ -19,6 +21,8 @@ class House(NamedTuple):
     equipment_leaves_school: bool
     virtual_die: bool
     box_comets: bool
+    keeper: bool
+    """Only rounds, comets and the players' own counts are kept: no turns, tokens, cards or shops' stock."""
 
 
 class Player(NamedTuple):
@@ -32,7 +36,8 @@ class Player(NamedTuple):
     """Each of `CONDITIONS` in force, with the number of the player's own turns that must end to lift it."""
     may_ride: bool = False
     racing: bool = True
-    """False for those who left before the final race."""
+    """False for those who have left, or are not in the final race."""
+    left: bool = False
 
 
 class Deck(NamedTuple):
@@ -66,6 +71,7 @@ class Turn(NamedTuple):
     """Steps to add to the next roll."""
     fired: frozenset[tuple[int, str]] = frozenset()
     """The (seat, cell) pairs that have had their effect."""
+    walked: bool = False
 
 
 class World(NamedTuple):
@@ -83,14 +89,25 @@ class World(NamedTuple):
     tasks: tuple[Task, ...] = ()
     die: int | None = None
     ruins: tuple[str, ...] = ()
+    buried: Mapping[str, int] = {}
+    """The crates that each ruin held when it was destroyed."""
     coming: tuple[str, ...] = ()
     """Comets that were shown and then taken back by an answer. They are the next to fall."""
     prize: str | None = None
     """The shop drawn for the final race."""
     crates_lost: int = 0
-    tally: tuple[int, ...] = ()
-    """The crates held when the final race began."""
+    ended: bool = False
+    """The race came to its end, so a recount decides it anew."""
+    called: bool = False
+    """The table ended the race with `finish`, whatever is left on the board."""
+    before_final: "World | None" = None
+    """The race as it ended in a tie. A recount changes this, and may bring it back."""
     winners: tuple[int, ...] = ()
+
+    @property
+    def tally(self) -> tuple[int, ...]:
+        """The crates collected before the final race, if there is one."""
+        return tuple(player.crates for player in self.before_final.players) if self.before_final else ()
 
     @property
     def task(self) -> Task | None:
@@ -108,11 +125,26 @@ class World(NamedTuple):
         return [tuple(range(first, len(self.players), count)) for first in range(count)]
 
     @property
+    def sides(self) -> list[tuple[int, ...]]:
+        """The teams that can still win, without the members who have left."""
+        teams = (team for team in self.teams if any(self.players[seat].racing for seat in team))
+        return [tuple(seat for seat in team if not self.players[seat].left) for team in teams]
+
+    @property
+    def standing(self) -> list[str]:
+        """The shops that no comet has destroyed."""
+        return [shop for shop in self.shops if shop not in self.ruins]
+
+    @property
     def stocked(self) -> list[str]:
         return [shop for shop, crates in self.shops.items() if crates]
 
     def team_of(self, seat: int) -> tuple[int, ...]:
         return self.teams[seat % len(self.teams)]
+
+    def seat_after(self, seat: int) -> int:
+        seats = self.seats
+        return next((other for other in seats if other > seat), seats[0])
 
     def cell(self, seat: int) -> str:
         return self.players[seat].cell

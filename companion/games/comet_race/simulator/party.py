@@ -10,13 +10,13 @@ from collections.abc import Callable
 from functools import partial
 
 from companion.games.base import STAND, Words
-from companion.games.comet_race.panel.turn import standing_at
 from companion.games.comet_race.rules import RULES
 from companion.games.comet_race.rules.cards import EQUIPMENT
 from companion.games.comet_race.rules.world import World
 from companion.games.comet_race.simulator.hands import Hands
 from companion.games.comet_race.simulator.onlooker import Onlooker, RaceResult
 from companion.games.comet_race.simulator.props import SPOT, Props
+from companion.games.comet_race.turns import as_shown
 from companion.games.comet_race.watch import Watcher
 from companion.games.comet_race.watch.learning import DECK
 from companion.simulator.rig import Rig, Script
@@ -204,7 +204,7 @@ class Party:
         return self._hands.finish(self._truth, seat, (verb,)) or ()
 
     def _press_done(self) -> None:
-        self._really(standing_at(self._truth).view["waiting"]["seat"], "done")
+        self._really(as_shown(self._truth).view["waiting"]["seat"], "done")
         self._onlooker.press("Done")
 
     def _say_no_kick(self) -> None:

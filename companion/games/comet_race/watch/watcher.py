@@ -72,7 +72,11 @@ class Watcher(GameWatcher):
         """Whether a move of this player's token would be seen."""
         return seat in self._tokens and not self._framing.lost
 
-    def assignment(self) -> BoardGame:
+    def assignment(self) -> BoardGame | None:
+        """Keeper mode has no use for the camera."""
+        return None if self._desk.world.house.keeper else self._board_game()
+
+    def _board_game(self) -> BoardGame:
         world = self._desk.world
         cells = tuple((name, (cell.x, cell.y)) for name, cell in world.board.cells.items())
         looks = tuple((str(seat), self.showing.looks[seat]) for seat in self._tokens if seat in world.seats)
@@ -89,7 +93,9 @@ class Watcher(GameWatcher):
         return self._framing.spot if teaching else self._framing.area(usual)
 
     def wants_pictures(self) -> bool:
-        return not (self._desk.world.winners or _needs_a_key(self._asking.open))
+        return not (
+            self._desk.world.winners or self._desk.world.house.keeper or _needs_a_key(self._asking.open)
+        )
 
     def describe(self, scene: BoardGameReading, scale: float) -> dict[str, Any]:
         return sight_json(scene, scale)
@@ -205,7 +211,7 @@ class Watcher(GameWatcher):
 
     def _own_orders(self) -> object:
         """Those of the camera's orders that the watcher changes by itself."""
-        return self.assignment().tokens, self._framing.board
+        return self._board_game().tokens, self._framing.board
 
     def _follow(self) -> None:
         seats = list(self.showing.looks) if self.showing.seat is None else []
@@ -224,7 +230,7 @@ class Watcher(GameWatcher):
 
     def _step(self) -> Step:
         desk, laid = self._desk, self._spot.waiting[0] if self._spot.waiting else None
-        if desk.sighting is None:
+        if desk.sighting is None or desk.world.house.keeper:
             return False
         card: Callable[[], Step] = partial(self._playing.step, laid) if laid else bool
         if desk.world.winners:

@@ -4,6 +4,8 @@ Beside `WORDING`, screens use `steps.next_step` to build a move, `sentences.wait
 `cards.catalogue` for the list of cards, and the tables of `places`.
 """
 
+from collections.abc import Sequence
+
 from companion.errors import Refusal
 from companion.games.base import Event, Option
 from companion.games.comet_race.wording import labels, refusals, sentences
@@ -17,6 +19,9 @@ class CometRaceWording:
 
     def event(self, event: Event, voice: Voice) -> str:
         return sentences.narrate(event, voice)
+
+    def undoing(self, events: Sequence[Event], voice: Voice) -> list[str]:
+        return sentences.undoing(events, voice)
 
     def refusal(self, refusal: Refusal, voice: Voice) -> str | None:
         return refusals.explain(refusal, voice)

@@ -1,62 +1,80 @@
 """The names of the equipment and the skills, and what each does."""
 
-from typing import Any
+import unicodedata
+from dataclasses import dataclass
 
-from companion.games.comet_race.rules.cards import CARDS, EQUIPMENT
+from companion.games.comet_race.rules.cards import CARDS, EQUIPMENT, SKILLS
 from companion.i18n import N_, _
 
 _NAMES = {
-    "optimist_tea": N_("Optimist's Tea"),
-    "whatever": N_("Whatever"),
-    "tit_for_tat": N_("Tit for Tat"),
-    "bus_ticket": N_("Bus Ticket"),
-    "expose": N_("Expose"),
-    "tripwire": N_("Tripwire"),
-    "master_thief": N_("Master Thief"),
-    "class_monitor": N_("Class Monitor"),
-    "tag_along": N_("Tag Along"),
-    "toilet_calls": N_("The Toilet Calls"),
-    "libra_perfume": N_("Libra's Perfume"),
-    "road_closed": N_("Road Closed"),
-    "hitchhike": N_("Hitchhike"),
-    "class_time": N_("Time for Class"),
-    "study_buddy": N_("Study Buddy"),
-    "halt": N_("Halt"),
-    "blackout": N_("Blackout"),
-    "snatch": N_("Snatch"),
-    "abracadabra": N_("Abracadabra {pips}"),
-    "birthday_gift": N_("Birthday Gift"),
-    "childrens_day": N_("Children's Day"),
-    "a_plus_test": N_("A+ Test"),
-    "plane_ticket": N_("Plane Ticket"),
-    "online_shopping": N_("Online Shopping"),
-    "perfect_die": N_("Perfect Die"),
-    "roller_skates": N_("Roller Skates"),
-    "headbutt": N_("Headbutt"),
-    "eager": N_("Eager"),
-    "waste_not": N_("Waste Not"),
-    "give_and_take": N_("Give and Take"),
-    "let_me_help": N_("Let Me Help"),
-    "copycat": N_("Copycat"),
-    "food_forever": N_("Food Forever"),
-    "perfect_roll": N_("Perfect Roll"),
-    "positive_energy": N_("Positive Energy"),
-    "command": N_("Command"),
-    "silence": N_("Silence!"),
-    "forget_it": N_("Forget It!"),
-    "charming_perfume": N_("Charming Perfume"),
-    "diplomacy": N_("Diplomacy"),
-    "charity": N_("Charity"),
-    "fair_play": N_("Fair Play"),
-    "flash": N_("Flash"),
-    "old_habits": N_("Old Habits"),
-    "super_a_plus": N_("Super A+"),
-    "hard_mode": N_("Hard Mode"),
-    "tea_time": N_("Tea Time"),
-    "contrarian": N_("Contrarian"),
-    "lullaby": N_("Lullaby"),
-    "reflected_glory": N_("Reflected Glory"),
+    "optimist_tea": (N_("Optimist's Tea"), "Trà Lạc Quan"),
+    "whatever": (N_("Whatever"), "Sao Cũng Được"),
+    "tit_for_tat": (N_("Tit for Tat"), "Ăn Miếng Trả Miếng"),
+    "bus_ticket": (N_("Bus Ticket"), "Vé Xe Bus"),
+    "expose": (N_("Expose"), "Lật Tẩy"),
+    "tripwire": (N_("Tripwire"), "Giăng Dây Thừng"),
+    "master_thief": (N_("Master Thief"), "Siêu Đạo Chích"),
+    "class_monitor": (N_("Class Monitor"), "Lớp Trưởng Uy Quyền"),
+    "tag_along": (N_("Tag Along"), "Đeo Bám"),
+    "toilet_calls": (N_("The Toilet Calls"), "Nhà Xí Vẫy Gọi"),
+    "libra_perfume": (N_("Libra's Perfume"), "Nước Hoa Thiên Bình"),
+    "road_closed": (N_("Road Closed"), "Đường Cấm"),
+    "hitchhike": (N_("Hitchhike"), "Quá Giang"),
+    "class_time": (N_("Time for Class"), "Tới Giờ Học"),
+    "study_buddy": (N_("Study Buddy"), "Đôi Bạn Cùng Tiến"),
+    "halt": (N_("Halt"), "Dừng Lại"),
+    "blackout": (N_("Blackout"), "Cúp Điện"),
+    "snatch": (N_("Snatch"), "Tranh Hàng"),
+    "abracadabra": (N_("Abracadabra {pips}"), "Úm Ba La Xì Bùa {pips}"),
+    "birthday_gift": (N_("Birthday Gift"), "Quà Sinh Nhật"),
+    "childrens_day": (N_("Children's Day"), "Tết Thiếu Nhi"),
+    "a_plus_test": (N_("A+ Test"), "Bài Kiểm Tra A+"),
+    "plane_ticket": (N_("Plane Ticket"), "Vé Máy Bay"),
+    "online_shopping": (N_("Online Shopping"), "Mua Hàng Online"),
+    "perfect_die": (N_("Perfect Die"), "Xí Ngầu Hoàn Hảo"),
+    "roller_skates": (N_("Roller Skates"), "Giày Trượt Patin"),
+    "headbutt": (N_("Headbutt"), "Húc văng"),
+    "eager": (N_("Eager"), "Nhiệt tình"),
+    "waste_not": (N_("Waste Not"), "Bỏ uổng vậy?"),
+    "give_and_take": (N_("Give and Take"), "Cho đi - Nhận lại"),
+    "let_me_help": (N_("Let Me Help"), "Để tớ giúp cho"),
+    "copycat": (N_("Copycat"), "Sao chép"),
+    "food_forever": (N_("Food Forever"), "Đồ ăn muôn năm"),
+    "perfect_roll": (N_("Perfect Roll"), "Xí ngầu hoàn hảo"),
+    "positive_energy": (N_("Positive Energy"), "Năng lượng tích cực"),
+    "command": (N_("Command"), "Chỉ đạo"),
+    "silence": (N_("Silence!"), "Trật tự!!!"),
+    "forget_it": (N_("Forget It!"), "Quên đi!"),
+    "charming_perfume": (N_("Charming Perfume"), "Nước hoa quyến rũ"),
+    "diplomacy": (N_("Diplomacy"), "Ngoại giao khéo léo"),
+    "charity": (N_("Charity"), "Sao các cậu lạc quan quá vậy?"),
+    "fair_play": (N_("Fair Play"), "Chơi công bằng"),
+    "flash": (N_("Flash"), "Tốc biến"),
+    "old_habits": (N_("Old Habits"), "Ngựa quen đường cũ"),
+    "super_a_plus": (N_("Super A+"), "Điểm A+ siêu cấp"),
+    "hard_mode": (N_("Hard Mode"), "Tạo độ khó"),
+    "tea_time": (N_("Tea Time"), "Uống trà không?"),
+    "contrarian": (N_("Contrarian"), "Đi ngược xu hướng"),
+    "lullaby": (N_("Lullaby"), "Ầu ơ...z.z.z"),
+    "reflected_glory": (N_("Reflected Glory"), "Thơm lây"),
 }
+"""Our name for each card, and the one printed on it."""
+_SIGNS = (
+    (N_("Aries"), "Bạch Dương"),
+    (N_("Taurus"), "Kim Ngưu"),
+    (N_("Gemini"), "Song Tử"),
+    (N_("Cancer"), "Cự Giải"),
+    (N_("Leo"), "Sư Tử"),
+    (N_("Virgo"), "Xử Nữ"),
+    (N_("Libra"), "Thiên Bình"),
+    (N_("Scorpio"), "Bọ Cạp"),
+    (N_("Sagittarius"), "Nhân Mã"),
+    (N_("Capricorn"), "Ma Kết"),
+    (N_("Aquarius"), "Bảo Bình"),
+    (N_("Pisces"), "Song Ngư"),
+)
+_SIGN_OF = {skill: _SIGNS[place // 2] for place, skill in enumerate(SKILLS)}
+"""The skills come in pairs, in zodiac order."""
 _EFFECTS = {
     "optimist_tea": N_("Ignore the event cell that you just stopped on"),
     "whatever": N_("The equipment that a rival just played does nothing"),
@@ -65,7 +83,9 @@ _EFFECTS = {
     "expose": N_("Show everyone the top card of the pile"),
     "tripwire": N_("Pick a card blind from a rival's hand, and discard it"),
     "master_thief": N_("Pick a card blind from a rival's hand, and keep it"),
-    "class_monitor": N_("Any two tokens change places, yours included"),
+    "class_monitor": N_(
+        "Any two tokens change places, yours included. Only before you move, and not from School"
+    ),
     "tag_along": N_("Jump to a cell beside a rival"),
     "toilet_calls": N_("A rival misses their whole next turn"),
     "libra_perfume": N_("Draw a rival to a cell beside you, or into School with you"),
@@ -119,30 +139,64 @@ _EFFECTS = {
 }
 
 
+@dataclass(frozen=True)
+class CardHelp:
+    """What a list or a page says of one card."""
+
+    id: str
+    type: str
+    name: str
+    printed: str
+    """The name on the card itself, which is Vietnamese."""
+    sign: str
+    """A skill's zodiac sign. Empty for equipment."""
+    printed_sign: str
+    effect: str
+    timing: str
+    own_turn: bool
+    copies: int
+
+
 def card_name(card: str) -> str:
-    return _filled(_NAMES, card)
+    return _(_NAMES[_family(card)][0]).format(pips=card[-1])
+
+
+def printed_name(card: str) -> str:
+    return _NAMES[_family(card)][1].format(pips=card[-1])
 
 
 def card_effect(card: str) -> str:
-    return _filled(_EFFECTS, card)
+    return _(_EFFECTS[_family(card)]).format(pips=card[-1])
 
 
-def catalogue() -> list[dict[str, Any]]:
-    """Every card as JSON values, for a list that players can search."""
-    return [
-        {
-            "id": name,
-            "type": "equipment" if name in EQUIPMENT else "skill",
-            "name": card_name(name),
-            "effect": card_effect(name),
-            "own_turn": card.own_turn,
-            "timing": _("On your turn") if card.own_turn else _("At any time"),
-            "copies": card.copies,
-        }
-        for name, card in CARDS.items()
-    ]
+def card_help(card: str) -> CardHelp:
+    sign, printed_sign = _SIGN_OF.get(card, ("", ""))
+    return CardHelp(
+        id=card,
+        type="equipment" if card in EQUIPMENT else "skill",
+        name=card_name(card),
+        printed=printed_name(card),
+        sign=sign and _(sign),
+        printed_sign=printed_sign,
+        effect=card_effect(card),
+        timing=_("On your turn") if CARDS[card].own_turn else _("At any time"),
+        own_turn=CARDS[card].own_turn,
+        copies=CARDS[card].copies,
+    )
 
 
-def _filled(texts: dict[str, str], card: str) -> str:
-    """The six Abracadabras share one text."""
-    return _(texts[card.rstrip("_123456")]).format(pips=card[-1])
+def catalogue() -> list[CardHelp]:
+    """In the order in which a player finds the card in their hand: by printed name, and skills by sign."""
+    equipment = sorted(EQUIPMENT, key=lambda card: unaccented(printed_name(card)))
+    return [card_help(card) for card in (*equipment, *SKILLS)]
+
+
+def unaccented(text: str) -> str:
+    """As someone who reads no Vietnamese would look for it."""
+    letters = unicodedata.normalize("NFD", text.replace("Đ", "D").replace("đ", "d"))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def _family(card: str) -> str:
+    """The six Abracadabras share their texts."""
+    return card.rstrip("_123456")

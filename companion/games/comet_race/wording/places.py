@@ -1,6 +1,7 @@
 """The names of shops and cells, and what the cells do."""
 
 from companion.i18n import N_, _
+from companion.wording.common import Voice
 
 PLACES = {
     "spices": N_("Spices"),
@@ -37,7 +38,18 @@ PLACES = {
     "school": N_("School"),
     "graduation": N_("Graduation"),
 }
+FIRST_EDITION_PLACES = {"boardgames": "24h"}
 SHORT_PLACES = {
+    "spices": N_("Spice"),
+    "vegetables": N_("Veg"),
+    "bakery": N_("Bread"),
+    "ice_cream": N_("Ice"),
+    "boardgames": N_("Games"),
+    "drinks": N_("Drink"),
+    "sauces": N_("Sauce"),
+    "fabric": N_("Cloth"),
+    "plastic": N_("Plas."),
+    "electronics": N_("Elec."),
     "plain": N_("Plain"),
     "supermarket": N_("Super"),
     "to_school": N_("→Sch"),
@@ -52,7 +64,7 @@ SHORT_PLACES = {
     "school": N_("Class"),
     "graduation": N_("Grad"),
 }
-"""For a key of the panel, where the start of the full name would not tell them apart."""
+"""For a key of the panel, where the full name does not fit."""
 CELL_EFFECTS = {
     "supermarket": N_("Take a crate from whichever shop you like"),
     "to_school": N_("Put your token in School"),
@@ -67,10 +79,19 @@ CELL_EFFECTS = {
 }
 
 
-def place_name(kind: str) -> str:
+def place_name(kind: str, voice: Voice | None = None) -> str:
+    """With a `voice`, as that table's edition prints it."""
+    if voice and voice.options.get("first_edition") and kind in FIRST_EDITION_PLACES:
+        return FIRST_EDITION_PLACES[kind]
     return _(PLACES[kind])
 
 
-def cell_name(cell: str, kind: str) -> str:
+def short_place_name(kind: str, voice: Voice) -> str:
+    name = place_name(kind, voice)
+    return _(SHORT_PLACES[kind]) if kind in SHORT_PLACES and name == place_name(kind) else name
+
+
+def cell_name(cell: str, kind: str, voice: Voice | None = None) -> str:
     """Such as “Fish (5)”, since a kind can have several cells."""
-    return place_name(kind) if cell == kind else _("{kind} ({cell})").format(kind=place_name(kind), cell=cell)
+    name = place_name(kind, voice)
+    return name if cell == kind else _("{kind} ({cell})").format(kind=name, cell=cell)

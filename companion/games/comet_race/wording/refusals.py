@@ -12,6 +12,18 @@ from companion.wording.common import Voice, listed
 _REFUSALS = {
     "not_now": N_("Not now. {awaited}"),
     "not_racing": N_("That player is not in the final race"),
+    "has_left": N_("That player has left the game"),
+    "table_full": N_("The game has only {most} seats"),
+    "teams_fixed": N_("One more player would make the teams uneven. Replace a player instead"),
+    "not_in_final": N_("That cannot be done in the final race"),
+    "no_final_race": N_("There is no final race"),
+    "keeper_mode": N_(
+        "In keeper mode the companion keeps only the rounds, the comets and the players' crates"
+    ),
+    "referee_mode": N_("That move is for keeper mode, and this game is refereed"),
+    "no_way_back": N_("The tokens and cards were not followed, so this game cannot be refereed again"),
+    "not_from_school": N_("{card} cannot be used while you are in School"),
+    "before_moving_only": N_("{card} can only be used before you move"),
     "nothing_to_answer": N_("That card answers something that has just happened, and nothing fits"),
     "own_turn_only": N_("{card} can only be used on your own turn"),
     "silenced": N_("You are silenced, so you cannot use equipment"),
@@ -26,11 +38,13 @@ _REFUSALS = {
     "wrong_player": N_("It cannot be {word}. It can be: {allowed}"),
     "wrong_cell": N_("The token cannot go to {word}. It can go to: {allowed}"),
     "wrong_shop": N_("It cannot be {word}. It can be: {allowed}"),
+    "wrong_roll": N_("It cannot be {word}. It can be: {allowed}"),
     "wrong_card": N_("“{word}” is not a card that fits here"),
     "unknown_card": N_("“{word}” is neither equipment nor a skill"),
     "unknown_cell": N_("The board has no cell “{word}”"),
     "unknown_shop": N_("There is no shop “{word}”"),
     "unknown_number": N_("A die shows 1 to 6, not “{word}”"),
+    "unknown_roll": N_("Write next or last, not “{word}”"),
     "missing_move": N_("The move is empty"),
     "missing_player": N_("Name a player too, as in @0 for the first seat"),
     "missing_cell": N_("Name the cell too"),
@@ -42,7 +56,10 @@ _REFUSALS = {
     "unknown_correction": N_("After “set” comes one of: {allowed}"),
     "count_range": N_("That count runs from 0 to {most}"),
     "yes_or_no": N_("Write yes or no, not “{word}”"),
-    "too_many_crates": N_("That would make more than {most} crates. First lower the count that is too high"),
+    "too_many_crates": N_(
+        "That would make more than {most} crates. Use “Move a crate”, or lower another count"
+    ),
+    "no_crate_there": N_("There is no crate there to move"),
     "cell_occupied": N_("A token stands on cell {cell}. Set its position first"),
     "no_map": N_("Play without a map has no board to change or draw"),
 } | BOARD_REFUSALS

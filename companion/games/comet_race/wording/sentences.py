@@ -1,14 +1,14 @@
 """What happened, and what the game is waiting for."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from companion.games.base import Event
 from companion.games.comet_race.wording.cards import card_name
-from companion.games.comet_race.wording.labels import word_label
+from companion.games.comet_race.wording.labels import CHOICES, word_label
 from companion.games.comet_race.wording.places import cell_name, place_name
 from companion.i18n import N_, _, ngettext
-from companion.wording.common import Voice, listed
+from companion.wording.common import Voice, common_event, listed
 
 _EVENTS = {
     "rolled": N_("{seat} rolls {pips}"),
@@ -44,12 +44,32 @@ _EVENTS = {
     "extra_roll": N_("{seat} gets another roll"),
     "extra_steps": N_("{seat} moves {count} cells further"),
     "final_race": N_("A tie! {seats} run the final race. Clear away all crates"),
+    "final_called_off": N_("The recount calls the final race off"),
+    "round_over": N_("Round {number} is over"),
+    "blasted": N_("A shop blast!"),
+    "clear_ruins": N_("Clear the crates there. Anyone there loses one"),
+    "left": N_("{seat} leaves the game"),
     "racer": N_("{seat} races for the team"),
     "prize": N_("Put the last crate on {shop}. Whoever takes it wins"),
     "won": N_("Victory for {seats}!"),
 }
+_PUT_BACK = {
+    "moved": N_("Put {seat} back on {origin}"),
+    "took_crate": N_("{seat} puts a crate back on {shop}"),
+    "stole_crate": N_("{seat} gives {other} a crate back"),
+    "lost_crate": N_("{seat} gets a crate back from the box"),
+    "clear_ruins": N_("Put back the crates that were lost there"),
+    "final_race": N_("There is no final race. Give everyone their crates back"),
+    "prize": N_("Take the last crate off {shop}"),
+}
+"""What to do with the pieces when an event is taken back."""
+_BRIEFLY = {
+    "took_crate": N_("Crate: {shop} → {seat}"),
+    "stole_crate": N_("Crate: {other} → {seat}"),
+    "lost_crate": N_("{seat} loses a crate"),
+}
 PROMPTS = {
-    "first_roll": N_("{seat} rolls to see who starts"),
+    "first_roll": N_("Who starts?"),
     "roll": N_("{seat} to roll"),
     "school_roll": N_("{seat} rolls for a 5 or 6 to graduate"),
     "blast": N_("{seat} rolls for the number of comets"),
@@ -60,17 +80,69 @@ PROMPTS = {
     "prize": N_("Shuffle all the comet cards, draw one and enter its shop"),
     "racer": N_("{seat}'s team names its racer"),
     "done": N_("{seat} uses cards or ends the turn"),
+    "finish": N_("Nothing is left to play for. Finish the game?"),
+    "round": N_("When everyone has had a turn, a comet falls"),
+    "won": N_("Who took the last crate?"),
 }
 
 
 def narrate(event: Event, voice: Voice) -> str:
     facts = event.facts
     if event.code == "undone":
-        return _("Taken back: {what}").format(what=narrate(Event(facts["event"], facts["facts"]), voice))
+        undone = Event(facts["event"], facts["facts"])
+        return _put_back(undone, voice) or _("Taken back: {what}").format(what=narrate(undone, voice))
     if event.code == "corrected":
-        words = listed(word_label(word, voice) for word in (facts["what"], *facts["words"]))
-        return _("Corrected: {what}").format(what=words)
-    return _template(event.code, facts.get("count", 0)).format_map({**facts, **_phrases(facts, voice)})
+        return _corrected(facts["what"], facts["words"], voice)
+    return _filled(_template(event.code, facts.get("count", 0)), facts, voice)
+
+
+def briefly(events: Sequence[Event], voice: Voice) -> list[str]:
+    """For the panel, where a crate that changes hands should take one row."""
+    return [
+        _filled(_(_BRIEFLY[event.code]), event.facts, voice)
+        if event.code in _BRIEFLY
+        else common_event(event, voice) or narrate(event, voice)
+        for event in events
+    ]
+
+
+def undoing(events: Sequence[Event], voice: Voice) -> list[str]:
+    """What to put back on the table when a move is undone, the last thing first."""
+    sentences = (
+        narrate(Event(event.facts["event"], event.facts["facts"]), voice)
+        if event.code == "undone"
+        else _put_back(event, voice)
+        for event in reversed(events)
+    )
+    return list(filter(None, sentences))
+
+
+def _put_back(event: Event, voice: Voice) -> str:
+    """Nothing for an event that moved no piece."""
+    facts, count = event.facts, event.facts.get("count", 0)
+    if event.code == "comet" and count:
+        template = _template("restocked", count)
+    elif event.code == "comet":
+        template = _("{shop} stands again")
+    elif event.code in _PUT_BACK and (event.code != "moved" or "origin" in facts):
+        template = _(_PUT_BACK[event.code])
+    else:
+        return ""
+    return _filled(template, facts, voice)
+
+
+def _corrected(what: str, words: Sequence[str], voice: Voice) -> str:
+    labels = [word_label(word, voice) for word in words]
+    if what == "crates":
+        count = int(words[1])
+        template = ngettext("{seat} has {count} crate", "{seat} has {count} crates", count)
+        return template.format(seat=labels[0], count=count)
+    if what == "transfer":
+        return _("A crate moves: {one} → {other}").format(one=labels[0], other=labels[1])
+    if what == "mode":
+        return _("From here on: {mode}").format(mode=_(CHOICES[f"mode={words[0]}"]))
+    shown = labels[:1] if what == "turn" else labels
+    return _("Corrected: {what}").format(what=listed([word_label(what, voice), *shown]))
 
 
 def waiting(view: Mapping[str, Any], voice: Voice) -> str:
@@ -97,6 +169,12 @@ def _template(code: str, count: int) -> str:
             return ngettext(
                 "{seat} takes a card from the discards", "{seat} takes {count} cards from the discards", count
             )
+        case "restocked":
+            return ngettext(
+                "{shop} stands again. Put its crate back",
+                "{shop} stands again. Put its {count} crates back",
+                count,
+            )
         case "comet" if count:
             return ngettext(
                 "A comet destroys {shop}. Take its crate off the board",
@@ -108,14 +186,16 @@ def _template(code: str, count: int) -> str:
     return _(_EVENTS[code])
 
 
-def _phrases(facts: Mapping[str, Any], voice: Voice) -> dict[str, str]:
+def _filled(template: str, facts: Mapping[str, Any], voice: Voice) -> str:
     phrases = {key: voice.name(facts[key]) for key in ("seat", "other") if key in facts}
     if "seats" in facts:
         phrases["seats"] = listed(map(voice.name, facts["seats"]))
     if "shop" in facts:
-        phrases["shop"] = place_name(facts["shop"])
+        phrases["shop"] = place_name(facts["shop"], voice)
     if "card" in facts:
         phrases["card"] = card_name(facts["card"])
     if "cell" in facts:
-        phrases["cell"] = cell_name(facts["cell"], facts["kind"])
-    return phrases
+        phrases["cell"] = cell_name(facts["cell"], facts["kind"], voice)
+    if "origin" in facts:
+        phrases["origin"] = cell_name(facts["origin"], facts["origin_kind"], voice)
+    return template.format_map({**facts, **phrases})

@@ -7,11 +7,11 @@ from typing import Any
 from companion.games.base import STAND, Offers, Words, seat_word
 from companion.games.comet_race.rules.board import KINDS
 from companion.games.comet_race.rules.cards import CARDS, DECK_SIZE, SKILLS
-from companion.games.comet_race.rules.corrections import CORRECTIONS, MOST_TURNS, SET
-from companion.games.comet_race.rules.moves import MOVES
-from companion.games.comet_race.rules.referee import USE
+from companion.games.comet_race.rules.corrections import BOX, CORRECTIONS, KEEPER_CORRECTIONS, MOST_TURNS, SET
+from companion.games.comet_race.rules.referee import USE, VERBS
 from companion.games.comet_race.rules.shops import CRATES, SHOPS
 from companion.games.comet_race.wording import labels
+from companion.games.comet_race.wording.cards import catalogue
 from companion.games.comet_race.wording.places import cell_name
 from companion.i18n import N_, _
 from companion.wording.common import Voice
@@ -31,10 +31,21 @@ _QUESTIONS = {
     "count": N_("How many?"),
     "turns": N_("For how many turns?"),
     "yes|no": N_("Yes or no?"),
+    "[yes|no]": N_("Has the round ended?"),
+    "roll": N_("Which roll?"),
+    "from": N_("From where?"),
+    "to": N_("To where?"),
 }
-_FIXED: dict[str, Iterable[str]] = {"shop": SHOPS, "skill": SKILLS, "kind": KINDS, "yes|no": ("yes", "no")}
+_FIXED: dict[str, Iterable[str]] = {
+    "shop": SHOPS,
+    "skill": SKILLS,
+    "kind": KINDS,
+    "yes|no": ("yes", "no"),
+    "[yes|no]": ("yes", "no"),
+}
 _OF_THE_MAP = ("cards", "cell", "link")
-_OF_THE_EDITOR = ("spot", "erased")
+_MADE_ELSEWHERE = ("spot", "erased", "table", "mode")
+"""By the map editor, the camera and the menu."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +68,7 @@ class Step:
     question: str
     choices: list[Choice]
     complete: bool
-    """Whether `words` is a move as it is."""
+    """Whether `words` may be sent as it is."""
     current: int | None
     """For the correction of a count, the companion's count."""
 
@@ -93,21 +104,22 @@ class _Builder:
         if words[-1:] == (USE,):
             choices = _likeliest_first(choices)
         elif kind in ("card", "skill"):
-            choices.sort(key=lambda choice: choice.label)
+            choices = _as_printed(choices)
         said = [
             self._label(words[:at], word) for at, word in enumerate(words) if word not in (STAND, USE, SET)
         ]
         current = _count_now(words[1], words[2], self._view) if kind == "count" else None
-        return Step(words, said, kind, _(_QUESTIONS[kind]), choices, offered.complete, current)
+        complete = offered.complete and kind != "roll"
+        return Step(words, said, kind, _(_QUESTIONS[kind]), choices, complete, current)
 
     def _choice(self, before: Words, word: str) -> Choice:
         kind = _kind_after(before)
-        place = self._cells[word] if kind == "cell" else word if kind in ("shop", "kind") else None
+        place = self._cells[word] if kind == "cell" else word if word in KINDS else None
         return Choice(word, self._label(before, word), place, not self._offers((*before, word)).next)
 
     def _label(self, before: Words, word: str) -> str:
         if _kind_after(before) == "cell":
-            return cell_name(word, self._cells[word])
+            return cell_name(word, self._cells[word], self._voice)
         return labels.word_label(word, self._voice)
 
 
@@ -124,19 +136,24 @@ def _kind_after(before: Words) -> str:
         case ("use",):
             return "card"
         case (verb, *given):
-            return MOVES[verb][0].slots[len(given)].kind
+            return VERBS[verb][0].slots[len(given)].kind
     return "verb"
+
+
+def _as_printed(cards: list[Choice]) -> list[Choice]:
+    order = [card.id for card in catalogue()]
+    return sorted(cards, key=lambda card: order.index(card.word))
 
 
 def _likeliest_first(cards: list[Choice]) -> list[Choice]:
     """Answers, which are offered only when they fit; the player's own skill; equipment; other skills."""
     skill_known = sum(card.word in SKILLS for card in cards) == 1
 
-    def rank(card: Choice) -> tuple[bool, bool, str]:
+    def rank(card: Choice) -> tuple[bool, bool]:
         is_answer = all(way.answers for way in CARDS[card.word].ways)
-        return not is_answer, (card.word in SKILLS) != skill_known, card.label
+        return not is_answer, (card.word in SKILLS) != skill_known
 
-    return sorted(cards, key=rank)
+    return sorted(_as_printed(cards), key=rank)
 
 
 def _usage(what: str) -> list[str]:
@@ -145,8 +162,7 @@ def _usage(what: str) -> list[str]:
 
 def _correction_offers(after: Words, view: View) -> Offers:
     """What the rules do not offer: the words of `set`. A correction made of them may still be refused."""
-    left_out = _OF_THE_EDITOR + (() if view["board"]["mapped"] else _OF_THE_MAP)
-    known = [what for what in CORRECTIONS if what not in left_out]
+    known = _corrections(view)
     if not after:
         return Offers(tuple(known))
     what, *given = after
@@ -154,15 +170,50 @@ def _correction_offers(after: Words, view: View) -> Offers:
         return Offers()
     if any(word not in _values(what, kind, view) for word, kind in zip(given, kinds, strict=False)):
         return Offers()
-    if len(given) == len(kinds):
+    if len(given) == len(kinds) or (what == "turn" and given and not _passes_the_starter(given[0], view)):
         return Offers(complete=True)
     return Offers(tuple(word for word in _values(what, kinds[len(given)], view) if word not in given))
 
 
+def _corrections(view: View) -> list[str]:
+    left_out = [*_MADE_ELSEWHERE]
+    if not view["board"]["mapped"]:
+        left_out += _OF_THE_MAP
+    if not view["tally"]:
+        left_out.append("prize")
+    if view["keeper"]:
+        left_out += [what for what in CORRECTIONS if what not in KEEPER_CORRECTIONS]
+    return [what for what in CORRECTIONS if what not in left_out]
+
+
+def _passes_the_starter(player: str, view: View) -> bool:
+    """Whether giving this player the turn could mean that a round has ended."""
+    if view["turn"] is None or view["tally"] or not view["waiting"]:
+        return False
+    seats = len(view["players"])
+    new, old = ((seat - view["starter"]) % seats for seat in (int(player[1:]), view["turn"]))
+    return bool(new < old or view["waiting"]["for"] == "comet")
+
+
+def _crates_held(view: View) -> list[int]:
+    """In the final race, those collected before it."""
+    held: list[int] = view["tally"] or [player["crates"] for player in view["players"]]
+    return held
+
+
 def _values(what: str, kind: str, view: View) -> list[str]:
+    everyone = [seat_word(seat) for seat in range(len(view["players"]))]
     match kind:
+        case "player" if what == "crates":
+            return everyone
         case "player":
             return [seat_word(seat) for seat, player in enumerate(view["players"]) if player["racing"]]
+        case "from":
+            holders = [word for word, crates in zip(everyone, _crates_held(view), strict=True) if crates]
+            box = [BOX] if view["crates_lost"] or view["keeper"] else []
+            return [*holders, *box, *(shop for shop in SHOPS if view["shops"][shop] and not view["keeper"])]
+        case "to":
+            return [*everyone, BOX, *(() if view["keeper"] else SHOPS)]
         case "cell":
             return sorted(cell_kinds(view), key=lambda cell: not cell.isdigit())
         case "count" | "turns":
@@ -172,5 +223,7 @@ def _values(what: str, kind: str, view: View) -> list[str]:
 
 
 def _count_now(what: str, whose: str, view: View) -> int:
+    if what == "crates":
+        return _crates_held(view)[int(whose[1:])]
     count: int = view["shops"][whose] if what == "shop" else view["players"][int(whose[1:])][what]
     return count

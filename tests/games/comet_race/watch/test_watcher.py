@@ -95,7 +95,7 @@ def test_the_tokens_survive_a_restart_and_a_move_made_meanwhile_is_confirmed(rac
 
 
 def test_the_tokens_can_be_shown_again_from_the_panel_and_the_phone(race, panel, guest):
-    choose(panel, "Menu", "Show the tokens again")
+    choose(panel, "Menu", "More in this race", "Show the tokens again")
     assert "An: put your token" in shown(panel)
     choose(panel, "Skip")
     assert guest.post("/page/camera/choice", json={"choice": 0}).status_code == 200
@@ -301,7 +301,7 @@ def test_a_token_may_go_straight_into_school_and_walk_straight_out(top):
 
 def test_after_a_swap_there_is_a_way_on_if_the_board_never_agrees(race):
     race.turn(0, 2, "21")
-    race.tap("0 use class_monitor @0 @2")
+    race.tap("0 stand use class_monitor @0 @2")
     assert race.asked == "Put An's token on START · Put Chi's token on Meat (21)"
     race.move(2, "21")
     race.tap("0 spare")

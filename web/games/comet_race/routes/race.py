@@ -8,7 +8,7 @@ from typing import Any
 from flask import Blueprint, Response, request
 
 from companion.errors import Refusal
-from companion.games.base import Words, split_words
+from companion.games.base import split_words
 from companion.games.comet_race.boards.sprite import sprite
 from companion.games.comet_race.boards.town import SHOP_PLOTS
 from companion.games.comet_race.rules import RULES
@@ -17,11 +17,9 @@ from companion.games.comet_race.rules.cards import CARDS
 from companion.games.comet_race.rules.shops import FARM, SHOPS
 from companion.games.comet_race.wording.cards import card_name, catalogue
 from companion.games.comet_race.wording.labels import CONDITIONS
-from companion.games.comet_race.wording.places import CELL_EFFECTS, PLACES
-from companion.games.comet_race.wording.sentences import waiting
+from companion.games.comet_race.wording.places import CELL_EFFECTS, FIRST_EDITION_PLACES, PLACES
 from companion.games.comet_race.wording.steps import next_step
 from companion.i18n import _
-from companion.table.game import Game
 from companion.table.table import LONGEST_MOVE
 from web.context import station
 
@@ -44,6 +42,7 @@ def words() -> Response:
     }
     known = {
         "places": places,
+        "firstEdition": FIRST_EDITION_PLACES,
         "conditions": {name: _(text) for name, text in CONDITIONS.items()},
         "cardNames": {card: card_name(card) for card in CARDS},
         "plots": {OUR_BOARD: SHOP_PLOTS},
@@ -55,36 +54,15 @@ def words() -> Response:
 
 @routes.get("/cards")
 def cards() -> dict[str, Any]:
-    return {"cards": catalogue()}
-
-
-@routes.get("/now")
-def now() -> dict[str, Any]:
-    """What the game waits for, with its choices, and the verbs of each seat."""
-    seq, game = _race()
-    awaited = game.view["waiting"]
-    return {
-        "seq": seq,
-        "prompt": waiting(game.view, game.lineup.voice),
-        "waiting": awaited,
-        "step": _step(game, awaited["seat"], (awaited["verb"],)) if awaited else None,
-        "verbs": [game.offers(seat).next for seat in range(len(game.lineup.names))],
-    }
+    return {"cards": [asdict(card) for card in catalogue()]}
 
 
 @routes.get("/step")
 def step() -> dict[str, Any]:
-    seq, game = _race()
-    after = split_words(request.args.get("after", "")[:LONGEST_MOVE].lower())
-    return {"seq": seq, **_step(game, request.args.get("seat", 0, type=int), after)}
-
-
-def _step(game: Game, seat: int, after: Words) -> dict[str, Any]:
-    return asdict(next_step(partial(game.offers, seat), after, game.view, game.lineup.voice))
-
-
-def _race() -> tuple[int, Game]:
-    table = station().table.now
-    if table.game is None or table.game.read_only or table.game.lineup.game != RULES.id:
+    """The next word of a move that a phone is building."""
+    game = station().table.now.game
+    if game is None or game.read_only or game.lineup.game != RULES.id:
         raise Refusal("stale")
-    return table.seq, table.game
+    after = split_words(request.args.get("after", "")[:LONGEST_MOVE].lower())
+    offers = partial(game.offers, request.args.get("seat", 0, type=int))
+    return asdict(next_step(offers, after, game.view, game.lineup.voice))

@@ -48,7 +48,10 @@ export function useComets(table) {
     sound();
     setStruck(table.view.ruins.slice(-count));
     const timer = setTimeout(() => setStruck(null), LASTS);
-    return () => (clearTimeout(timer), setStruck(null));
+    return () => {
+      clearTimeout(timer);
+      setStruck(null);
+    };
   }, [table?.seq]);
   return struck;
 }

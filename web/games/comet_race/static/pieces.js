@@ -1,5 +1,5 @@
 // Pictograms, dice, tokens and the tiles that stand for a cell or a shop.
-import { places } from "/page/comet-race/words.js";
+import { firstEdition, places } from "/page/comet-race/words.js";
 import { _ } from "/static/i18n.js";
 import { store } from "/static/store.js";
 import { html } from "/static/vendor/htm-preact.js";
@@ -7,6 +7,9 @@ import { html } from "/static/vendor/htm-preact.js";
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 const BAD = ["to_school", "shop_blast", "lose_crate", "lose_equipment", "stop"];
 const GOOD = ["gain_equipment", "restore_skill"];
+
+/** As the table's edition prints it. */
+export const placeName = (kind) => (store.table.view.first_edition && firstEdition[kind]) || places[kind].name;
 
 export const picture = (kind, transform) => html`<use href="/page/comet-race/icons.svg#${kind}" transform=${transform} />`;
 export const Icon = ({ kind }) => html`<svg class="icon" viewBox="-50 -50 100 100" aria-hidden="true">${picture(kind)}</svg>`;
@@ -29,14 +32,17 @@ export function markOf(seat) {
 
 export const Token = ({ seat }) => html`<span class="token seat-${seat}" aria-hidden="true">${markOf(seat)}</span>`;
 
-export const stockOf = (view, kind) => (view.ruins.includes(kind) ? _("Destroyed") : _("Crates: {count}", { count: view.shops[kind] }));
+export function stockOf(view, kind) {
+  if (view.ruins.includes(kind)) return _("Destroyed");
+  return view.keeper ? _("Still standing") : _("Crates: {count}", { count: view.shops[kind] });
+}
 
 /** A kind of cell as a button. With `view`, a shop shows its crates. */
 export function Tile({ kind, number, view, children, ...button }) {
   const ruined = view?.ruins.includes(kind);
   const crates = view?.shops[kind];
   return html`<button class="tile ${lookOf(kind)} ${ruined ? "ruined" : ""}" ...${button}>
-    <${Icon} kind=${kind} /><span>${places[kind].name}</span>
+    <${Icon} kind=${kind} /><span>${placeName(kind)}</span>
     ${number && html`<b class="number">${number}</b>`}
     ${(ruined || crates > 0) && html`<b class="stock" role="img" aria-label=${stockOf(view, kind)}>${ruined ? "✕" : crates}</b>`} ${children}
   </button>`;

@@ -7,6 +7,7 @@ import { html } from "/static/vendor/htm-preact.js";
 import { Tiles } from "./board.js";
 import { Sky, useComets } from "./comet.js";
 import { correct } from "./compose.js";
+import { RunningCounts } from "./keeper.js";
 import { Standings } from "./standings.js";
 
 const LATEST = 12;
@@ -20,12 +21,13 @@ export function Score({ table }) {
   const { view } = table;
   const story = useStory(table);
   const latest = story?.moves.slice(-LATEST).reverse() ?? [];
-  return html`<${Standings} table=${table} detailed />
+  return html`${view.keeper ? html`<${RunningCounts} table=${table} />` : html`<${Standings} table=${table} detailed />`}
     ${view.tally.length > 0 && html`<p class="note">${_("Before the final race: {scores}", { scores: listed(view.tally.map((crates, seat) => `${nameOf(seat)} ${crates}`)) })}</p>`}
     ${chart(story)}
-    <h2>${_("Shops")}</h2>
-    <${Tiles} view=${view} kinds=${Object.keys(view.shops)} onCell=${(shop) => correct("shop", shop)} />
-    <p class="hint centred">${_("Crates out of the game: {count}", { count: view.crates_lost })}</p>
+    ${!view.keeper &&
+    html`<h2>${_("Shops")}</h2>
+      <${Tiles} view=${view} kinds=${Object.keys(view.shops)} onCell=${(shop) => correct("shop", shop)} />
+      <p class="hint centred">${_("Crates out of the game: {count}", { count: view.crates_lost })}</p>`}
     ${latest.length > 0 &&
     html`<h2>${_("Latest moves")}</h2>
       <ol class="moves" reversed start=${story.moves.length}>${latest.map((sentences) => html`<li>${sentences.join(" · ")}</li>`)}</ol>

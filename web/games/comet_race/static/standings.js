@@ -1,48 +1,78 @@
 // The players with their crates, hands, skills and lasting effects; and what has just happened to them.
 import { cardNames, conditions } from "/page/comet-race/words.js";
 import { _, listed } from "/static/i18n.js";
-import { nameOf } from "/static/store.js";
+import { nameOf, shortNameOf } from "/static/store.js";
 import { html } from "/static/vendor/htm-preact.js";
-import { Icon, Token } from "./pieces.js";
+import { Icon, Token, placeName } from "./pieces.js";
 
+/** The pictogram of each event that is a step to be made with the pieces. */
 const CHORES = {
-  comet: "shop_blast", took_crate: "crate", stole_crate: "crate", prize: "crate", lost_crate: "lose_crate", turn_skipped: "stop",
+  comet: "shop_blast", took_crate: "crate", stole_crate: "crate", prize: "crate", lost_crate: "lose_crate", turn_skipped: "stop", restocked: "crate",
   drew: "gain_equipment", took_cards: "gain_equipment", recovered: "gain_equipment", discarded: "lose_equipment", skill_restored: "restore_skill",
 };
+/** What the buttons say already. */
+const ROUTINE = ["turn", "rolled"];
+
+/** All that a player has collected, the final race's crate included. */
+const cratesOf = ({ view, players }, seat) => players[seat].score + (view.keeper ? 0 : (view.tally[seat] ?? 0));
+
+function statesOf(player) {
+  if (player.left) return [_("Has left")];
+  if (!player.racing) return [_("Not racing")];
+  return [...player.conditions, ...(player.in_school ? ["in_school"] : [])].map((name) => conditions[name]);
+}
+
+function Details({ player }) {
+  const skill = `${player.skill ? cardNames[player.skill] : _("Skill")}${player.skill_used ? ` (${_("used")})` : ""}`;
+  return html`${player.cards !== null && html`<small>${_("Cards: {count}", { count: player.cards })}</small>`}
+    <small>${player.skill_used ? "☆" : "★"} ${skill}</small>
+    ${statesOf(player).map((state) => html`<small class="effect">${state}</small>`)}`;
+}
 
 function Racer({ table, seat, detailed }) {
   const player = table.view.players[seat];
-  const effects = [...player.conditions, ...(player.in_school ? ["in_school"] : [])].map((name) => conditions[name]);
-  const mark = table.winners.includes(seat) ? "★ " : seat === (table.view.turn ?? table.turn) && player.racing && !table.over ? "▶ " : "";
-  const skill = `${player.skill ? cardNames[player.skill] : _("Skill")}${player.skill_used ? ` (${_("used")})` : ""}`;
-  return html`<li class="seat-${seat} ${player.racing ? "" : "out"}" aria-current=${String(Boolean(mark))}>
-    <span class="who"><${Token} seat=${seat} /><span class="name">${mark}${nameOf(seat)}</span></span>
-    <span class="holds">
-      <strong role="img" aria-label=${_("Crates: {count}", { count: player.crates })}><${Icon} kind="crate" />${player.crates}</strong>
-      ${player.cards !== null && html`<span class="hand" role="img" aria-label=${_("Cards: {count}", { count: player.cards })}>${player.cards}</span>`}
-      ${!detailed && html`<span role="img" aria-label=${skill}>${player.skill_used ? "☆" : "★"}</span>`}
-    </span>
-    ${detailed && html`<small>${player.skill_used ? "☆" : "★"} ${skill}</small>`}
-    ${(player.racing ? effects : [_("Not racing")]).map((effect) => html`<small class="effect">${effect}</small>`)}
+  const current = table.over ? table.winners.includes(seat) : seat === table.buttons.turn;
+  const crates = cratesOf(table, seat);
+  const hindered = !detailed && player.racing && statesOf(player).length > 0;
+  const narrow = !detailed && ![2, 4].includes(table.players.length);
+  return html`<li class="seat-${seat} ${player.racing ? "" : "out"} ${hindered ? "hindered" : ""}" aria-current=${String(current)} title=${listed([nameOf(seat), ...statesOf(player)])}>
+    <span class="who"><${Token} seat=${seat} /><span class="name">${shortNameOf(seat, narrow ? 7 : 10)}</span></span>
+    <strong role="img" aria-label=${_("Crates: {count}", { count: crates })}>${!narrow && html`<${Icon} kind="crate" />`}${crates}</strong>
+    ${detailed && html`<${Details} player=${player} />`}
   </li>`;
+}
+
+function Team({ table, team }) {
+  const total = team.reduce((sum, seat) => sum + cratesOf(table, seat), 0);
+  return html`<li><span role="img" aria-label=${listed(team.map(nameOf))}>${team.map((seat) => html`<${Token} seat=${seat} />`)}</span>=<b>${total}</b></li>`;
 }
 
 export function Standings({ table, detailed = false }) {
   const { teams, players } = table.view;
-  const total = (team) => team.reduce((sum, seat) => sum + players[seat].crates, 0);
-  return html`<ul class="racers of-${players.length}">${players.map((player, seat) => html`<${Racer} table=${table} seat=${seat} detailed=${detailed} />`)}</ul>
-    ${teams.length > 0 &&
-    html`<ul class="teams">${teams.map((team) => html`<li><span role="img" aria-label=${listed(team.map(nameOf))}>${team.map((seat) => html`<${Token} seat=${seat} />`)}</span>=<${Icon} kind="crate" /><b>${total(team)}</b></li>`)}</ul>`}`;
+  return html`<ul class="racers of-${detailed ? 2 : players.length}">${players.map((player, seat) => html`<${Racer} table=${table} seat=${seat} detailed=${detailed} />`)}</ul>
+    ${teams.length > 0 && html`<ul class="teams">${teams.map((team) => html`<${Team} table=${table} team=${team} />`)}</ul>`}`;
 }
 
-/** The news, with each step that is to be made with the pieces picked out. */
-export function Happenings({ table }) {
+/** In keeper mode a comet has no count of crates to tell, so those of a blast can share a line. */
+function inOneLine(told, view) {
+  const count = told.filter(({ code }) => code === "comet").length;
+  if (!view.keeper || count < 2) return told;
+  const sentence = _("Destroyed: {shops}", { shops: listed(view.ruins.slice(-count).map(placeName)) });
+  return [{ sentence, code: "comet" }, ...told.filter(({ code }) => code === "clear_ruins")];
+}
+
+/** The news, with each step that is to be made with the pieces picked out. Children follow it where there is room. */
+export function Happenings({ table, children }) {
   const { news, events } = table.view.table;
   const codes = events.length === news.length ? events : [];
-  return html`<div class="happenings" role="status">
-    ${news.map((sentence, at) => {
-      const chore = CHORES[codes[at]];
-      return html`<p class="${chore ? "chore" : ""} ${codes[at] === "comet" ? "fell" : ""}">${chore && html`<${Icon} kind=${chore} />`}${sentence}</p>`;
+  const told = news.map((sentence, at) => ({ sentence, code: codes[at] }));
+  const worthwhile = told.filter(({ code }) => !ROUTINE.includes(code));
+  const shown = inOneLine(worthwhile.length ? worthwhile : told, table.view);
+  return html`<div class="happenings" role="status" tabindex="0">
+    ${shown.map(({ sentence, code }) => {
+      const chore = CHORES[code];
+      return html`<p class="${chore ? "chore" : ""} ${code === "comet" ? "fell" : ""}">${chore && html`<${Icon} kind=${chore} />`}${sentence}</p>`;
     })}
+    ${shown.length < 2 && children}
   </div>`;
 }
