@@ -21,12 +21,13 @@ _MOST_NAMES = 10
 def choose_name(
     panel: PageHost, title: str, game: str, taken: Sequence[str], done: Callable[[str], object], *more: Key
 ) -> None:
-    """Offers the party's own names, then the game's seats or colours, and spelling last."""
-    seats = [name for name in seat_names(game) if name not in taken]
-    known = [name for name in known_names(panel.station, Actor(Right.GUEST, "panel")) if name not in taken]
+    """Offers the party's own names, then the game's seats or colours, and spelling. A taken name keeps its place."""
+    seats, known = seat_names(game), known_names(panel.station, Actor(Right.GUEST, "panel"))
     names = list(dict.fromkeys([*known[: max(0, _MOST_NAMES - len(seats))], *seats]))
     labels = font.short_names(names, KEY_ROOM)
-    keys = [Key(label, partial(done, name)) for label, name in zip(labels, names, strict=True)]
+    keys = [
+        Key(label, partial(done, name), name not in taken) for label, name in zip(labels, names, strict=True)
+    ]
     widgets.pick(panel, title, [*keys, Key("A–Z", partial(widgets.spell, panel, ">", done)), *more])
 
 

@@ -12,6 +12,7 @@ from companion.panel.screen import HEIGHT, KEYS, WIDTH, Screen
 KEY_WIDTH = WIDTH // KEYS
 KEY_ROOM = KEY_WIDTH - 1
 _KEY_TOP = HEIGHT - ROW
+_LIST_ROOM = WIDTH - 2
 _ROW_TOPS = (-1, 13, 26, 38)
 
 
@@ -40,7 +41,7 @@ def screenfuls(screen: Screen) -> list[list[str]]:
 
 def _rows_of(line: str, screen: Screen) -> list[str]:
     room = WIDTH - (HEIGHT + 1 if screen.qr else 0)
-    return font.wrap(line, room) if screen.selected is None else [font.fit(line, room - 2)]
+    return font.wrap(line, room) if screen.selected is None else [font.fit(line, _LIST_ROOM)]
 
 
 def _room(screen: Screen) -> int:
@@ -55,7 +56,11 @@ def draw(screen: Screen, turn: int = 0) -> Image.Image:
         _title(image, screen, tops.pop(0))
     if screen.cells:
         _cells(image, screen, tops.pop())
-    _body(image, screen, tops, turn)
+    if screen.selected is None:
+        for top, row in zip(tops, screenfuls(screen)[turn], strict=False):
+            font.write(image, HEIGHT + 2 if screen.qr else 0, top, row)
+    else:
+        _list(image, screen, screen.selected, tops)
     _columns(image, screen, tops)
     if screen.hints:
         _hints(image, *screen.hints)
@@ -115,16 +120,21 @@ def _cells(image: Image.Image, screen: Screen, top: int) -> None:
         left += font.width(name + value) + 2 + gap
 
 
-def _body(image: Image.Image, screen: Screen, tops: list[int], turn: int) -> None:
-    rows = screenfuls(screen)[turn]
-    first = 0 if screen.selected is None else max(0, min(screen.selected - 1, len(rows) - len(tops)))
-    left = HEIGHT + 2 if screen.qr else int(screen.selected is not None)
-    for index, (top, row) in enumerate(zip(tops, rows[first:], strict=False), first):
-        ink = int(index != screen.selected)
-        if not ink:
-            image.paste(255, (0, top, WIDTH, top + ROW - 1))
-        shown = f"({font.fit(row, WIDTH - 2 - font.width('()'))})" if index in screen.unavailable else row
-        font.write(image, left, top, shown, ink)
+def _list(image: Image.Image, screen: Screen, selected: int, tops: list[int]) -> None:
+    """The selected line takes the rows that it needs, and the others are cut short."""
+    rows: list[tuple[str, bool]] = []
+    for index, line in enumerate(screen.lines):
+        label = f"({line})" if index in screen.unavailable else line
+        own = (
+            font.wrap(label, _LIST_ROOM)[: len(tops)] if index == selected else [font.fit(label, _LIST_ROOM)]
+        )
+        rows += [(row, index == selected) for row in own]
+    end = selected + sum(chosen for _row, chosen in rows)
+    first = max(0, end - len(tops), min(selected - 1, len(rows) - len(tops)))
+    for top, (row, chosen) in zip(tops, rows[first:], strict=False):
+        if chosen:
+            image.paste(255, (0, top, WIDTH, top + ROW))
+        font.write(image, 1, top, row, int(not chosen))
 
 
 def _centred(image: Image.Image, column: int, top: int, label: str, ink: int) -> None:

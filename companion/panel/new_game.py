@@ -103,7 +103,8 @@ class _Draft:
         if len(names) == self._rules.seats[-1]:
             finish()
             return
-        enough = [Key(_("OK"), finish)] if len(names) in self._rules.seats else []
+        seats = self._rules.seats
+        enough = [Key(_("OK"), finish, len(names) in seats)] if len(seats) > 1 else []
         title = _("Player {number}, clockwise").format(number=len(names) + 1)
         choose_name(
             self._panel,

@@ -32,7 +32,7 @@ class Screen:
     columns: Sequence[Sequence[str]] = ()
     """Short labels above each key."""
     selected: int | None = None
-    """A line to highlight. Lines are then cut short rather than wrapped."""
+    """A line to highlight. The other lines are then cut short rather than wrapped."""
     unavailable: Sequence[int] = ()
     """The lines of a list that cannot be chosen."""
     qr: str | None = None

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from companion.actions.party import ChooseLanguage, NewGuests, SwitchCamera, SwitchSound
+from companion.actions.party import ChooseLanguage, NewGuests, ShutDown, SwitchCamera, SwitchSound
 from companion.i18n import LANGUAGES, _
 from companion.panel import widgets
 from companion.panel.camera import camera_menu
@@ -29,9 +29,9 @@ def settings_menu(panel: PageHost) -> None:
         widgets.confirm, panel, _("Pause the game, and make a new code for new guests?"), renew
     )
 
-    def shut_down() -> None:
-        if station.shut_down:
-            widgets.confirm(panel, _("Shut down? The game is saved."), station.shut_down)
+    shut_down = partial(
+        widgets.confirm, panel, _("Shut down? The game is saved."), partial(panel.do, ShutDown())
+    )
 
     def items() -> list[Key]:
         problems = station.table.now.problems

@@ -80,7 +80,7 @@ def pick(
             else Key("▲", partial(narrow, group, depth + 1))
             for group in groups
         ]
-        columns = [_column([item.label for item in group]) for group in groups]
+        columns = [_column([item.label if item.enabled else "·" for item in group]) for group in groups]
         panel.open(lambda: Screen(title, keys=keys, corner=corner, columns=columns, private=private))
 
     narrow(items, 1)

@@ -7,7 +7,8 @@ import { closeSheet, nameOf, openSheet, remember, shortNameOf, store, update } f
 import { reaction } from "./taps.js";
 import { html, useLayoutEffect, useRef, useState } from "./vendor/htm-preact.js";
 
-const NAME_ROOM = 11;
+/** How many letters of a name fit above its score. */
+const nameRoom = () => (innerWidth < 480 ? 8 : 14);
 
 export function Toast() {
   if (!store.toast) return null;
@@ -126,7 +127,7 @@ export function Players({ table, detail = () => null }) {
     ${table.players.map((player, seat) => {
       const mark = table.winners.includes(seat) ? "★ " : seat === table.turn ? "▶ " : "";
       return html`<li class="seat-${seat}" aria-current=${String(Boolean(mark))}>
-        <span class="name" title=${player.name}>${mark}${shortNameOf(seat, NAME_ROOM)}</span><strong>${player.score}</strong>${detail(seat)}
+        <span class="name" title=${player.name}>${mark}${shortNameOf(seat, nameRoom())}</span><strong>${player.score}</strong>${detail(seat)}
       </li>`;
     })}
   </ul>`;

@@ -247,10 +247,10 @@ def test_help_is_true_for_this_table_and_needs_no_code(phone, table):
 
 
 def test_a_name_stays_text(phone, table):
-    table.start("chimera", ("<b>x</b>", "<img src=x>", "{seat}"), {})
+    table.start("chimera", ("<b>x</b>", "<img/>", "{seat}"), {})
     make(table, "2 pass")
     page = phone()
-    expect(page.locator(".players .name")).to_have_text(["▶ <b>x</b>", "<img src=x>", "{seat}"])
+    expect(page.locator(".players .name")).to_have_text(["▶ <b>x</b>", "<img/>", "{seat}"])
     expect(page.locator(".news")).to_have_text("{seat} passes")
 
 
