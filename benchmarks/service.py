@@ -2,7 +2,7 @@
 
     python -m benchmarks.service
 
-Times are by the wall clock, so run it on a quiet machine. It prints the table of docs/service-figures.md.
+Times are by the wall clock, so run it on a quiet machine. It prints a table for docs/figures.md.
 """
 
 import argparse
@@ -31,6 +31,7 @@ from companion.panel.display import open_display
 from companion.panel.driver import Driver
 from companion.settings import Settings
 from companion.station import open_station
+from companion.storage.folder import open_table
 from companion.storage.journal import FILE_NAME, Journal
 from companion.storage.preferences import Preferences
 from companion.storage.salvage import check_and_copy
@@ -41,6 +42,7 @@ from web.context import EXTENSION
 
 Figures = Iterator[tuple[str, str]]
 GAMES, STORED, PRESSES, STARTS = 100, 1000, 30, 5
+_PIN = "2468"
 
 
 class _Bus:
@@ -132,7 +134,7 @@ def history(folder: Path) -> Figures:
     for name, starts in zip(cases, zip(*rounds, strict=True), strict=True):
         screen, page = map(statistics.median, zip(*starts, strict=True))
         yield f"Start to first screen, and to first answer, {name}", f"{screen:.2f} s, {page:.2f} s"
-    with Service(many) as service:
+    with Service(many, COMPANION_PIN=_PIN) as service:
         service.ready()
         for name, paths in {
             "A page of stored games": [f"/page/games?from={start}" for start in range(0, STORED, 20)],
@@ -140,6 +142,27 @@ def history(folder: Path) -> Figures:
             "The players' totals": ["/page/players"] * 20,
         }.items():
             yield f"{name}, of {STORED:,}", spread([_timed(service, path) for path in paths])
+
+
+def growth(folder: Path) -> Figures:
+    """One Chimera game of scored hands, at the usual size and at ten times that. CPU time, not the wall clock."""
+    for hands in (100, 1000):
+        data = folder / f"{hands} hands"
+        with closing(open_table(data)) as table:
+            table.start("chimera", NAMES, {"target": 10_000})
+            began = time.process_time()
+            for hand in range(hands):
+                tally = f"tally @{hand % 3} 20 @{(hand + 1) % 3}" if hand % 4 == 0 else "score 1 1 1"
+                table.move(0, tuple(tally.split()), "phone")
+            stored = time.process_time()
+        with closing(open_table(data)) as table:
+            opened = time.process_time()
+            assert len(table.game.moves) == hands and not table.game.read_only
+        size = (data / FILE_NAME).stat().st_size // 1000
+        yield (
+            f"Storing {hands:,} hands, opening them, and their file",
+            f"{stored - began:.2f} s, {opened - stored:.2f} s, {size} kB",
+        )
 
 
 def _multiply(path: Path) -> None:
@@ -170,7 +193,7 @@ def _start(data: Path) -> tuple[float, float]:
 
 def _timed(service: Service, path: str) -> float:
     began = time.perf_counter()
-    assert service.ask(path)[0] == 200
+    assert service.ask(path, X_Owner_Pin=_PIN)[0] == 200
     return time.perf_counter() - began
 
 
@@ -178,6 +201,7 @@ def main() -> None:
     parts = {
         "memory": memory,
         "history": history,
+        "growth": growth,
         "buttons": buttons,
         "phones": service_phones.measure,
         "uploads": service_phones.uploads,
