@@ -84,7 +84,7 @@ def buttons(folder: Path) -> Figures:
                 play(table, luck, 1)
                 continue
             pin, seq = pins.pin(Settings.buttons[labels.index("Pass")]), table.now.seq
-            time.sleep(0.25)
+            time.sleep(1.0)  # a press counts only for a screen that has been up long enough to be seen
             pin.drive_low()
             time.sleep(0.08)
             released = time.perf_counter()

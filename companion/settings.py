@@ -12,8 +12,9 @@ from typing import Any
 from companion.errors import Malformed
 from companion.games.base import split_words
 from companion.i18n import LANGUAGES, match_language
-from companion.storage.textfiles import Line, folded, keyed_lines, read_text
+from companion.storage.textfiles import Line, keyed_lines, read_text
 from companion.table.lineup import header_key
+from companion.text import folded
 
 SYSTEM_FILE = Path("/etc/table-companion/settings.conf")
 PANELS = ("auto", "oled", "virtual", "none")

@@ -12,7 +12,7 @@ from companion.access.access_file import AccessFile, AccessRecord, new_digits
 from companion.access.rights import Right
 from companion.access.throttle import Throttle
 from companion.errors import Malformed, Refusal
-from companion.storage.textfiles import folded
+from companion.text import folded
 
 TOKEN_LIFE = 30 * 24 * 3600
 _MOST_TOKENS = 500

@@ -8,8 +8,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from companion.errors import Malformed
-from companion.text import caseless as caseless
-from companion.text import folded as folded
 from companion.text import normalised
 
 

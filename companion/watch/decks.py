@@ -9,7 +9,7 @@ from companion.errors import Malformed, Refusal
 from companion.storage.bin import Bin
 from companion.storage.disk import write_atomically
 from companion.storage.preferences import POKER, Preferences
-from companion.storage.textfiles import folded
+from companion.text import folded
 from companion.watch.syllabus import own_decks
 from companion.wording.devices import vision_errors
 from vision.process.assignments import Cards

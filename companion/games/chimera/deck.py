@@ -7,7 +7,7 @@ from companion.games.base import Options
 from companion.games.chimera.rules.cards import COPIES, POKER_ORDERS, TEXT, parse_card
 from companion.games.chimera.wording import card_name
 from companion.i18n import _
-from companion.storage.textfiles import folded
+from companion.text import folded
 from companion.watch.base import Syllabus
 from companion.wording import Voice
 

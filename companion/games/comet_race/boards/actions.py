@@ -14,8 +14,8 @@ from companion.games.comet_race.boards.mapfile import write_map
 from companion.games.comet_race.boards.shelf import Boards, photo_id
 from companion.games.comet_race.rules.board_format import read_draft
 from companion.station import Station
-from companion.storage.textfiles import caseless
 from companion.table.table import Snapshot
+from companion.text import caseless
 
 _editing = threading.Lock()
 

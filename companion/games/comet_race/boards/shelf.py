@@ -20,7 +20,7 @@ from companion.games.comet_race.rules.board import NO_MAP, OUR_BOARD, Board, unm
 from companion.games.comet_race.rules.board_format import problems, read_draft, write_board
 from companion.storage.bin import Bin
 from companion.storage.disk import write_atomically
-from companion.storage.textfiles import caseless
+from companion.text import caseless
 
 BUILT_IN = (OUR_BOARD, NO_MAP)
 LONGEST_NAME = 40

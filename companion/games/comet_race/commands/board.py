@@ -13,7 +13,8 @@ from companion.games.comet_race.rules.board import Board
 from companion.games.comet_race.rules.board_format import problems, read_draft
 from companion.games.comet_race.wording.boards import added, brought_back, summary
 from companion.storage.disk import write_atomically
-from companion.storage.textfiles import caseless, read_bytes
+from companion.storage.textfiles import read_bytes
+from companion.text import caseless
 from companion.wording import explain
 
 _FILE = click.Path(path_type=Path)

@@ -6,8 +6,8 @@ from typing import Any
 from companion.games.comet_race.rules.cards import CARDS
 from companion.games.comet_race.rules.shops import SHOPS
 from companion.storage.preferences import Area
-from companion.storage.textfiles import folded
 from companion.table.game import Game
+from companion.text import folded
 from companion.watch.reading_json import cards_json, dice_json, joined_json, no_meaning, tokens_json
 from vision.scenes.board_game_reading import BoardGameReading, on_board
 from vision.scenes.observations import CardReading, Doubt, SeenCard

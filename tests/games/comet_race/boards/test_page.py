@@ -6,7 +6,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from companion.games.comet_race.rules.board import Cell
-from companion.storage.textfiles import caseless
+from companion.text import caseless
 from tests.browser.checks import assert_usable
 from tests.support import CODE, NAMES, PIN, make
 from tests.vision.test_cell_finding import photographed_board
