@@ -69,8 +69,8 @@ def open_station(
     """`make_vision` is given the function that takes the camera's reports."""
     table = open_table(data)
     preferences, decks = Preferences(data, settings.language), Decks(data)
-    kit = Kit(table, preferences, decks, data)
-    watch = Watch(kit, photos=os.path.isdir(settings.camera), clock=clock)  # noqa: PTH112 (a URL can be too long for Path)
+    kit = Kit(table, preferences, decks, data, clock)
+    watch = Watch(kit, photos=os.path.isdir(settings.camera))  # noqa: PTH112 (a URL can be too long for Path)
     vision = make_vision(watch.hear)
     watch.connect(vision)
     decks.bin_old_copies()

@@ -49,7 +49,11 @@ def run_table(
     app = create_app(station, panel)
     streams = app.extensions[EXTENSION].streams
     log_problems(station.table)
-    for chore in (StorageKeeper(station.table).run, *chores(lambda: streams.open > 0)):
+    for chore in (
+        StorageKeeper(station.table).run,
+        station.watch.think_until,
+        *chores(lambda: streams.open > 0),
+    ):
         threading.Thread(target=chore, args=(stopped,), daemon=True).start()
     server: Server | None = None
     terminal = Terminal(station, hint)

@@ -1,5 +1,6 @@
 """What a game's watcher is given, and what it must do."""
 
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,10 +36,15 @@ class Kit:
     preferences: Preferences
     decks: Decks
     data: Path
+    clock: Callable[[], float] = time.monotonic
+    """The one by which sightings and presses are timed."""
 
 
 class GameWatcher(Protocol):
-    """Lives as long as one game is on the table. Every call holds the table's lock."""
+    """Lives as long as one game is on the table. Every call but `think` holds the table's lock."""
+
+    longest_wait: float = 4.0
+    """Seconds for which a press waits for a table that does not come to rest."""
 
     def __init__(self, kit: Kit) -> None: ...
 
@@ -53,6 +59,22 @@ class GameWatcher(Protocol):
 
     def press(self) -> None:
         """Makes the move of the game's one-press key for whoever's turn it is, or raises `Refusal`."""
+
+    def pressed_meanwhile(self, presses: list[float]) -> None:
+        """The times of presses that waited for a sighting in vain."""
+        for _at in presses:
+            self.press()
+
+    def rested(self) -> None:
+        """Comes at least once a second while the camera works and all that it saw has been handed over."""
+        return
+
+    def think(self) -> None:
+        """Comes after anything has happened, without the table's lock. Slow work belongs here.
+
+        It stores its result with `Table.revise`, against the `seq` that it started from.
+        """
+        return
 
     def changed(self, now: Snapshot) -> None:
         """The game has changed, by the camera's move or anyone's. Must make no move."""

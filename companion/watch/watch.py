@@ -1,8 +1,10 @@
 """Takes the camera's reports to the watcher of the game on the table, in step with the buttons."""
 
-import time
+import logging
+import threading
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 from companion.errors import Refusal
 from companion.games import game_module, has_part
@@ -15,14 +17,15 @@ from companion.wording.devices import camera_refusal
 from vision.process.messages import Health, Orders, Report, Sighting, Stirred
 from vision.process.supervisor import Vision
 
-LONGEST_WAIT = 4.0
-"""How long a press waits for a table that does not come to rest."""
+log = logging.getLogger(__name__)
 
 
 class Watch:
-    def __init__(
-        self, kit: Kit, *, photos: bool = False, clock: Callable[[], float] = time.monotonic
-    ) -> None:
+    """Stands between the camera and the game's watcher. It tells the camera what to look for, holds back presses
+    while cards are landing, and has the watcher think without the table's lock, so no key or phone waits for it.
+    """
+
+    def __init__(self, kit: Kit, *, photos: bool = False) -> None:
         """`photos`: the pictures come from a folder, so by default all of each is the play area."""
         self.kit = kit
         self.vision: Vision | None = None
@@ -32,10 +35,11 @@ class Watch:
         self.paused = False
         """Set while cards lie under the camera for another reason, such as being taught."""
         self._photos = photos
-        self._clock = clock
+        self._woken: threading.Event | None = None
         self._stirring = False
         self._presses: list[float] = []
         self._fault: tuple[str, str] | None = None
+        self._refused: tuple[str, int] | None = None
         self._game_id: int | None = None
         self._seq = -1
         kit.table.listen(self._changed)
@@ -55,6 +59,18 @@ class Watch:
         return len(self._presses)
 
     def connect(self, vision: Vision) -> None:
+        """From now on `vision.call` raises if the caller holds the table's lock, whoever that is.
+
+        The camera's reports need that lock, and a reply queues behind them, so the table would hang.
+        """
+        call = vision.call
+
+        def call_unlocked(job: Callable[..., Any], *arguments: Any) -> Any:
+            if self._holds_lock():
+                raise RuntimeError("the camera was called with the table's lock held")
+            return call(job, *arguments)
+
+        vision.call = call_unlocked  # type: ignore[method-assign]
         self.vision = vision
         self.kit.table.refresh()
 
@@ -66,6 +82,7 @@ class Watch:
                 self.kit.table.refresh()
             elif self.watcher:
                 self.watcher.press()
+        self._think()
 
     def answer(self, question_id: int, choice: int) -> None:
         """The first answer counts. A question that is no longer open is `stale`."""
@@ -86,15 +103,53 @@ class Watch:
             else:
                 self._stirring, self.working = False, True
                 self._hand_over(None if self.paused else report)
-            self.tick()
+        self.tick()
 
     def tick(self) -> None:
         with self.kit.table.lock:
-            if self._presses and (not self._stirring or self._clock() - self._presses[0] > LONGEST_WAIT):
+            longest = self.watcher.longest_wait if self.watcher else 0.0
+            if self._presses and (not self._stirring or self.kit.clock() - self._presses[0] > longest):
                 self._hand_over(None)
             if self.watcher and self.vision and self.working and not self.paused:
                 with suppress(Refusal):  # the disk is full, which the next sighting will say
                     self.watcher.tick(self.vision)
+                if not self._stirring:
+                    self.watcher.rested()
+        self._think()
+
+    def think_until(self, stopped: threading.Event) -> None:
+        """Takes the thinking on to the calling thread. Without this, whoever brings news does it."""
+        woken = self._woken = threading.Event()
+        while not stopped.is_set():
+            woken.wait(1)
+            woken.clear()
+            try:
+                self._think_now()
+            except Exception:  # the next news may well go better, and this thread is the only one to think
+                log.exception("The watcher failed")
+
+    def _think(self) -> None:
+        if self._woken:
+            self._woken.set()
+        elif not self._holds_lock():  # or else the next tick does it
+            self._think_now()
+
+    def _think_now(self) -> None:
+        try:
+            if watcher := self.watcher:
+                watcher.think()
+        except Refusal as refusal:
+            self._show(refusal)
+
+    def _holds_lock(self) -> bool:
+        return bool(self.kit.table.lock._is_owned())  # type: ignore[attr-defined]
+
+    def _show(self, refusal: Refusal) -> None:
+        table = self.kit.table
+        with table.lock:
+            if table.now.game and (refusal.code, table.now.seq) != self._refused:
+                self._refused, lineup = (refusal.code, table.now.seq), table.now.game.lineup
+                table.ask(Prompt("refusal", lambda: explain(refusal, lineup.game, lineup.voice)))
 
     def _hand_over(self, sighting: Sighting | None) -> None:
         table, watcher = self.kit.table, self.watcher
@@ -103,11 +158,10 @@ class Watch:
             if watcher and sighting:
                 watcher.saw(sighting, presses)
             elif watcher:
-                for _ in presses:
-                    watcher.press()
-        except Refusal as error:
-            refusal, lineup = error, table.game.lineup
-            table.ask(Prompt("refusal", lambda: explain(refusal, lineup.game, lineup.voice)))
+                watcher.pressed_meanwhile(presses)
+        except Refusal as refusal:
+            self._refused = None
+            self._show(refusal)
         if presses:
             table.refresh()
 
@@ -127,6 +181,8 @@ class Watch:
             self.watcher = self._watcher_for(game.lineup.game) if game else None
         elif self.watcher and now.seq != self._seq:
             self.watcher.changed(now)
+            if self._woken:
+                self._woken.set()
         self._seq = now.seq
         if self.vision:
             assignment = self.watcher.assignment() if self.watcher and not self.paused else None

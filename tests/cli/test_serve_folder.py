@@ -34,12 +34,12 @@ def test_real_photos_are_entered_or_refused(shared_data, tmp_path):
         table.open_the_play()
         shutil.copy(photos / "poker-ee326" / "5hearts.jpg", folder / "1.jpg")
         shutil.copy(photos / "poker-ee326" / "3clubs.jpg", folder / "2.jpg")
-        view = table.view_once(lambda view: view["table"]["prompt"])
-        assert view["table"]["prompt"]["text"] == "Bình: A single 3 doesn't beat a single 5"
+        (question,) = wait_until(lambda: table.table["questions"])
+        assert question["text"] == "Bình: A single 3 doesn't beat a single 5"
         refused = table.ask("/panel.png")
         shutil.copy(photos / "poker-maedakenji" / "Kh.jpg", folder / "3.jpg")
         view = table.view_once(lambda view: len(view["plays"]) == 2)
-        assert (plays(view), view["table"]["prompt"]) == ([(0, "5"), (1, "H")], None)
+        assert (plays(view), table.table["questions"]) == ([(0, "5"), (1, "H")], [])
         assert table.ask("/panel.png") != refused
 
 

@@ -39,6 +39,7 @@ REFUSALS = {
     "deep_document": N_("The {name} is nested more than {most} levels deep"),
     "missing_header": N_("The record needs a line “{name}: …” before its first move"),
     "repeated_header": N_("“{name}” is given twice"),
+    "bad_tape": N_("This line of the tape cannot be used: {cause}"),
     "bad_line": N_("A line needs a name, a colon and a move, as in “An: pass”"),
     "unknown_player": N_("“{name}” is neither a player nor an option. The players are: {known}"),
     "damaged_backup": N_("Nothing was restored, because this part of the backup is damaged: {part}"),

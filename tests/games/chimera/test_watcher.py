@@ -1,77 +1,28 @@
 """The watcher, given readings instead of frames. The simulator's tests cover the whole path."""
 
+import json
+import threading
+
 import pytest
+from click.testing import CliRunner
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from tests.support import make
-from vision.process.messages import Sighting, Stirred, Visit
-from vision.scenes.observations import CardReading, Doubt, SeenCard
+from companion.cli.replay import replay
+from companion.errors import Refusal
+from companion.games.chimera.watch import KINDS
+from companion.games.chimera.watch.following import Following
+from companion.settings import Settings
+from companion.station import open_station
+from companion.watch import tape
+from tests.games.chimera.felt import AN, BINH, CHI, Felt
+from tests.support import NAMES, StillCamera, make
 
-SUITS = {"c": "clubs", "d": "diamonds", "h": "hearts", "s": "spades", "r": "red", "b": "black", "?": None}
-LOOKS = {"?J": (1.0, 0.0), "?Q": (0.6, 0.8)}
-AN, BINH, CHI = 0.0, 120.0, 240.0
-
-
-class Felt:
-    """Cards are written `7h`, or `7?` with no suit. `?5` is a doubt that might be a 5."""
-
-    def __init__(self, station, clock):
-        self.watch, self.table, self.clock = station.watch, station.table, clock
-        self.rows = []
-        self.jpeg = b""
-
-    def stir(self):
-        self.clock.now += 6
-        self.watch.hear(Stirred(self.clock.now))
-
-    def look(self, *arms, shift=0, tips=(None, None), **flags):
-        things = [
-            self._thing(card, (200 + shift + 40 * place, 100 + 250 * row, 130, 190))
-            for row, cards in enumerate(self.rows)
-            for place, card in enumerate(cards.split())
-        ]
-        reading = CardReading(
-            tuple(thing for thing in things if isinstance(thing, SeenCard)),
-            tuple(thing for thing in things if isinstance(thing, Doubt)),
-        )
-        began, self.clock.now = self.clock.now, self.clock.now + 1
-        visits = tuple(Visit(arm, began, began + 1, tip) for arm, tip in zip(arms, tips, strict=False))
-        self.watch.hear(
-            Sighting(reading, began, began + 1, visits, jpeg=self.jpeg, size=(1920, 1080), **flags)
-        )
-
-    def lay(self, cards, *arms, **flags):
-        self.rows.append(cards)
-        self.stir()
-        self.look(*arms, **flags)
-
-    def take_back(self, *arms):
-        self.rows.pop()
-        self.stir()
-        self.look(*arms)
-
-    def sweep(self, *arms):
-        self.rows = [""]
-        self.take_back(*arms)
-
-    def answer(self, label):
-        prompt = self.table.now.prompt
-        self.table.answer(prompt.id, [choice.label() for choice in prompt.choices].index(label))
-
-    @property
-    def asked(self):
-        return self.table.now.prompt and self.table.now.prompt.text()
-
-    @property
-    def plays(self):
-        return [f"{play['seat']} {' '.join(play['cards'])}" for play in self.table.game.view["plays"]]
-
-    @staticmethod
-    def _thing(card, box):
-        return (
-            Doubt(box, (card[1:],), LOOKS.get(card, ()))
-            if card[0] == "?"
-            else SeenCard(card[:-1], 0.99, box, SUITS[card[-1]])
-        )
+OPENING = "0 Ac, 1 3c, 2 4c, 0 Kc"
+"""A trick that shows where everyone sits. It leaves An to lead, with 18 cards."""
+MIDDLE = ("0 3d 4d 5d 6d 7d 8d 9d 10d", "0 3h 4h 5h 6h 7h 8h 9h 10h")
+"""They leave An with two."""
+LAY_OUT = "Lay out your 2s and 11s of hand 1. Is this right? "
 
 
 @pytest.fixture
@@ -82,73 +33,246 @@ def felt(station, chimera, clock):
 
 @pytest.fixture
 def seated(felt):
-    """After one trick the camera knows where everyone sits, and Chi is to lead."""
-    for card, arm in (("Ac", AN), ("2c", BINH), ("3c", CHI)):
-        felt.lay(card, arm)
-        if felt.asked:
-            felt.answer(felt.table.game.lineup.names[felt.table.game.status.turn])
-    felt.sweep(CHI)
-    assert (felt.asked, felt.table.game.status.turn) == (None, 2)
+    felt.tricks(OPENING)
+    assert (felt.plays, felt.asked) == (["0 1", "1 3", "2 4", "0 H"], [])
     return felt
 
 
-def test_only_new_cards_are_a_play(felt):
+@pytest.fixture
+def doubted(seated):
+    """An has gone out with two cards squared up, of which a 2 showed."""
+    seated.tricks(*MIDDLE, "0 2c")
+    seated.wait(20)
+    return seated
+
+
+def restart(felt):
+    felt.station.close()
+    felt.clock.now = 5.0
+    felt.station = open_station(felt.station.data, Settings(camera="none"), StillCamera, felt.clock)
+
+
+# What people do
+
+
+def test_a_pair_that_was_squared_up_is_a_provisional_play(seated):
+    for cards, arm in (("5c 5d", AN), ("7c", BINH), ("8c 8d", CHI), ("10c 10d", AN)):
+        seated.lay(cards, arm)
+    assert (seated.plays[4:], seated.asked) == (["0 5 5", "1 7 7~", "2 8 8", "0 10 10"], [])
+
+
+def test_the_next_play_shows_that_a_lead_was_squared_up(seated):
+    seated.lay("7c", AN)
+    assert seated.plays[4:] == ["0 7"]
+    seated.lay("8c 8d", BINH)
+    assert (seated.plays[4:], seated.asked) == (["0 7 7~", "1 8 8"], [])
+
+
+@pytest.mark.parametrize("in_one_go", [False, True])
+def test_a_play_that_is_picked_up_again_is_withdrawn(seated, in_one_go):
+    seated.lay("3d", AN)
+    seated.lay("5c", BINH)
+    if in_one_go:
+        seated.heaps.popitem()
+    else:
+        seated.take_back(BINH)
+    seated.lay("9c", BINH)
+    assert ([play.rstrip("~") for play in seated.plays[4:]], seated.asked) == (["0 3", "1 9"], [])
+
+
+def test_a_lead_that_is_taken_back_wins_no_trick(seated):
+    seated.lay("2c 2d", AN)
+    seated.take_back(AN)
+    seated.tricks(*MIDDLE, "0 Qc Qd")
+    seated.wait(10)
+    assert (seated.scores, seated.asked) == ((80, 0, 0), [])
+
+
+def test_a_hand_ends_on_a_squared_pair_and_its_hidden_card_is_asked_about(doubted):
+    assert (doubted.scores, doubted.plays[-1]) == ((100, 0, 0), "0 2 2~")
+    assert doubted.asked == [LAY_OUT + "An 2 2 · Bình – · Chi –"]
+    doubted.answer("No", "1", "0", "0", "0", "0", "0")
+    assert (doubted.scores, doubted.plays[-1], doubted.asked) == ((90, 0, 0), "0 2 P~", [])
+
+
+def test_a_card_that_follows_a_triple_with_no_arm_is_not_joined_to_it_in_silence(seated):
+    seated.lay("9c 9d 9h", AN)
+    seated.lay("4d", pause=1)
+    assert seated.asked or seated.plays[-1].endswith("~")
+
+
+def test_a_play_in_two_goes_is_one_play(seated):
+    seated.lay("6c 6d", AN)
+    seated.lay("6h 4s", AN, place=(480, 190), pause=0)
+    assert seated.plays[4:] == ["0 4 6 6 6"]
+
+
+@pytest.mark.parametrize("arms_have_tips", [False, True])
+def test_plays_that_come_together_are_ordered_by_rank_and_arms(seated, arms_have_tips):
+    seated.stir()
+    second, first = seated.put("9c 9d"), seated.put("6c 6d")
+    seated.look(AN, CHI, tips=[first, second] * arms_have_tips)
+    assert (seated.plays[4:], seated.asked) == (["0 6 6", "2 9 9"], [])
+
+
+def test_two_plays_in_one_heap_are_told_apart(seated):
+    seated.lay("6c 9c", AN, BINH)
+    assert (seated.plays[4:], seated.asked) == (["0 6", "1 9"], [])
+
+
+def test_a_score_pad_is_no_play(seated):
+    seated.lay("6c", AN)
+    seated.lay("?", BINH)
+    seated.lay("9c", BINH)
+    assert (seated.plays[4:], seated.asked) == (["0 6", "1 9"], [])
+
+
+@pytest.mark.parametrize("suits", ["cd", "??"])
+def test_a_won_pile_that_lies_face_up_is_no_play(seated, suits):
+    seated.lay(f"6{suits[0]}", AN)
+    seated.lay(f"9{suits[1]}", BINH)
+    seated.stir()
+    seated.heaps = {(1530, 700): f"9{suits[1]}"}
+    seated.look(BINH)
+    seated.lay("5s", BINH)
+    assert (seated.plays[4:], seated.asked) == (["0 6", "1 9", "1 5"], [])
+
+
+def test_the_face_up_card_and_the_den_are_no_plays(felt):
+    felt.undo()
+    felt.lay("7h", BINH)
+    felt.tap("0 bid 40")
+    felt.lay("3s 9s Ks", AN)
+    assert (felt.plays, felt.asked) == ([], [])
+    felt.take_back(AN)
+    felt.lay("5c 5d", AN)
+    assert (felt.plays, felt.asked) == (["0 5 5"], [])
+
+
+def test_the_lie_of_the_cards_says_who_played_when_the_arm_is_missed(felt):
+    places = {AN: (900, 150), BINH: (1350, 700), CHI: (400, 700)}
+    felt.angles = {place: arm + 170 for arm, place in places.items()}
+    for trick in (("Ac", "3c", "4c"), ("Ad", "3d", "4d"), ("Ah", "3h", "4h")):
+        for card, arm in zip(trick, (AN, BINH, CHI), strict=True):
+            felt.lay(card, arm, place=places[arm])
+        felt.lay("K" + card[1], AN, place=(700, 150))
+        felt.sweep(AN)
+    felt.lay("6c", AN, place=places[AN])
+    felt.lay("9c", place=places[CHI])
+    assert felt.plays[-1].startswith("2 9")
+
+
+def test_a_sweep_says_whose_play_it_was(seated):
+    seated.lay("6c", AN)
+    seated.lay("9c")
+    assert (seated.plays[-1], seated.asked) == ("1 9~", [])
+    seated.sweep(CHI)
+    seated.lay("5c", CHI)
+    assert seated.plays[4:] == ["0 6", "2 9", "2 5"]
+
+
+def test_nudged_cards_are_no_new_play(felt):
     felt.lay("5c 5d")
     felt.lay("9c 9d")
     felt.stir()
-    felt.look(shift=150)
-    assert (felt.plays, felt.asked) == (["0 5 5", "1 9 9"], None)
-
-
-def test_cards_during_the_bidding_are_no_play(felt):
-    felt.table.undo()
-    felt.lay("7h")
-    make(felt.table, "0 bid 40")
-    felt.stir()
+    felt.heaps = {(x + 150, y): cards for (x, y), cards in felt.heaps.items()}
     felt.look()
-    assert felt.plays == []
+    assert ([play.rstrip("~") for play in felt.plays], felt.asked) == (["0 5 5", "1 9 9"], [])
 
 
-def test_a_refused_play_is_explained_and_leaves_no_trace(felt):
-    felt.lay("9c 9d")
-    seq = felt.table.now.seq
-    felt.lay("5c 5d")
-    assert felt.asked == "Bình: A pair of 5s doesn't beat a pair of 9s"
-    felt.take_back()
-    assert (felt.asked, felt.table.now.seq) == (None, seq)
-    felt.lay("5c 5d 5h 5s")
-    assert felt.plays[-1] == "1 5 5 5 5"
+def test_an_unread_card_is_filled_in_by_the_rules(seated):
+    seated.lay("3d 4d ? 6d 7d", AN)
+    assert (seated.plays[4:], seated.asked) == (["0 3 4 5 6 7~"], [])
 
 
-def test_a_refused_play_can_be_allowed(felt):
+def test_a_table_that_presses_no_bids_is_followed_and_asked(felt):
+    felt.undo()
+    for hand, questions in ((1, ["An", "30"]), (2, ["20"])):
+        felt.lay("7s", CHI, pause=20)
+        felt.take_back(CHI)
+        felt.tricks(OPENING, *MIDDLE, "0 Qc Qd")
+        felt.wait(10)
+        assert len(felt.table.game.view["sheet"]) == hand
+        felt.answer(*questions)
+    assert (felt.scores, felt.asked) == ((100, 0, 0), [])
+
+
+def test_who_went_out_is_asked_when_the_cards_are_gathered_and_the_counts_are_far_off(seated):
+    seated.tricks("0 5c, 1 6c")
+    seated.wait(30)
+    assert seated.asked == ["Hand 1: who went out?"]
+    seated.answer("Bình", "Yes")
+    assert (seated.scores, seated.asked) == ((-40, 20, 20), [])
+
+
+def test_a_break_in_mid_hand_loses_nothing(seated):
+    seated.wait(60)
+    seated.lay("6c", AN)
+    assert (seated.plays[4:], seated.asked) == (["0 6"], [])
+
+
+def test_the_camera_counts_the_cards_that_are_laid_out(doubted):
+    doubted.lay("2c 2d", AN, place=(900, 150))
+    assert (doubted.scores, doubted.asked) == ((100, 0, 0), [])
+
+
+# Breaches of the rules
+
+
+@pytest.mark.parametrize(
+    ("lead", "reply", "cause"),
+    [
+        ("9c 9d", "5c 5d", "A pair of 5s doesn't beat a pair of 9s"),
+        ("9c", "5c", "A single 5 doesn't beat a single 9"),
+        ("5c 5d 5h", "9c 9d", "A pair of 9s doesn't beat a triple of 5s: wrong kind or size"),
+    ],
+)
+def test_an_illegal_play_is_named_at_once_and_leaves_no_trace_if_taken_back(seated, lead, reply, cause):
+    seated.lay(lead, AN)
+    seq = seated.table.now.seq
+    seated.lay(reply, BINH)
+    assert (seated.asked, seated.table.now.seq) == ([f"Bình: {cause}"], seq)
+    seated.take_back(BINH)
+    assert (seated.asked, seated.table.now.seq) == ([], seq)
+
+
+def test_an_illegal_play_stands_marked_if_the_table_plays_on(seated):
+    seated.lay("9c 9d", AN)
+    seated.lay("5c 5d", BINH)
+    seated.lay("Qc Qd", CHI)
+    assert (seated.plays[4:], seated.asked) == (["0 9 9", "1 5 5!", "2 12 12"], [])
+
+
+def test_an_illegal_play_can_be_allowed_ignored_or_entered_as_it_really_is(felt):
     felt.lay("3c 4d")
     felt.answer("Allow")
     assert "An: stand play 3 4" in felt.table.game.record()
+    felt.lay("5c 8d")
+    felt.answer("Ignore")
+    felt.lay("6c 9d")
+    felt.tap("1 play 6 6")
+    assert (felt.plays, felt.asked) == (["0 3 4!", "1 6 6"], [])
 
 
-def test_an_undone_reading_is_not_entered_again_while_it_lies_there(felt):
-    felt.lay("5c 5d")
-    felt.table.undo()
+# Keys and corrections
+
+
+@pytest.mark.parametrize("reading", [0, 4.5, 12])
+def test_a_pass_pressed_while_the_cards_are_being_read_comes_after_them(felt, reading):
     felt.stir()
-    felt.look(shift=200)
-    assert felt.plays == []
-    felt.take_back()
-    felt.lay("5c 5d")
-    assert felt.plays == ["0 5 5"]
-
-
-def test_a_pass_pressed_while_the_cards_are_being_read_comes_after_them(felt):
-    felt.rows.append("5c")
-    felt.stir()
-    felt.watch.press(felt.clock.now + 1.2)
-    felt.look()
+    felt.put("5c")
+    sighting = felt.sighting()
+    felt.watch.press(felt.clock.now + 0.2)
+    felt.clock.now += reading
+    felt.watch.tick()
+    felt.watch.hear(sighting)
     assert (felt.plays, felt.table.game.status.turn) == (["0 5"], 2)
 
 
 def test_a_pass_pressed_as_the_next_player_reaches_comes_before_their_cards(felt):
     felt.lay("5c")
-    felt.rows.append("8c")
     felt.stir()
+    felt.put("8c")
     felt.watch.press(felt.clock.now + 0.1)
     felt.look()
     assert felt.plays == ["0 5", "2 8"]
@@ -158,126 +282,217 @@ def test_a_press_does_not_wait_for_ever(felt):
     felt.lay("5c")
     felt.stir()
     felt.watch.press(felt.clock.now)
-    felt.clock.now += 10
-    felt.watch.tick()
+    felt.wait(10)
     assert felt.table.game.status.turn == 2
 
 
-def test_a_sweep_implies_the_passes_and_confirms_the_winner(felt):
-    felt.lay("5c")
-    felt.lay("8c")
-    felt.sweep()
-    assert (felt.table.game.view["trick"], felt.asked) == ([], "The trick goes to Bình. Who took it?")
-    felt.answer("Chi")
-    assert (felt.plays, felt.table.game.status.turn) == (["0 5", "2 8"], 2)
-
-
-def test_a_trick_needs_no_press_once_seats_are_known(seated):
-    seated.lay("6c", CHI)
+def test_an_undone_pass_stays_undone(seated):
+    seated.lay("6c", AN)
+    seated.tap("1 pass")
+    seated.undo()
     seated.lay("9c", BINH)
-    seated.lay("Kc", AN)
-    seated.sweep(AN)
-    assert (seated.plays[-3:], seated.asked) == (["2 6", "1 9", "0 H"], None)
+    assert seated.plays[4:] == ["0 6", "1 9"]
 
 
-def test_a_follower_whose_arm_was_missed_is_asked_for(seated):
-    seated.lay("6c", CHI)
-    seated.lay("9c")
-    assert seated.asked == "Who played 9?"
-
-
-def test_a_pass_on_the_cards_does_not_say_whose_arm_was_missed(seated):
-    seated.lay("6c", CHI)
-    seated.rows.append("9c")
-    seated.stir()
-    seated.watch.press(seated.clock.now + 1.2)
-    seated.look()
-    assert seated.asked == "Who played 9?"
-    seated.answer(seated.table.game.lineup.names[1])
-    assert seated.plays[-1] == "1 9"
-
-
-def test_a_play_in_two_goes_is_one_play(seated):
-    seated.lay("6c 6d", CHI)
-    seated.rows[-1] += " 6h 4s"
-    seated.look(CHI)
-    assert seated.plays[3:] == ["2 4 6 6 6"]
-
-
-def test_cards_that_could_be_one_play_or_two_are_asked_about(felt):
-    felt.lay("3c 3d 3h")
-    felt.rows.append("4c 4d 4h")
+def test_an_undone_reading_is_not_entered_again_while_it_lies_there(felt):
+    felt.lay("5c 5d")
+    felt.undo()
+    felt.stir()
+    felt.heaps = {(900, 400): "5c 5d"}
     felt.look()
-    assert felt.asked == "3 3 3 + 4 4 4: one play or two?"
-    felt.answer("Two")
-    assert felt.plays == ["0 3 3 3", "1 4 4 4"]
+    assert felt.plays == []
+    felt.take_back()
+    felt.lay("5c 5d")
+    assert felt.plays == ["0 5 5"]
 
 
-def test_two_arms_in_one_movement_are_two_plays(seated):
-    seated.rows += ["6c", "9c"]
-    seated.stir()
-    seated.look(CHI, AN)
-    seated.answer("Two")
-    assert seated.plays[3:] == ["2 6", "0 9"]
+def test_undo_after_a_revision_takes_back_the_last_play_alone(seated):
+    seated.lay("7c", AN)
+    seated.lay("8c 8d", CHI)
+    seated.undo()
+    assert (len(seated.plays), seated.table.game.status.turn) == (5, 1)
 
 
-def test_where_each_arm_reached_says_whose_cards_they_are(seated):
-    seated.rows += ["6c", "9c"]
-    seated.stir()
-    seated.look(CHI, AN, tips=[(0.14, 0.18), (0.14, 0.41)])
-    assert (seated.plays[3:], seated.asked) == (["2 6", "0 9"], None)
+@pytest.mark.parametrize(
+    ("correction", "plays"),
+    [
+        ("0 give 6 @2", ["0 6", "2 9", "0 12"]),
+        ("0 edit 6 10", ["0 6", "1 10", "0 12"]),
+        ("0 strike 6", ["0 6", "0 12"]),
+        ("0 insert 7 @2 10", ["0 6", "1 9", "2 10", "0 12"]),
+    ],
+)
+def test_a_correction_binds_whatever_the_camera_saw(seated, correction, plays):
+    seated.lay("6c", AN)
+    seated.lay("9c", BINH)
+    seated.tap(correction)
+    seated.lay("Qc", AN)
+    assert [play.rstrip("~") for play in seated.plays[4:]] == plays
 
 
-def test_two_plays_in_the_wrong_order_are_not_put_right_in_silence(seated):
-    seated.rows += ["9c", "6c"]
-    seated.stir()
-    seated.look(CHI, AN, tips=[(0.14, 0.18), (0.14, 0.41)])
-    assert (seated.plays[3:], bool(seated.asked)) == ([], True)
-
-
-def test_only_the_doubtful_card_is_asked_about(felt):
-    felt.lay("3c 4c ?5 6c 7c")
-    assert (felt.plays, felt.asked) == ([], "Read 3 4 6 7. Which is the other card?")
-    felt.answer("5")
-    felt.lay("4d 5d 6d 7d 8d")
-    assert felt.plays == ["0 3 4 5 6 7", "1 4 5 6 7 8"]
-
-
-def test_cards_under_a_resting_arm_are_confirmed(felt):
-    felt.lay("5c", obscured=True)
-    assert (felt.plays, felt.asked) == ([], "Was 5 just played?")
-
-
-def test_a_black_joker_is_asked_about_once(felt):
-    felt.lay("jokerb")
-    felt.answer("P")
-    felt.lay("jokerr")
-    make(felt.table, "0 misdeal", "0 bid 40")
-    felt.sweep()
-    felt.lay("jokerb")
-    assert (felt.plays, felt.asked) == (["0 P"], None)
-
-
-def test_an_unusual_joker_is_named_once_and_then_known_by_its_look(felt):
-    felt.lay("?J")
-    felt.answer("Joker")
-    felt.answer("P")
-    make(felt.table, "0 misdeal", "0 bid 40")
-    felt.sweep()
-    felt.lay("?J")
-    assert (felt.plays, felt.asked) == (["0 P"], None)
-    felt.lay("?Q")
-    assert felt.asked == "Which card is this?"
-
-
-def test_a_camera_that_returns_does_not_enter_the_trick_again(felt):
-    make(felt.table, "0 play 5 5", "1 play 9 9")
-    felt.rows = ["5c 5d", "9c 9d"]
-    felt.look(first=True)
-    assert (len(felt.plays), felt.asked) == (2, None)
+def test_a_revision_keeps_the_moves_that_are_no_plays(seated):
+    seated.lay("7c", AN)
+    seated.tap("0 set name @1 Bo", "0 set target 800")
+    seated.lay("8c 8d", BINH)
+    game = seated.table.game
+    assert (seated.plays[4], game.lineup.names[1], game.view["target"]) == ("0 7 7~", "Bo", 800)
 
 
 def test_a_play_tapped_in_before_it_is_laid_counts_once(felt):
-    make(felt.table, "0 play 5 5")
+    felt.tap("0 play 5 5")
     felt.lay("5c 5d")
-    assert (felt.plays, felt.asked) == (["0 5 5"], None)
+    assert (felt.plays, felt.asked) == (["0 5 5"], [])
+
+
+def test_a_camera_that_returns_does_not_enter_the_trick_again(felt):
+    felt.tap("0 play 5 5", "1 play 9 9")
+    felt.put("5c 5d")
+    felt.put("9c 9d")
+    felt.look(first=True)
+    assert (felt.plays, felt.asked) == (["0 5 5", "1 9 9"], [])
+
+
+def test_out_ends_the_hand_and_undo_takes_it_up_again(seated):
+    seated.tricks(*MIDDLE)
+    seated.lay("Qc", AN)
+    seated.tap("0 out")
+    assert seated.scores == (80, 0, 0)
+    seated.undo()
+    seated.lay("Kd", BINH)
+    assert (seated.scores, seated.plays[-1]) == ((0, 0, 0), "1 H")
+
+
+def test_a_hand_that_the_table_scores_itself_is_not_asked_about(doubted):
+    doubted.tap("0 rescore 1 10 0 0")
+    doubted.lay("7s", CHI)
+    assert (doubted.scores, doubted.asked) == ((10, 0, 0), [])
+
+
+def test_a_black_joker_is_the_pi_xiu_until_the_table_says_otherwise(felt):
+    felt.lay("jokerb")
+    assert (felt.plays, felt.asked) == (["0 P~"], [])
+
+
+def test_an_unusual_joker_is_corrected_once_and_then_known_by_its_look(felt):
+    felt.lay("5c 5d 5h ?J")
+    felt.tap("0 edit 1 5 5 5 C")
+    felt.tap("0 misdeal", "0 bid 40")
+    felt.sweep()
+    felt.lay("?J")
+    assert (felt.plays, felt.asked) == (["0 C"], [])
+
+
+# Questions that wait
+
+
+def test_a_question_is_answered_after_the_next_lead_and_a_restart(doubted):
+    doubted.tap("1 bid 40")
+    doubted.lay("5c", BINH)
+    restart(doubted)
+    doubted.look(first=True)
+    doubted.answer("No", "1", "0", "0", "0", "0", "0")
+    doubted.lay("9c", AN)
+    assert (doubted.scores, doubted.plays, doubted.asked) == ((90, 0, 0), ["1 5", "0 9"], [])
+
+
+def test_a_question_follows_players_who_change_seats(doubted):
+    doubted.tap("0 swap @0 @2")
+    assert doubted.asked == [LAY_OUT + "Chi – · Bình – · An 2 2"]
+    doubted.answer("No", "1", "0", "0", "0", "0", "0")
+    assert doubted.scores == (0, 0, 90)
+
+
+def test_a_question_whose_tape_is_gone_is_still_answered(doubted, monkeypatch):
+    restart(doubted)
+    monkeypatch.setattr(doubted.table.journal, "tape", lambda game_id: [])
+    doubted.answer("No", "1", "0", "0", "0", "0", "0")
+    assert (doubted.scores, doubted.asked) == ((90, 0, 0), [])
+
+
+def test_an_answer_counts_once(doubted):
+    (question,) = doubted.table.game.doubts.questions
+    doubted.watch.answer(question.id, 0)
+    with pytest.raises(Refusal, match="stale"):
+        doubted.watch.answer(question.id, 1)
+
+
+# The table's lock
+
+
+def test_the_watcher_thinks_without_the_lock_and_starts_again_if_the_table_moved(seated, monkeypatch):
+    seated.lay("6c", AN)
+    think, moved = Following.saw, []
+
+    def think_while_someone_passes(*arguments, **flags):
+        if not moved:
+            moved.append(threading.Thread(target=make, args=(seated.table, "0 set target 800"), daemon=True))
+            moved[0].start()
+            moved[0].join(30)
+        return think(*arguments, **flags)
+
+    monkeypatch.setattr(Following, "saw", think_while_someone_passes)
+    seated.lay("9c", BINH)
+    assert (seated.plays[4:], seated.table.game.view["target"]) == (["0 6", "1 9"], 800)
+
+
+def test_the_camera_cannot_be_called_with_the_lock_held(station):
+    with station.table.lock, pytest.raises(RuntimeError, match="lock"):
+        station.vision.call(lambda eye: None)
+    assert station.vision.call(lambda eye: 1) == 1
+
+
+# Tapes
+
+
+def test_no_tape_is_kept_without_a_camera(felt):
+    felt.tap("0 play 5", "1 pass")
+    assert felt.table.journal.taped_games() == []
+
+
+def test_the_owner_downloads_a_tape_and_replay_scores_it(doubted, owner, guest, tmp_path):
+    doubted.tap("1 bid 40", "1 play 5", "0 score 1 2 3", "0 set name @1 Bo")
+    (listed,) = owner.get("/page/tapes").json["tapes"]
+    assert guest.get(f"/page/tapes/{listed['id']}").status_code in (401, 403)
+    path = tmp_path / "evening.tape"
+    path.write_bytes(owner.get(f"/page/tapes/{listed['id']}").data)
+    result = json.loads(CliRunner().invoke(replay, [str(path), "--json"]).stdout)
+    assert result["scores"] == {"An": 101, "Bo": 2, "Chi": 3}
+    assert result["questions"] == doubted.asked != []
+
+
+_JSON = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers(-3, 5)
+    | st.floats()
+    | st.sampled_from(["", "2", "P", "out", "twos 0"]),
+    lambda inner: st.lists(inner, max_size=3),
+    max_leaves=4,
+)
+
+
+def test_a_damaged_tape_is_refused_at_a_line_or_scored(felt):
+    felt.lay("5c ?5", AN)
+    felt.tap(
+        "1 pass", "2 play 9 9", "0 give 1 @0", "0 edit 1 6 6", "2 out", "0 amend 1 twos 1 0 0", "0 bid 20"
+    )
+    stored = felt.table.journal.tape(felt.table.game.id)
+    assert [tape.to_json(tape.from_json(value, KINDS)) for value in stored] == stored
+    whole = tape.write_tape(felt.table.game.lineup, stored)
+    assert tape.replay(whole, felt.table.shelves)[0].as_json()["scores"] == dict(
+        zip(NAMES, felt.scores, strict=True)
+    )
+
+    @settings(max_examples=60)
+    @given(st.data())
+    def check(data):
+        lines = [json.loads(line) for line in whole.splitlines()]
+        part = data.draw(st.sampled_from([*lines, *(one for line in lines for one in line.get("laid", ()))]))
+        part[data.draw(st.sampled_from(sorted(part)))] = data.draw(_JSON)
+        text = "\n".join(map(json.dumps, lines))
+        result = tape.replay(text[: len(text) - data.draw(st.integers(0, 1))], felt.table.shelves)[
+            0
+        ].as_json()
+        assert result["ok"] or (1 <= result["error"]["line"] <= len(lines) and result["error"]["message"])
+
+    check()

@@ -70,6 +70,14 @@ def play_hand(
             return next(play_hands(rig, Script(seed, taught=taught, careless=careless)))
 
 
+def set_up(rig: Rig, script: Script) -> None:
+    """Starts the game, with the script's deck."""
+    rig.table.start("chimera", NAMES, {"target": script.target} if script.target else {})
+    if script.taught:
+        _teach(rig)
+    rig.vision.reading_time = _TAUGHT_READING if script.taught else _POKER_READING
+
+
 def play_hands(rig: Rig, script: Script) -> Iterator[Outcome]:
     """A whole game. A hand that is still scored wrongly after its questions is entered anew before the next deal."""
     table = rig.table
@@ -78,16 +86,14 @@ def play_hands(rig: Rig, script: Script) -> Iterator[Outcome]:
         rig.presses += 1
         table.move(seat, words, "panel")
 
-    table.start("chimera", NAMES, {"target": script.target} if script.target else {})
-    if script.taught:
-        _teach(rig)
-    rig.vision.reading_time = _TAUGHT_READING if script.taught else _POKER_READING
+    set_up(rig, script)
     party = Party(rig.stage, script, rig.wait, bid)
     while party.truth.phase != "over":
         moves, sheets = len(table.game.moves), len(party.truth.sheets)
         played = party.play_hand()
         before = _entered(rig, sheets)
-        answered = answer_questions(rig, party, played)
+        answered, presses = answer_questions(rig.station, played)
+        rig.presses += presses
         outcome = Outcome(played, before, _entered(rig, sheets), answered)
         yield outcome
         if not outcome.is_right(outcome.after) or table.game.state.hand.bidding.calls:

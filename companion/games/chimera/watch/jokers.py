@@ -21,13 +21,15 @@ class Jokers:
         return list(self._preferences.values.get("jokers", ()))
 
     def which(self, joker: SeenCard) -> str | None:
-        """`P`, `C`, or None if the table has to say."""
+        """`P`, `C`, or None if only the play can tell."""
         alike = [known for known in self._named if known["suit"] == joker.suit]
         cards = {known["card"] for known in alike}
         if joker.suit == "red" and not alike:
             self.name(joker, "C")
             return "C"
         other_ink = {known["card"] for known in self._named if known["suit"] not in (joker.suit, None)}
+        if joker.suit == "black" and not alike and other_ink == {"C"}:
+            return "P"
         if joker.suit and len(cards) == 1 and (other_ink - cards or (joker.suit, cards) == ("red", {"C"})):
             return str(cards.pop())
         return self.by_look(joker)
@@ -45,7 +47,7 @@ class Jokers:
     def name(self, joker: SeenCard | Doubt, card: str) -> None:
         suit = joker.suit if isinstance(joker, SeenCard) else None
         known = {"card": card, "suit": suit, "look": [round(value, 3) for value in joker.look]}
-        with suppress(Refusal):  # with a full disk, the table is simply asked again
+        with suppress(Refusal):  # with a full disk, it is simply not remembered
             self._preferences.change(jokers=[*self._named[1 - _KEPT :], known])
 
 

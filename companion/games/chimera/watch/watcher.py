@@ -1,195 +1,184 @@
-"""Follows a hand of Chimera from one still table to the next."""
+"""Follows a game of Chimera under the camera, and never makes it wait."""
 
-from collections import Counter
+import logging
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
+from companion.errors import Refusal
 from companion.games.chimera.deck import meaning
-from companion.games.chimera.rules.cards import card_words
 from companion.games.chimera.rules.match import Match
-from companion.games.chimera.watch.arrival import Arrival, Landed
-from companion.games.chimera.watch.card_tracker import Lying, Piece
+from companion.games.chimera.watch import asking
+from companion.games.chimera.watch.changes import KINDS
+from companion.games.chimera.watch.following import Following
 from companion.games.chimera.watch.jokers import Jokers
-from companion.games.chimera.watch.questions import seat_choices
-from companion.games.chimera.watch.seating import Seating
-from companion.i18n import _
-from companion.table.prompts import Prompt
-from companion.table.table import Snapshot
-from companion.watch.base import CAMERA, GameWatcher, Kit
+from companion.games.chimera.watch.naming import Naming
+from companion.games.chimera.watch.upkeep import Upkeep
+from companion.storage.preferences import Area
+from companion.table.game import Game
+from companion.table.questions import Question
+from companion.table.table import Revision, Snapshot
+from companion.watch import tape
+from companion.watch.base import GameWatcher, Kit
+from companion.watch.changes import Pressed, Rest, Waited
 from companion.watch.reading_json import cards_json
 from vision.process.assignments import Cards
 from vision.process.messages import Sighting
-from vision.scenes.observations import CardReading, SeenCard
+from vision.scenes.observations import CardReading
 
-_CORRECTIONS = ("edit", "give", "strike")
+log = logging.getLogger(__name__)
+
+_WAITS = (3, 5, 7, 10, 14, 20, 30, 45)
+"""Seconds after a rest at which it goes on the tape that nothing more has happened."""
+
+News = Callable[[Following, float], Following]
+"""Something that has yet to be thought about. It is given what takes the camera's clock to the tape's."""
 
 
 class Watcher(GameWatcher):
+    """Calls that hold the table's lock only note what happened. `think` works it out, and proposes a revision.
+
+    Until the camera has seen something of a game, nothing is thought and no tape is kept.
+    """
+
+    longest_wait = 8.0
+
     def __init__(self, kit: Kit) -> None:
-        self.kit = kit
-        self.table = kit.table
-        self.lying = Lying()
-        self.seating = Seating()
-        self.jokers = Jokers(kit.preferences)
-        self.landed: Landed | None = None
-        """The last play that the camera entered."""
-        self._arrival: Arrival | None = None
-        self._sighting: Sighting | None = None
+        self._kit = kit
+        self._table = kit.table
+        self._game_id = kit.table.game.id
+        self._jokers = Jokers(kit.preferences)
+        self._upkeep = Upkeep(kit, self._jokers)
+        self._area: Area = (0.0, 0.0, 1.0, 1.0)
+        self._thinking = threading.Lock()
+        self._following: Following | None = None
+        self._shift = 0.0
+        self._news: list[News] = []
+        self._changed_at: float | None = kit.clock() if kit.table.game.doubts.questions else None
+        """When a person last changed the game, if that has yet to be thought about."""
+        self._waits: list[float] = []
 
     @property
-    def match(self) -> Match:
-        match: Match = self.table.game.state
-        return match
+    def _match(self) -> Match:
+        return self._table.game.state_as(Match)
 
-    @property
-    def taught(self) -> bool:
-        return self.assignment().deck is not None
-
-    def assignment(self) -> Cards:
-        return self.kit.decks.assignment_or_poker(self.kit.preferences.deck)
+    def assignment(self) -> Cards | None:
+        return self._kit.decks.chosen(self._kit.preferences)
 
     def wants_pictures(self) -> bool:
-        return self.match.phase == "play" and not self._asking()
+        return self._match.phase == "play"
 
-    def _asking(self) -> bool:
-        prompt = self.table.now.prompt
-        return bool(self._arrival and self._arrival.open and prompt and prompt.kind == "question")
+    def area(self, usual: Area, *, teaching: bool) -> Area:
+        self._area = usual
+        return usual
 
-    def describe(self, scene: CardReading, scale: float) -> dict[str, Any]:
-        return cards_json(scene, scale, self.meaning)
-
-    def meaning(self, face: str, suit: str | None = None) -> str | None:
-        return meaning(face, suit, self.match.poker_order, taught=self.taught)
-
-    def press(self) -> None:
-        self.table.move(self.match.hand.turn or 0, ("pass",), "panel")
-
-    def make_presses(self, count: int) -> None:
-        """Passes that waited. Those that a closed trick or a finished hand made needless are dropped."""
-        for _press in range(count):
-            if self.match.phase == "play" and self.match.hand.top:
-                self.press()
+    def describe(self, scene: object, scale: float) -> dict[str, Any]:
+        assert isinstance(scene, CardReading)
+        return cards_json(scene, scale, self._meaning)
 
     def saw(self, sighting: Sighting, presses: list[float]) -> None:
-        self._sighting = sighting
-        change = self.lying.compare(sighting.scene)
-        waiting = self._arrival if self._arrival and self._arrival.open else None
-        if self.match.phase != "play":
-            self.lying.forget_hidden()
-            self.lying.add(change.new, None)
-            return
-        self._name(change.new)
-        change.new = self._without_entered(change.new, first=sighting.first)
-        if waiting and waiting.is_about(change.new):
-            waiting.still_lies(change.new, presses)
-            return
-        if waiting:
-            presses = waiting.presses + presses
-            # Cards laid on an unanswered question are mixed up with those that it was about.
-            change.shuffled |= self._asking()
-            self.table.ask(None)
-        self._arrival = None
-        if change.new:
-            self._arrival = Arrival(self, sighting, change, presses)
-            self._arrival.begin()
-            return
-        self.make_presses(len(presses))
-        if change.swept and self.match.phase == "play" and not (sighting.obscured or sighting.first):
-            self._swept(sighting)
+        reading = sighting.scene
+        assert isinstance(reading, CardReading)
+        naming = Naming(self._meaning, self._jokers if self.assignment() == Cards() else None, self._area)
+        rest = naming.rest(sighting, reading)
+        self._upkeep.saw(sighting, reading, rest)
+        self.pressed_meanwhile(presses)
+        self._news.append(partial(_seen, rest, sighting.obscured))
+        self._waits = [] if rest.photo else [sighting.ended + wait for wait in _WAITS]
+
+    def press(self) -> None:
+        if self._news:
+            self.pressed_meanwhile([self._kit.clock()])
+        else:
+            self._table.move(self._match.hand.turn or 0, ("pass",), "panel")
+
+    def pressed_meanwhile(self, presses: list[float]) -> None:
+        self._news += [partial(_happened, Pressed, at) for at in presses]
+
+    def rested(self) -> None:
+        now = self._kit.clock()
+        if self._waits and self._waits[0] <= now and self._following:
+            self._waits = [wait for wait in self._waits if wait > now]
+            hand = self._following.estimate.hand
+            if hand.beam.going and hand.best.top:
+                self._news.append(partial(_happened, Waited, now))
 
     def changed(self, now: Snapshot) -> None:
-        assert now.game is not None
-        standing, arrival = len(now.game.moves), self._arrival
-        self.lying.unplay(standing)
-        for entry in now.made:
-            assert entry.move is not None
-            words = entry.move.words[entry.move.words[0] == "stand" :]
-            if entry.source == CAMERA:
-                continue
-            if words[0] in _CORRECTIONS and self.landed:
-                self._learn_from(words)
-            if words[0] == "play" and not (arrival and arrival.open):
-                self._adopt_idle(standing)
-        if arrival and arrival.open and not arrival.acting:
-            played = any(event.code == "played" for entry in now.made for event in entry.events)
-            arrival.close(standing if played else None)
+        if not now.revised and (self._following or self._news):
+            self._changed_at = self._kit.clock()
 
-    def _learn_from(self, words: tuple[str, ...]) -> None:
-        landed = self.landed
-        if landed and landed.bearing is not None and words[:2] == ("give", str(landed.number)):
-            self.seating.learn(int(words[2][1:]), landed.bearing)
+    def answered(self, question: Question, choice: int) -> None:
+        """An answer re-weighs what is known already, so it is quick enough to be worked out at once."""
+        self._upkeep.answered(question, choice, self._area)
+        now = self._kit.clock()
 
-    def _adopt_idle(self, standing: int) -> None:
-        """A play that was tapped in after its reading was undone is those cards."""
-        if self.landed:
-            for piece in self.landed.pieces:
-                piece.move = standing if piece.move is None else piece.move
-
-    def _name(self, pieces: list[Piece]) -> None:
-        """Says what each new card is, where there is no doubt."""
-        jokers = []
-        for piece in pieces:
-            if isinstance(piece.seen, SeenCard):
-                if piece.seen.face == "joker" and not self.taught:
-                    jokers.append(piece)
-                    piece.card = self.jokers.which(piece.seen)
-                else:
-                    piece.card = self.meaning(piece.seen.face)
-            elif not self.taught:
-                piece.card = self.jokers.by_look(piece.seen)
-        if len(jokers) == 2:
-            jokers[0].card, jokers[1].card = "P", "C"
-        elif len(jokers) == 1 and jokers[0].card is None:
-            left = [card for card in "PC" if self.table.game.view["unseen"][card]]
-            jokers[0].card = left[0] if len(left) == 1 else None
-
-    def _without_entered(self, new: list[Piece], *, first: bool) -> list[Piece]:
-        """Leaves out plays that were entered while the camera was not looking, or before they were laid."""
-        hand, moves = self.match.hand, self.table.game.moves
-        if first:
-            unplaced = Counter(
-                card for trick in hand.tricks[-1:] for play in trick for card in card_words(play.cards)
+        def given(following: Following, shift: float) -> Following:
+            about_play = "hand" in question.facts or question.kind == "illegal"
+            return following.after(
+                asking.answer(question, choice, round(now + shift, 2)) if about_play else []
             )
+
+        self._revise([given])
+
+    def think(self) -> None:
+        if self._thinking.acquire(blocking=False):
+            try:
+                while (self._news or self._changed_at is not None) and self._revise([]):
+                    pass
+            finally:
+                self._thinking.release()
+
+    def _revise(self, more: list[News]) -> bool:
+        """Stores what comes of the news, unless the table moves meanwhile. False if the game has gone."""
+        with self._table.lock:
+            now, old, news, changed_at = self._table.now, self._following, [*self._news], self._changed_at
+            notices, shift = self._upkeep.notices, self._shift
+            if now.game is None or now.game.id != self._game_id:
+                return False
+        following = old
+        if following is None:
+            following = self._resumed(now.game)
+            shift = following.estimate.now + 60 * (not following.estimate.now) + 1 - self._kit.clock()
+        if old is None or changed_at is not None:
+            # With no time of its own, what was entered before the camera's first sighting is taken to precede it.
+            at = following.estimate.now if old is None or changed_at is None else round(changed_at + shift, 2)
+            following = following.told(now.game, at)
         else:
-            last = next(
-                (n for n in range(len(moves), 0, -1) if any(e.code == "played" for e in moves[n - 1].events)),
-                0,
-            )
-            placed = (
-                not hand.top or moves[last - 1].source == CAMERA or (self.landed and self.landed.move >= last)
-            )
-            if placed or any(piece.move == last for piece in self.lying.pieces):
-                return new
-            unplaced = Counter(card_words(hand.plays[-1].cards))
-            if unplaced - Counter(piece.card or "" for piece in new):
-                return new
-        rest = []
-        for piece in new:
-            if unplaced[piece.card or ""] > 0:
-                unplaced[piece.card or ""] -= 1
-                self.lying.add([piece], len(moves) if first else last)
-            else:
-                rest.append(piece)
-        return rest
+            following = replace(following, game=now.game)
+        for item in (*news, *more):
+            try:
+                following = item(following, shift)
+            except Exception:  # one rest that cannot be accounted for must not end the watching of the game
+                log.exception("The watcher failed on a change, and goes on without it")
+        game = replace(following.game, doubts=following.doubts(notices))
+        with self._table.lock:
+            if self._table.now.seq != now.seq or self._following is not old:
+                return True
+            if following.unstored or game.doubts != now.game.doubts or game.moves != now.game.moves:
+                self._table.revise(Revision(game, list(map(tape.to_json, following.unstored))), now.seq)
+            self._upkeep.learn(following)
+            self._following, self._shift = replace(following, game=self._table.game, unstored=()), shift
+            self._news, self._changed_at = self._news[len(news) :], None
+        return True
 
-    def _swept(self, sighting: Sighting) -> None:
-        hand = self.match.hand
-        if hand.top is None:
-            return
-        winner, number = hand.top.seat, len(hand.plays)
-        self.table.moves(hand.passes_until(winner), CAMERA)
-        if {self.seating.who(visit.bearing) for visit in sighting.visits} == {winner}:
-            return
+    def _resumed(self, game: Game) -> Following:
+        try:
+            changes = [tape.from_json(value, KINDS) for value in self._table.journal.tape(game.id)]
+            return Following.resumed(game, changes)
+        except (Refusal, ValueError, LookupError):
+            log.exception("The game's tape cannot be read, so the watcher starts from the moves that stand")
+            return Following.resumed(game, [])
 
-        def taken_by(seat: int) -> None:
-            if seat != winner:
-                self.table.move(seat, ("give", str(number), f"@{seat}"), "panel")
+    def _meaning(self, face: str, suit: str | None = None) -> str | None:
+        return meaning(face, suit, self._match.poker_order, taught=self.assignment() != Cards())
 
-        voice = self.table.game.lineup.voice
-        choices = seat_choices(voice, winner, taken_by)
-        self.table.ask(
-            Prompt(
-                "question",
-                lambda: _("The trick goes to {seat}. Who took it?").format(seat=voice.name(winner)),
-                choices,
-            )
-        )
+
+def _seen(rest: Rest, obscured: bool, following: Following, shift: float) -> Following:
+    arms = tuple(replace(reach, at=round(reach.at + shift, 2)) for reach in rest.reaches)
+    return following.saw(replace(rest, at=round(rest.at + shift, 2), reaches=arms), obscured=obscured)
+
+
+def _happened(kind: type[Pressed | Waited], at: float, following: Following, shift: float) -> Following:
+    return following.after([kind(round(at + shift, 2))])

@@ -1,0 +1,90 @@
+"""The one table of costs. A cost is minus the natural log of a probability, so 2.3 is one time in ten.
+
+`python -m benchmarks.fit_costs` refits them on unrendered tapes.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, eq=False)
+class Costs:
+    # What is led. The choice of its rank costs more.
+    lead_single: float = 1.2
+    lead_pair: float = 1.5
+    lead_triple: float = 3.3
+    lead_triple_with: float = 2.5
+    lead_straight: float = 2.6
+    lead_run: float = 4.0
+    lead_four: float = 4.7
+    longer_run: float = 0.25
+    """For each card beyond the shortest run of its kind."""
+    any_card: float = 2.3
+    """That an attached card or pair is just this one."""
+    pi_xiu: float = 2.0
+    """That the Pi Xiu stands in for just this card."""
+
+    # How players follow, where they have room to.
+    pass_on_single: float = 1.2
+    pass_on_pair: float = 0.8
+    pass_on_more: float = 0.25
+    follow: float = 1.1
+    higher: float = 0.25
+    """For each rank that a follower skips."""
+    bomb: float = 6.5
+
+    # What is rare at a table.
+    squared: float = 2.3
+    take_back: float = 3.0
+    second_go: float = 3.6
+    illegal: float = 4.8
+    out_of_turn: float = 8.0
+    unswept: float = 3.0
+    """A lead is laid with the last trick still there."""
+    spread_out: float = 2.0
+    """One play lies in two heaps."""
+    on_top: float = 1.5
+    """Two plays that came together lie in one heap."""
+    one_arm_for_two: float = 3.0
+    """And no second arm was seen."""
+    together: float = 1.5
+    """A play follows another before the table has come to rest."""
+    stray: float = 6.5
+    """Cards are laid and are no play. Each of them costs `any_card` too."""
+    known_stray: float = 5.0
+    """The same, where they may have lain there before, or may be the den."""
+    pile: float = 1.5
+    """The same, where they are won cards or nothing that could be read."""
+    miscount: float = 8.0
+    """A hand ends while the count says that it cannot have."""
+    miscounted_card: float = 0.7
+    after_the_end: float = 5.0
+    """Cards are laid soon after a hand has ended."""
+    gathering: float = 1.0
+    """An arm comes to a cleared table and lays nothing, though the hand goes on."""
+    moved_seats: float = 8.0
+    anticlockwise: float = 4.0
+
+    # How the camera fails.
+    missed_card: float = 7.5
+    """A card of a fan does not show."""
+    further_card: float = 2.0
+    """Another one does not, or one is under a play that came at the same time."""
+    false_doubt: float = 1.5
+    bad_guess: float = 2.0
+    all_unread: float = 3.0
+    """No card of a play could be read."""
+    missed_play: float = 9.0
+    missed_under_reach: float = 5.0
+    """The same, where an arm came that nothing else explains."""
+    missed_reach: float = 2.0
+    idle_reach: float = 2.0
+    vanished: float = 5.0
+    """A play is gone from view, though it was neither won nor taken back."""
+    twice: float = 6.0
+    """A card is played that is gone already."""
+    no_pile: float = 1.0
+    """A won trick is not seen to be set down."""
+    false_pile: float = 2.5
+
+
+COSTS = Costs()

@@ -1,0 +1,89 @@
+"""A game and its estimate, kept in step. Pure, so it can be worked out without the table's lock."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from companion.games.chimera.rules.cards import parse_card
+from companion.games.chimera.rules.match import Match
+from companion.games.chimera.watch import asking, entering
+from companion.games.chimera.watch.changes import Change, Dealt
+from companion.games.chimera.watch.costs import COSTS, Costs
+from companion.games.chimera.watch.entering import Shown
+from companion.games.chimera.watch.estimate import Estimate
+from companion.games.chimera.watch.naming import JOKERS
+from companion.games.chimera.watch.noticing import noticed
+from companion.table.game import Game
+from companion.table.questions import Doubts, Question
+from companion.watch.changes import Piece, Rest
+
+
+@dataclass(frozen=True)
+class Following:
+    """`game` is as the estimate would have it, and `unstored` are the changes that are not yet on its tape."""
+
+    estimate: Estimate
+    game: Game
+    shown: Shown
+    unstored: tuple[Change, ...] = ()
+
+    @classmethod
+    def resumed(cls, game: Game, tape: Iterable[Change], costs: Costs = COSTS) -> "Following":
+        """Where the tape left off. Whatever the game has beyond that is noticed by the next `told`."""
+        estimate = Estimate.opening(game.state_as(Match).wild, costs)
+        for change in tape:
+            estimate = estimate.after(change)
+        known = estimate.hand.changes
+        return cls(estimate, game, entering.enter(game, estimate.hand)[1] if known else Shown())
+
+    def told(self, game: Game, at: float) -> "Following":
+        """With what people have done, by which the game became this one."""
+        changes = noticed(self.estimate, self.shown, self.game.moves, game, at)
+        return replace(self, game=game).after(changes)
+
+    def saw(self, everything: Rest, *, obscured: bool = False) -> "Following":
+        """With a rest in which all that shows is given as laid."""
+        rest = self.estimate.tracker.compare(everything, obscured=obscured)
+        nothing = Rest(rest.at, set_down=rest.set_down, unwatched=rest.unwatched, photo=rest.photo)
+        if rest == nothing:
+            return self
+        following = self.after([replace(rest, laid=self._with_jokers_guessed(rest.laid))])
+        hand = following.estimate.hand
+        if (
+            hand.cleared is not None
+            and hand.overtaken
+            and following.shown.ended
+            and not following.game.status.over
+        ):
+            following = following.after([Dealt(hand.cleared, hand.number + 1)])
+        counted = asking.counted_by_camera(following.estimate)
+        return following.after(counted) if counted else following
+
+    def after(self, changes: Sequence[Change]) -> "Following":
+        estimate, game = self.estimate, self.game
+        for change in changes:
+            estimate = estimate.after(change)
+        for new in estimate.earlier:
+            for old in self.estimate.hands:
+                if old.number == new.number and old is not new and old.order == new.order:
+                    game = entering.amend_closed(game, old, new)
+        game, shown = entering.enter(game, estimate.hand)
+        return Following(estimate, game, shown, (*self.unstored, *changes))
+
+    def _with_jokers_guessed(self, laid: Sequence[Piece]) -> tuple[Piece, ...]:
+        """Many decks print both jokers in black. The first to be played is then taken for the Pi Xiu."""
+        unseen = self.estimate.hand.best.unseen()
+        guesses = (word for word in JOKERS if unseen[parse_card(word)])
+        return tuple(
+            replace(piece, card=next(guesses, JOKERS[0]))
+            if piece.certain and piece.guesses == JOKERS
+            else piece
+            for piece in laid
+        )
+
+    def doubts(self, notices: Iterable[Question] = ()) -> Doubts:
+        """Questions that were open before keep their places."""
+        asked = [*asking.questions(self.estimate, self.shown, self.game.state_as(Match)), *notices]
+        ages = {question.id: age for age, question in enumerate(self.game.doubts.questions)}
+        asked.sort(key=lambda question: ages.get(question.id, len(ages)))
+        last_hand = self.game.doubts.provisional if not self.shown.plays and self.estimate.earlier else ()
+        return Doubts(tuple(asked), self.shown.provisional or last_hand)

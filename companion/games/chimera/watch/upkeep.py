@@ -1,0 +1,64 @@
+"""What the watcher does for the camera and not for the score: the play area, the jokers and the deck."""
+
+from companion.games.chimera.watch.changes import Corrected
+from companion.games.chimera.watch.following import Following
+from companion.games.chimera.watch.jokers import Jokers
+from companion.games.chimera.watch.naming import things
+from companion.storage.preferences import Area
+from companion.table.questions import Question
+from companion.watch.base import Kit
+from companion.watch.changes import Point, Rest
+from vision.process.assignments import Cards
+from vision.process.messages import Sighting
+from vision.scenes.observations import CardReading, Doubt, SeenCard
+
+_LOOKS_KEPT = 20
+
+
+class Upkeep:
+    """Every call holds the table's lock."""
+
+    def __init__(self, kit: Kit, jokers: Jokers) -> None:
+        self.notices: tuple[Question, ...] = ()
+        self._kit = kit
+        self._jokers = jokers
+        self._looks: dict[Point, SeenCard | Doubt] = {}
+        self._aspect = 9 / 16
+
+    def saw(self, sighting: Sighting, reading: CardReading, rest: Rest) -> None:
+        self._aspect = sighting.size[1] / sighting.size[0]
+        pairs = zip(rest.laid, things(reading), strict=True)
+        looks = self._looks | {piece.place: seen for piece, seen in pairs if seen.look}
+        self._looks = dict(list(looks.items())[-_LOOKS_KEPT:])
+
+    def learn(self, following: Following) -> None:
+        """A play that a person corrected to hold one joker says which joker that is."""
+        for change in following.unstored:
+            if isinstance(change, Corrected) and change.words:
+                rests = (one for one in following.estimate.hand.changes if isinstance(one, Rest))
+                places = [piece.place for rest in rests for piece in rest.laid if piece.id in change.pieces]
+                looks = [self._looks[place] for place in places if place in self._looks]
+                named = [word for word in change.words if word in ("P", "C")]
+                if (
+                    len(looks) == 1
+                    and len(set(named)) == 1
+                    and self._kit.decks.chosen(self._kit.preferences) == Cards()
+                ):
+                    self._jokers.name(looks[0], named[0])
+
+    def answered(self, question: Question, choice: int, area: Area) -> None:
+        if question.code == "outside" and question.choices[choice] == "yes":
+            self._widen(area, question.facts["places"])
+
+    def _widen(self, area: Area, places: list[list[float]]) -> None:
+        left, top, right, bottom = area
+        for x, y, length in places:
+            left, right = min(left, x + 0.5 - length), max(right, x + 0.5 + length)
+            top, bottom = (
+                min(top, (y - length) / self._aspect + 0.5),
+                max(bottom, (y + length) / self._aspect + 0.5),
+            )
+        self._kit.preferences.change(
+            area=[round(min(1.0, max(0.0, edge)), 3) for edge in (left, top, right, bottom)]
+        )
+        self._kit.table.refresh()
