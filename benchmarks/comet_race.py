@@ -13,6 +13,7 @@ import tempfile
 import time
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from companion.games.base import Event, Words
@@ -20,7 +21,8 @@ from companion.games.comet_race.boards import Boards
 from companion.games.comet_race.rules import RULES
 from companion.games.comet_race.rules.cards import CARDS, DECK_SIZE
 from companion.games.comet_race.rules.chain import State
-from companion.games.comet_race.rules.shops import CRATES
+from companion.games.comet_race.rules.shops import CRATES, SHOPS
+from companion.games.comet_race.wording.steps import next_step
 from companion.storage.entries import Entry, Header, StoredGame
 from companion.storage.journal import Journal
 from companion.table.chance import SecretChance
@@ -167,11 +169,40 @@ def report_resuming(moves: int) -> None:
     print(f"resuming {moves} moves from the journal: {1000 * seconds:.0f} ms")
 
 
+def report_dense_board(cells: int) -> None:
+    """The choices after a roll of 6, on a ring of cells that each link to 24 others."""
+    names = ["start", "school", "graduation", *SHOPS, *map(str, range(cells - len(SHOPS) - 3))]
+    ring = [name for name in names if name != "school"]
+    links = {
+        name: [ring[(at + 5 * away + (away > 0) - (away < 0)) % len(ring)] for away in range(-12, 13) if away]
+        for at, name in enumerate(ring)
+    }
+    drawn = [
+        {
+            "id": name,
+            "kind": "plain" if name.isdigit() else name,
+            "x": 1,
+            "y": 1,
+            "links": links.get(name, []),
+        }
+        for name in names
+    ]
+    lineup = line_up(RULES.id, NAMES[:2], {"board": {"size": [9, 9], "cells": drawn}}, SHELVES)
+    game = Game(lineup, lineup.opening(), b"dense")
+    game.make(0, ("first", "@0"))
+    game.make(0, ("roll", "6"))
+    began = time.process_time()
+    step = next_step(partial(RULES.offers, game.state, 0), ("go",), RULES.view(game.state), lineup.voice)
+    print(f"{len(step.choices)} choices on {cells} cells: {1000 * (time.process_time() - began):.0f} ms")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=2000)
     report_games(parser.parse_args().games)
     report_resuming(2000)
+    for cells in (100, 400):
+        report_dense_board(cells)
 
 
 if __name__ == "__main__":

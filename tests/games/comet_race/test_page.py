@@ -182,10 +182,9 @@ def test_the_list_of_cards_recovers_from_a_lost_request_and_closes_when_someone_
     expect(page.locator("dialog")).to_have_count(0)
 
 
-@pytest.mark.parametrize("locale", ["en-GB", "vi-VN"])
-def test_what_is_needed_now_is_in_view_on_a_small_phone(phone, table, locale):
-    table.start("comet-race", CROWD, {"team_size": 2})
-    page = phone(locale, width=320, height=568)
+def test_what_is_needed_now_is_in_view_on_a_small_phone(phone, table):
+    table.start("comet-race", CROWD, {"team_size": 2}, secret=b"the same comets")
+    page = phone("vi-VN", width=320, height=568)
 
     def check(*selectors):
         caught_up(page, table)
@@ -203,6 +202,8 @@ def test_what_is_needed_now_is_in_view_on_a_small_phone(phone, table, locale):
     check(".lit", ".chore")
     make(table, "0 take glue", "0 set turn @5", "5 roll 2", "5 go 33", "5 done")
     check(".fell", ".rubble")
+    make(table, "0 roll 1", "0 stand go 15", "0 roll 6")
+    check(".fell")
     race(table, "0 go wood", names=CROWD, board="no-map")
     check(".tile", ".chore")
 

@@ -8,7 +8,7 @@ from companion.games.comet_race.panel import comet_animation
 from companion.games.comet_race.rules.board import KINDS
 from companion.games.comet_race.rules.shops import SHOPS
 from companion.games.comet_race.wording.cards import card_help, catalogue
-from companion.games.comet_race.wording.places import short_place_name
+from companion.games.comet_race.wording.places import place_name, short_place_name
 from companion.games.setup import setup_for
 from companion.i18n import LANGUAGES, _, speaking
 from companion.panel import font
@@ -186,7 +186,7 @@ def test_a_blast_names_its_shops_until_the_next_comet_and_the_rest_can_be_seen(t
 def test_a_refereed_game_drops_to_keeper_mode_from_the_menu(race, panel):
     race("0 roll 2")
     tap(panel, "Menu", "More in this race", "Switch to keeper mode", "Yes")
-    assert keys(panel) == ["Next", "Blast", "End", "Menu"]
+    assert keys(panel) == ["Comet", "Blast", "End", "Menu"]
 
 
 def test_the_boxs_own_board_is_first_answered_with_keeper_mode_until_it_is_mapped(station):
@@ -352,6 +352,11 @@ def test_a_comet_falls_with_a_sound_and_then_gives_way_to_words(race, panel, clo
     assert len(table.game.view["ruins"]) == 1
 
 
+def test_the_shops_of_a_blast_are_named_together(race, panel):
+    table = race("0 roll 1", "0 stand go 15", "0 roll 3")
+    assert panel.screen().lines[0] == "Destroyed: " + ", ".join(map(place_name, table.game.view["ruins"]))
+
+
 def test_a_comet_that_ends_the_game_is_announced_before_the_result(race, panel):
     empty = [f"0 set shop {shop} 0" for shop in SHOPS if shop != "wood"]
     race(*empty, "0 set crates @1 1", "0 set turn @2", "2 roll 2", "2 go 33", "2 done", comets="box")
@@ -393,7 +398,7 @@ def test_a_draft_from_the_camera_is_finished_on_the_keys(race, panel):
 def test_short_names_fit_a_key(language):
     with speaking(language):
         places = [re.sub(" Cây$|(?<=..)[店行]$", "", short_place_name(kind, Voice())) for kind in KINDS]
-        others = ("Farm", "Works", "Other", "Roll", "Move", "Next", "Blast", "End", "Use", "Skip")
+        others = ("Farm", "Works", "Other", "Roll", "Move", "Blast", "End", "Use", "Skip")
         signs = [*places, *map(_, (*others, *setup_for("comet-race").seat_names))]
     assert [sign for sign in signs if font.width(sign) > KEY_ROOM] == []
     assert len(set(places)) == len(places)

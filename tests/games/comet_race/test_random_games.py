@@ -2,6 +2,7 @@
 
 import json
 import random
+from contextlib import suppress
 
 from benchmarks.comet_race import check_counts, new_game, play_checked, random_move
 from companion.errors import Refusal
@@ -10,6 +11,7 @@ from companion.games.comet_race.rules.board import KINDS
 from companion.games.comet_race.rules.cards import CARDS, EQUIPMENT
 from companion.games.comet_race.rules.corrections import CORRECTIONS
 from companion.games.comet_race.rules.referee import VERBS
+from companion.games.comet_race.rules.shops import SHOPS
 from companion.wording import explain, narrate
 from tests.games.comet_race.harness import Race, Stacked
 
@@ -77,3 +79,34 @@ def _try_random_words(game, luck):
 
 def test_view_is_modest():
     assert len(json.dumps(Race(6).view, separators=(",", ":"))) < 6000
+
+
+def test_players_who_come_and_go_never_jam_a_game_and_every_move_has_a_sentence():
+    for seed in range(40):
+        lineup, luck = new_game(seed).lineup, random.Random(seed)
+        state = lineup.opening()
+        for _move in range(50):
+            seats = len(state.world.players)
+            if RULES.status(state).over or luck.random() < 0.3:
+                seat, words = luck.randrange(seats), _upset(luck, seats)
+            else:
+                seat, words = random_move(state, luck)
+            with suppress(Refusal):
+                outcome = RULES.apply(state, seat, words, Stacked())
+                state = outcome.state
+                assert narrate(RULES.id, outcome.events, lineup.voice) or words[0] in ("join", "swap")
+                assert not any(state.world.players[winner].left for winner in RULES.status(state).winners)
+                check_counts(state)
+
+
+def _upset(luck, seats):
+    one, other, shop = f"@{luck.randrange(seats)}", f"@{luck.randrange(seats)}", luck.choice(list(SHOPS))
+    table = ["finish", "leave", "join", f"swap {one} {other}", f"won {one}"]
+    corrections = [
+        f"crates {one} 0",
+        f"transfer {shop} {one}",
+        f"transfer {one} {shop}",
+        f"turn {one}",
+        f"prize {shop}",
+    ]
+    return tuple(luck.choice([*table, *(f"set {words}" for words in corrections)]).split())

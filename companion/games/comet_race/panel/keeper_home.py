@@ -18,8 +18,10 @@ from companion.games.comet_race.rules.corrections import SET
 from companion.games.comet_race.rules.dice import FACES
 from companion.games.comet_race.rules.shops import CRATES, SHOPS
 from companion.games.comet_race.wording.places import place_name
-from companion.games.comet_race.wording.sentences import waiting
+from companion.games.comet_race.wording.sentences import destroyed, waiting
 from companion.i18n import _, ngettext
+from companion.panel import font
+from companion.panel.drawing import KEY_ROOM
 from companion.panel.host import PageHost
 from companion.panel.menus import menu_key
 from companion.panel.screen import KEYS, Key, Screen
@@ -43,14 +45,14 @@ def keeper_home(panel: PageHost, builder: MoveBuilder) -> Screen:
     faces = [Item(face, partial(move, ("blast", face)), face) for face in FACES]
     playing = awaited["for"] == "round"
     keys = [
-        Key(_("Next"), partial(move, ("round",)), playing),
+        Key(font.wrap(_("Comet"), KEY_ROOM)[-1].capitalize(), partial(move, ("round",)), playing),
         Key(_("Blast"), partial(narrow_down, panel, _("Shop blast: the roll?"), faces), playing),
         Key(_("End"), partial(ask_counts, panel)),
         menu_key(panel),
     ]
     left = len(SHOPS) - len(view["ruins"])
     corner = ngettext("{count} shop", "{count} shops", left).format(count=left)
-    lines = _news(panel) or [_("When all have had a turn, press Next for the comet")]
+    lines = _news(panel) or [_("When everyone has had a turn, press Comet")]
     title = _("Round {number}").format(number=view["round"])
     return Screen(title, lines if playing else [*lines, prompt], keys, corner)
 
@@ -103,11 +105,7 @@ def _news(panel: PageHost) -> list[str]:
         return news(now)
     for entry in reversed(game.moves):
         if fallen := [event.facts["shop"] for event in entry.events if event.code == "comet"]:
-            shops = listed(place_name(shop, game.lineup.voice) for shop in fallen)
-            return [
-                _("Destroyed: {shops}").format(shops=shops),
-                _("Clear the crates there. Anyone there loses one"),
-            ]
+            return destroyed([place_name(shop, game.lineup.voice) for shop in fallen])
         if not any(event.facts.get("what") == "crates" for event in entry.events):
             return news(now) if entry is game.moves[-1] else []
     return []

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from companion.games.base import Words
+from companion.games.base import Offers, Words
 from companion.games.comet_race.panel import card_finder, comet_animation, overview
 from companion.games.comet_race.panel.keeper_home import ask_counts, keeper_home
 from companion.games.comet_race.panel.move_builder import MoveBuilder
@@ -112,9 +112,10 @@ class Pages:
     def _verb_key(self, verb: str) -> Key:
         game = self._table.game
         label = _("End the turn") if verb == "done" else word_label(verb, game.lineup.voice)
-        able = [seat for seat in range(len(game.lineup.names)) if verb in game.offers(seat).next]
-        if verb == "done":  # the turn that is on the screen
-            able = [seat for seat in able if seat == as_shown(game).view["turn"]]
+        seats = list(range(len(game.lineup.names)))
+        if verb == "done":  # only the turn that is on the screen
+            seats = [as_shown(game).view["turn"] or 0]
+        able = [seat for seat in seats if game.offers(seat, (verb,)) != Offers()]
         ask = partial(self._builder.ask_seat, label, able, lambda seat: self._builder.open(seat, (verb,)))
         return Key(label, ask, bool(able))
 

@@ -148,7 +148,7 @@ def _ruin(play: Play, shop: str, answer: str) -> None:
 def _prize(play: Play, shop: str) -> None:
     """The final race's crate lies here, and nobody has taken it."""
     check_spelling(play.world, "shop", shop)
-    if play.world.stage != "final":
+    if play.world.stage != "final" or len(play.world.sides) == 1:
         raise Refusal("no_final_race")
     play.update(winners=(), tasks=tuple(task for task in play.world.tasks if task.kind != "prize"))
     ending.place_prize(play, shop)

@@ -13,6 +13,8 @@ def run(play: Play, *, may_end: bool = True) -> None:
             if not may_end or play.world.house.keeper:
                 return
             ending.judge(play)
+        elif task is None and _has_dropped_out(play.world):
+            play.queue(Task("pass_turn", play.world.turn.seat))
         elif task is None or _needs_player(play.world, task):
             return
         else:
@@ -60,6 +62,11 @@ def hand_over(play: Play, seat: int) -> bool:
         end_turn(play)
         run(play)
     return True
+
+
+def _has_dropped_out(world: World) -> bool:
+    """Whether a correction left the turn with someone who is not in the final race."""
+    return world.stage == "final" and not world.house.keeper and world.turn.seat not in world.seats
 
 
 def _needs_player(world: World, task: Task) -> bool:

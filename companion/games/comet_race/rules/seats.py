@@ -40,7 +40,8 @@ def _leave(play: Play, act: Act) -> None:
         hands.discard(play, seat, world.players[seat].cards)
     play.update_all(lambda each: _without(each, seat))
     if len(play.world.sides) == 1:
-        ending.finish(play)
+        play.update(called=True)
+        ending.judge(play)
     elif world.stage == "setup":
         play.update(opening=dict.fromkeys(play.world.seats, 0))
     elif seat == world.turn.seat and not world.house.keeper:

@@ -97,13 +97,22 @@ def narrate(event: Event, voice: Voice) -> str:
 
 
 def briefly(events: Sequence[Event], voice: Voice) -> list[str]:
-    """For the panel, where a crate that changes hands should take one row."""
+    """For the panel, where a crate that changes hands should take one row, and the comets of a blast one line."""
+    fallen = [place_name(event.facts["shop"], voice) for event in events if event.code == "comet"]
+    if len(fallen) > 1:
+        rest = [event for event in events if event.code not in ("comet", "lost_crate")]
+        return [*destroyed(fallen), *briefly(rest, voice)]
     return [
         _filled(_(_BRIEFLY[event.code]), event.facts, voice)
         if event.code in _BRIEFLY
         else common_event(event, voice) or narrate(event, voice)
         for event in events
     ]
+
+
+def destroyed(shops: Sequence[str]) -> list[str]:
+    """Takes their names."""
+    return [_("Destroyed: {shops}").format(shops=listed(shops)), _(_EVENTS["clear_ruins"])]
 
 
 def undoing(events: Sequence[Event], voice: Voice) -> list[str]:

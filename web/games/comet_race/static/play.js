@@ -57,6 +57,7 @@ function Facts({ table }) {
   const facts = [
     prize ? `${_("Final race")}: ${placeName(prize)}` : round > 0 && _("Round {number}", { number: round }),
     !prize && stock,
+    keeper && ruins.length > 0 && _("Last comet: {shop}", { shop: placeName(ruins.at(-1)) }),
     coming.length > 0 && _("Next to fall: {shops}", { shops: listed(coming.map(placeName)) }),
     exposed && _("Top of the pile: {card}", { card: cardNames[exposed] }),
   ];

@@ -12,6 +12,7 @@ const CHORES = {
 };
 /** What the buttons say already. */
 const ROUTINE = ["turn", "rolled"];
+const LONG_NAME = 12;
 
 /** All that a player has collected, the final race's crate included. */
 const cratesOf = ({ view, players }, seat) => players[seat].score + (view.keeper ? 0 : (view.tally[seat] ?? 0));
@@ -53,19 +54,26 @@ export function Standings({ table, detailed = false }) {
     ${teams.length > 0 && html`<ul class="teams">${teams.map((team) => html`<${Team} table=${table} team=${team} />`)}</ul>`}`;
 }
 
-/** In keeper mode a comet has no count of crates to tell, so those of a blast can share a line. */
+/** The comets of a blast share a line, so that none of their shops is out of sight. */
 function inOneLine(told, view) {
   const count = told.filter(({ code }) => code === "comet").length;
-  if (!view.keeper || count < 2) return told;
-  const sentence = _("Destroyed: {shops}", { shops: listed(view.ruins.slice(-count).map(placeName)) });
-  return [{ sentence, code: "comet" }, ...told.filter(({ code }) => code === "clear_ruins")];
+  if (count < 2 || view.ruins.length < count) return told;
+  const destroyed = _("Destroyed: {shops}", { shops: listed(view.ruins.slice(-count).map(placeName)) });
+  const clear = _("Clear the crates there. Anyone there loses one");
+  const rest = told.filter(({ code }) => !["comet", "blasted", "clear_ruins", "lost_crate"].includes(code));
+  return [{ sentence: destroyed, code: "comet" }, { sentence: clear }, ...rest];
+}
+
+/** A long name would take a line of its own. */
+function withShortNames(sentence, { players }) {
+  return players.reduce((text, { name }, seat) => (name.length > LONG_NAME ? text.replaceAll(name, () => shortNameOf(seat, LONG_NAME)) : text), sentence);
 }
 
 /** The news, with each step that is to be made with the pieces picked out. Children follow it where there is room. */
 export function Happenings({ table, children }) {
   const { news, events } = table.view.table;
   const codes = events.length === news.length ? events : [];
-  const told = news.map((sentence, at) => ({ sentence, code: codes[at] }));
+  const told = news.map((sentence, at) => ({ sentence: withShortNames(sentence, table), code: codes[at] }));
   const worthwhile = told.filter(({ code }) => !ROUTINE.includes(code));
   const shown = inOneLine(worthwhile.length ? worthwhile : told, table.view);
   return html`<div class="happenings" role="status" tabindex="0">
