@@ -3,6 +3,7 @@
 from typing import Any
 
 from companion.actions.games import is_guided
+from companion.games.suggestions import seat_colours
 from companion.station import Station
 from companion.table.game import Game
 from companion.table.news import news
@@ -49,6 +50,7 @@ def table_json(station: Station, now: Snapshot) -> dict[str, Any]:
         "moves": len(game.moves),
         "read_only": game.read_only,
         "provisional": game.doubts.about_score,
+        "colours": seat_colours(lineup),
         "guide": is_guided(station, game.id),
     }
     return {

@@ -9,7 +9,7 @@ from companion.actions.dispatch import Action
 from companion.actions.party import prefer
 from companion.errors import Refusal
 from companion.games.setup import Opening, setup_for
-from companion.games.suggestions import option_now
+from companion.games.suggestions import option_now, remember_opening
 from companion.station import Station
 from companion.table.lineup import line_up
 from companion.table.table import Snapshot
@@ -51,6 +51,8 @@ class SetUpGame(Action[Snapshot]):
         if opening.action:
             actor.require(opening.action.right)
             opening.action.run(station, actor)
+        if self.opening is not None:
+            remember_opening(station, self.game, opening)
         station.table.start(self.game, self.names, options)
         ShowGuide(self.guide).run(station, actor)
         return station.table.now

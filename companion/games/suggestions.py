@@ -1,7 +1,8 @@
-"""What New game is filled in with, alike on the panel and on a phone."""
+"""What a table need not spell out, alike on the panel and on a phone: names, colours and options."""
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import count
 from typing import Any
 
 from companion.access.rights import Actor
@@ -12,6 +13,7 @@ from companion.i18n import LANGUAGES, _, translations
 from companion.station import Station
 from companion.table.game import Game
 from companion.table.history import recent_players
+from companion.table.lineup import Lineup
 
 _GAMES_RECALLED = 20
 
@@ -38,6 +40,28 @@ def last_players(station: Station, game: str) -> list[str]:
     return list(last.lineup.names)
 
 
+def openings(station: Station, game: str) -> list[Opening]:
+    """What has been added since the last game comes first, such as a board just mapped, and then the last choice.
+
+    Neither overrides a choice made elsewhere, such as of a deck, which the game's own first opening follows.
+    """
+    offered, recalled = (
+        list(setup_for(game).openings(station)),
+        station.preferences.values.get(f"{game} openings"),
+    )
+    if not offered or not isinstance(recalled, list) or not recalled:
+        return offered
+    alike = [opening for opening in offered if opening.action == offered[0].action]
+    first = [opening for opening in alike if opening.id not in recalled]
+    first += [opening for opening in alike if opening.id == recalled[0]]
+    return [*first, *(opening for opening in offered if opening not in first)]
+
+
+def remember_opening(station: Station, game: str, chosen: Opening) -> None:
+    others = [opening.id for opening in setup_for(game).openings(station) if opening.id != chosen.id]
+    station.preferences.change(**{f"{game} openings": [chosen.id, *others]})
+
+
 def first_options(station: Station, game: str) -> dict[str, Any]:
     """The first preset, and the upfront options as the last such game had them."""
     setup, last = setup_for(game), _last_game(station, game)
@@ -59,10 +83,25 @@ def option_now(game: Game, name: str) -> Any:
     return game.view.get(name, opened_with) if name in setup_for(game.lineup.game).changeable else opened_with
 
 
-def further_options(game: str, openings: Sequence[Opening]) -> list[Option]:
+def further_options(game: str, offered: Sequence[Opening]) -> list[Option]:
     """The single switches behind More."""
-    asked = {*setup_for(game).upfront, *(name for opening in openings for name in opening.options)}
+    asked = {*setup_for(game).upfront, *(name for opening in offered for name in opening.options)}
     return [option for option in rules_for(game).options if option.name not in asked]
+
+
+def seat_colours(lineup: Lineup) -> list[int]:
+    """A different colour for each seat. Whoever has the game's nth ready-made name gets the nth, so Green is green."""
+    in_english = all(name.isascii() for name in lineup.names)  # spares loading the catalogues
+    messages = setup_for(lineup.game).seat_names
+    named = {
+        translations(language).gettext(message): colour
+        for language in (["en"] if in_english else LANGUAGES)
+        for colour, message in enumerate(messages)
+    }
+    owners = {named[name]: seat for seat, name in enumerate(lineup.names) if name in named}
+    claimed = {seat: colour for colour, seat in owners.items()}
+    free = (colour for colour in count() if colour not in owners)
+    return [claimed[seat] if seat in claimed else next(free) for seat in range(len(lineup.names))]
 
 
 def _last_game(station: Station, game: str) -> Game | None:

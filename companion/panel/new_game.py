@@ -14,6 +14,7 @@ from companion.games.suggestions import (
     first_options,
     further_options,
     last_players,
+    openings,
     preset_values,
     seat_names,
 )
@@ -56,7 +57,7 @@ class _Draft:
         self._game = game
         self._rules = rules_for(game)
         self._setup = setup_for(game)
-        self._openings = self._setup.openings(panel.station)
+        self._openings = openings(panel.station, game)
         self._opening: Opening | None = None
         self._names = last_players(panel.station, game)
         self._options = first_options(panel.station, game)

@@ -118,6 +118,10 @@ def test_a_racer_joins_and_another_leaves(phone, table):
     button(page, "Bình leaves").click()
     button(page, "Someone leaves").click()
     expect(page.locator("dialog")).to_have_count(0)
+    assert (
+        page.evaluate("document.querySelector('main').style.getPropertyValue('--seat-3')")
+        == "var(--colour-4)"
+    )
     assert table.game.record().splitlines()[-2:] == ["An: join Pink", "Bình: leave"]
 
 

@@ -4,6 +4,8 @@ import random
 
 import pytest
 
+from companion.games.comet_race.rules.board import OUR_BOARD
+from companion.games.suggestions import seat_colours
 from companion.i18n import LANGUAGES
 from companion.panel import font
 from companion.panel.drawing import KEY_ROOM
@@ -43,6 +45,8 @@ def test_a_preset_sets_its_switches_and_the_others_are_behind_more(panel, table)
 def test_racers_are_their_tokens_colours(panel, table):
     choose(panel, "EN", "New", "Comet Race", "Comet Town (our own)", "Green", "Red", "Pink", "OK", "Start")
     assert table.game.lineup.names == ("Green", "Red", "Pink")
+    make(table, "0 set name @1 Đỏ", "0 join An")
+    assert seat_colours(table.game.lineup) == [2, 0, 4, 1]
 
 
 def test_a_new_game_remembers_the_target_and_asks_before_it_pauses_another(panel, chimera):
@@ -53,6 +57,19 @@ def test_a_new_game_remembers_the_target_and_asks_before_it_pauses_another(panel
     choose(panel, "Start", "Yes")
     assert chimera.game.id != running
     assert (chimera.game.lineup.names, chimera.game.view["target"]) == (NAMES, 800)
+
+
+def test_a_new_game_offers_the_board_just_mapped_and_else_the_last_one(panel, table):
+    def first_board():
+        menu(panel, "Start or end a game", "New game", "Comet Race")
+        return panel.screen().lines[0]
+
+    shelf = table.shelves["board"]
+    shelf.save("Attic", shelf.load(OUR_BOARD))
+    choose(panel, "EN", "New", "Comet Race", "Comet Town (our own)", "Green", "Red", "OK", "Start")
+    assert first_board() == "Comet Town (our own)"
+    shelf.save("Our box", shelf.load(OUR_BOARD))
+    assert first_board() == "Our box"
 
 
 def test_a_menu_item_keeps_its_place_whether_or_not_it_can_be_used(panel, chimera):

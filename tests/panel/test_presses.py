@@ -89,6 +89,14 @@ def test_two_phones_pressing_the_mirrors_key_pass_one_player(bidding, guest, clo
     assert words(bidding) == ["pass"]
 
 
+def test_a_double_tap_on_the_mirrors_undo_takes_one_move_back(bidding, guest, clock):
+    make(bidding, "0 bid 20", "1 pass")
+    for gap in (2, 0.6):
+        clock.now += gap
+        guest.post("/page/panel/1", json={"hold": True})
+    assert words(bidding) == ["bid 20"]
+
+
 def test_a_revision_closes_no_menu_and_a_persons_move_does(bidding, panel, asker):
     choose(panel, "Menu")
     asker.revise("0 bid 20")

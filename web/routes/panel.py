@@ -8,6 +8,7 @@ from flask import Blueprint, Response, request
 from companion.access.rights import Right
 from companion.errors import Refusal
 from companion.panel import Panel
+from companion.panel.keys import HOLD
 from companion.panel.screen import KEYS
 from web.context import parts, station
 from web.guards import actor, guests_only
@@ -45,8 +46,9 @@ def press(key: int) -> dict[str, Any]:
 def tap(key: int) -> dict[str, Any]:
     """A person's tap counts as a finger on the real key would. It `waited` some milliseconds to be sent."""
     panel, waited = _panel(), min(max(0, field("waited", int, 0)), _LONGEST_WAIT_MS)
-    at = panel.clock() - waited / 1000
-    panel.press(_index(key), hold=field("hold", bool, False), at=at, phone=actor(Right.GUEST))
+    hold = field("hold", bool, False)
+    went_down = panel.clock() - waited / 1000 - (HOLD if hold else 0)
+    panel.press(_index(key), hold=hold, at=went_down, phone=actor(Right.GUEST))
     return {}
 
 

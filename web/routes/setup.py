@@ -44,7 +44,7 @@ def start() -> dict[str, Any]:
 
 def _game_json(game: str) -> dict[str, Any]:
     rules, declared = rules_for(game), setup_for(game)
-    openings = declared.openings(station())
+    openings = suggestions.openings(station(), game)
     return {
         "id": game,
         "seats": list(rules.seats),

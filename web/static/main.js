@@ -94,6 +94,11 @@ function Tabs({ route }) {
   </nav>`;
 }
 
+function paintSeats(main, colours = []) {
+  main?.removeAttribute("style");
+  colours.forEach((colour, seat) => main?.style.setProperty(`--seat-${seat}`, `var(--colour-${colour})`));
+}
+
 function App() {
   useStore();
   const { table, about, sheet, gate } = store;
@@ -106,7 +111,7 @@ function App() {
   const cameraWork = table.view.table.camera_work;
   const live = table.game && !screenPath(route) && route !== "help";
   return html`<${Header} table=${table} route=${route} />
-    <main data-live=${live ? "yes" : undefined}>
+    <main data-live=${live ? "yes" : undefined} ref=${(main) => paintSeats(main, route === "history" ? [] : table.view.table.colours)}>
       ${store.behind && html`<p class="note bad behind" role="alert">⟳ ${_("Catching up with the table…")}</p>`}
       ${cameraWork && route !== "camera" && html`<a class="note ask" href="#camera">${cameraWork}</a>`}
       <${Screen} route=${route} argument=${argument} table=${table} />

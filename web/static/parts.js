@@ -127,7 +127,7 @@ export function Players({ table, detail = () => null }) {
     ${table.players.map((player, seat) => {
       const mark = table.winners.includes(seat) ? "★ " : seat === table.turn ? "▶ " : "";
       return html`<li class="seat-${seat}" aria-current=${String(Boolean(mark))}>
-        <span class="name" title=${player.name}>${mark}${shortNameOf(seat, nameRoom())}</span><strong>${player.score}</strong>${detail(seat)}
+        <span class="name" title=${player.name}><span class="mark">${mark}</span>${shortNameOf(seat, nameRoom())}</span><strong>${player.score}</strong>${detail(seat)}
       </li>`;
     })}
   </ul>`;
@@ -162,14 +162,14 @@ export function Questions({ table }) {
   }
   const illegal = asked.kind === "illegal";
   return html`<section class="note question ${illegal ? "bad" : "ask"}" role="alert" key=${asked.id}>
-    <p>
-      <b>${illegal && "✗ "}${asked.text}</b>
-      ${questions.length > 1 && html` <small>${questions.indexOf(asked) + 1}/${questions.length}</small>`}
-    </p>
-    <div class="chips">
-      ${asked.choices.map((label, choice) => html`<button onClick=${() => answerQuestion(asked.id, choice)}>${label}</button>`)}
+    <div class="spread">
+      <p>
+        <b>${illegal && "✗ "}${asked.text}</b>
+        ${questions.length > 1 && html` <small>${questions.indexOf(asked) + 1}/${questions.length}</small>`}
+      </p>
       <button class="quiet" onClick=${() => update({ putOff: [...store.putOff, asked.id] })}>${asked.choices.length ? _("Later") : _("OK")}</button>
     </div>
+    <div class="chips">${asked.choices.map((label, choice) => html`<button onClick=${() => answerQuestion(asked.id, choice)}>${label}</button>`)}</div>
   </section>`;
 }
 
