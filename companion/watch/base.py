@@ -1,7 +1,7 @@
 """What a game's watcher is given, and what it must do."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
@@ -16,18 +16,6 @@ from vision.process.messages import Assignment, Sighting
 from vision.process.supervisor import Vision
 
 CAMERA = "camera"
-
-
-@dataclass(frozen=True)
-class Syllabus:
-    """The cards that a lesson asks for."""
-
-    deck: str | None
-    """The game's own deck, to which a lesson adds. None if the table names a new one."""
-    copies: Mapping[str, int]
-    """How many cards carry each label."""
-    instruction: Callable[[str, int], str]
-    """Asks for the cards with a label, given how many of them are still to be shown."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +89,3 @@ class GameWatcher(Protocol):
     def choices(self) -> list[Choice]:
         """What any player may have the camera set up anew."""
         return []
-
-    def syllabus(self) -> Syllabus | None:
-        """None if the game is played with whichever deck the table has chosen."""
-        return None

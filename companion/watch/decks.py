@@ -28,8 +28,6 @@ class Decks:
     def stored(self) -> list[str]:
         return sorted(unquote(path.stem) for path in self.folder.glob(f"*{_SUFFIX}"))
 
-    names = stored
-
     def choices(self) -> list[str]:
         """What a table can choose to play with."""
         return [POKER, *(name for name in self.stored() if name not in own_decks())]
@@ -101,12 +99,6 @@ class Decks:
             return self.assignment(preferences.deck)
         except Refusal:
             return None
-
-    def assignment_or_poker(self, name: str) -> Cards:
-        try:
-            return self.assignment(name)
-        except Refusal:
-            return Cards()
 
     def _existing(self, name: str) -> Path:
         if not (path := self.file(name)).is_file():

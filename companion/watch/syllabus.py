@@ -1,17 +1,26 @@
 """Which cards each game has, from its `deck` part, and so which game a deck belongs to."""
 
-from collections.abc import Collection
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
 
 from companion.errors import Refusal
 from companion.games import GAMES, game_module, has_part
 from companion.games.base import Options
 
-if TYPE_CHECKING:
-    from companion.watch.base import Syllabus
+
+@dataclass(frozen=True)
+class Syllabus:
+    """The cards that a lesson asks for."""
+
+    deck: str | None
+    """The game's own deck, to which a lesson adds. None if the table names a new one."""
+    copies: Mapping[str, int]
+    """How many cards carry each label."""
+    instruction: Callable[[str, int], str]
+    """Asks for the cards with a label, given how many of them are still to be shown."""
 
 
-def syllabus_of(game: str, options: Options | None = None) -> "Syllabus":
+def syllabus_of(game: str, options: Options | None = None) -> Syllabus:
     if not has_part(game, "deck"):
         raise Refusal("no_cards_to_teach")
     syllabus: Syllabus = game_module(game, "deck").syllabus(options or {})

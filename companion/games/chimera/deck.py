@@ -8,7 +8,7 @@ from companion.games.chimera.rules.cards import COPIES, POKER_ORDERS, TEXT, pars
 from companion.games.chimera.wording import card_name
 from companion.i18n import _
 from companion.text import folded
-from companion.watch.base import Syllabus
+from companion.watch.syllabus import Syllabus
 from companion.wording import Voice
 
 _JOKERS = {"black": "P", "red": "C"}

@@ -2,7 +2,7 @@
 
 from companion.games.base import Options
 from companion.games.comet_race.watch import learning
-from companion.watch.base import Syllabus
+from companion.watch.syllabus import Syllabus
 
 
 def syllabus(options: Options) -> Syllabus:

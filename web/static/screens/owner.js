@@ -1,7 +1,7 @@
 // The owner's page. Whatever on it needs the PIN asks for it.
-import { download, post, trying, upload, useFetched } from "../api.js";
-import { _ } from "../i18n.js";
-import { FileButton, Switch, confirmSheet } from "../parts.js";
+import { download, get, post, trying, upload, useFetched } from "../api.js";
+import { _, dated, listed } from "../i18n.js";
+import { FileButton, Switch, confirmSheet, openInvite } from "../parts.js";
 import { html, useState } from "../vendor/htm-preact.js";
 
 function PinForm({ save }) {
@@ -31,6 +31,16 @@ function NameForm({ name, save }) {
   </form>`;
 }
 
+function Tapes() {
+  const [tapes, setTapes] = useState(null);
+  const list = trying(async () => setTapes((await get("/page/tapes")).tapes));
+  return html`<h3>${_("Tapes")}</h3>
+    <p class="hint">${_("A tape is what the camera noticed in a game, with no pictures. Send one with a bug report.")}</p>
+    ${tapes === null && html`<button onClick=${list}>${_("Show the tapes")}</button>`}
+    ${tapes?.length === 0 && html`<p>${_("Nothing here")}</p>`}
+    ${tapes?.map((tape) => html`<button onClick=${trying(() => download(`/page/tapes/${tape.id}`))}>${dated(tape.started)} · ${listed(tape.players)}</button>`)}`;
+}
+
 export default function Owner() {
   const [owner, setOwner] = useFetched("/page/owner");
   const [note, setNote] = useState("");
@@ -40,8 +50,9 @@ export default function Owner() {
     setNote("");
     const answer = await post(`/page/owner/${what}`, body);
     setOwner(answer);
-    setNote(answer.code ? _("Table code: {code}", answer) : done);
-    if (done || answer.code) scrollTo(0, 0);
+    setNote(done);
+    if (done) scrollTo(0, 0);
+    if (answer.code) openInvite();
     return true;
   });
   const newGuests = () => confirmSheet(_("Pause the game and make a new code? Every guest's phone must join again."), _("New guests"), () => save("guests", {}));
@@ -69,6 +80,7 @@ export default function Owner() {
       <button onClick=${trying(() => download("/page/owner/backup.zip"))}>${_("Back up")}</button>
       <${FileButton} label=${_("Restore")} accept=".zip" onFile=${restore} />
     </div>
+    <${Tapes} />
     ${owner.old_pictures > 0 &&
     html`<h3>${_("Pictures of play")}</h3>
       <p class="hint">${_("An earlier version kept {count} pictures of this table, with whoever was in them.", { count: owner.old_pictures })}</p>

@@ -15,7 +15,7 @@ from companion.games.comet_race.watch.spot import Laid
 from companion.games.comet_race.wording.cards import card_name
 from companion.games.comet_race.wording.places import place_name
 from companion.i18n import _
-from companion.watch.base import Syllabus
+from companion.watch.syllabus import Syllabus
 from companion.wording import explain
 from companion.wording.devices import vision_errors
 from vision.process import jobs

@@ -16,7 +16,7 @@ from companion.games.comet_race.watch.describing import marks_json, sight_json
 from companion.games.comet_race.watch.die import Die
 from companion.games.comet_race.watch.framing import Framing
 from companion.games.comet_race.watch.glimpse import Glimpse
-from companion.games.comet_race.watch.learning import DECK, Learning, card_in, syllabus
+from companion.games.comet_race.watch.learning import DECK, Learning, card_in
 from companion.games.comet_race.watch.playing import Playing
 from companion.games.comet_race.watch.rolling import Rolling
 from companion.games.comet_race.watch.seating import Seating
@@ -29,7 +29,7 @@ from companion.storage.entries import Entry
 from companion.storage.preferences import Area
 from companion.table.prompts import Choice
 from companion.table.table import Snapshot
-from companion.watch.base import GameWatcher, Kit, Syllabus
+from companion.watch.base import GameWatcher, Kit
 from vision.process.assignments import BoardGame
 from vision.process.messages import Sighting
 from vision.process.supervisor import Vision
@@ -105,9 +105,6 @@ class Watcher(GameWatcher):
 
     def choices(self) -> list[Choice]:
         return [key(N_("Show the tokens again"), self._show_tokens)] if self._likeness else []
-
-    def syllabus(self) -> Syllabus:
-        return syllabus(comets=self._desk.world.house.box_comets)
 
     def _show_tokens(self) -> None:
         self.showing.redo()

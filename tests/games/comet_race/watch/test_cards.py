@@ -23,7 +23,7 @@ def learnt(top):
     top.watch.tick()
     top.watch.watcher.learning.wait()
     decks = top.station.decks
-    return Deck.from_bytes(decks.read("comet-race")).labels if decks.names() else ()
+    return Deck.from_bytes(decks.read("comet-race")).labels if decks.stored() else ()
 
 
 def test_an_own_turn_card_with_no_target_takes_no_press(race):
