@@ -167,6 +167,7 @@ def test_a_hand_whose_successor_has_begun_is_rescored_and_not_reopened():
 def test_a_play_that_was_allowed_to_stand_is_marked():
     game = played(f"{OPENED}; 0 play 9; 1 stand play 4; 2 play 5; 0 pass; 1 pass; 1 stand play 6")
     assert [play["illegal"] for play in game.view["plays"]] == [False, True, False, True]
+    assert played(f"{OPENED}; 0 play C; 1 pass; 2 pass; 0 stand play C").view["plays"][1]["illegal"]
 
 
 @pytest.mark.parametrize(

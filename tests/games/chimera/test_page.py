@@ -10,6 +10,7 @@ from companion.table.questions import Doubts
 from companion.table.table import Revision
 from tests.browser.checks import assert_in_view, assert_legible, assert_usable, bytes_loaded, double_tap
 from tests.games.chimera.playing import dealt_plays, played, with_plays
+from tests.panel.stand_in import asker  # noqa: F401
 from tests.pictures import table_with
 from tests.support import CODE, NAMES, make
 
@@ -261,7 +262,7 @@ def test_the_first_load_is_light(phone, chimera):
 
 
 @pytest.mark.parametrize(("locale", "scheme"), [("en", "light"), ("vi", "light"), ("zh-TW", "dark")])
-def test_what_a_player_needs_is_in_view_on_the_smallest_phone(phone, table, locale, scheme):
+def test_what_a_player_needs_is_in_view_on_the_smallest_phone(phone, table, asker, locale, scheme):  # noqa: F811
     table.start("chimera", LONG_NAMES, {})
     page = phone(locale, width=320, color_scheme=scheme, reduced_motion="reduce")
     page.set_viewport_size({"width": 320, "height": 568})
@@ -282,6 +283,10 @@ def test_what_a_player_needs_is_in_view_on_the_smallest_phone(phone, table, loca
     check(*always, ".result")
     make(table, "1 bid 40", "1 play 2 3 4 5 6 7 8 9 10 11 P")
     check(*always, ".felt .top", ".felt .other")
+    asker.ask("Was that a straight?", "Yes", "No")
+    check(".question", ".felt .top")
+    asker.revise(questions=[])
+    expect(page.locator(".question")).to_have_count(0)
     page.locator(".actions .main").click()
     page.locator(".pad .card-5").click()
     check(".pad button", ".chosen", ".sheet-foot button")

@@ -13,6 +13,7 @@ from companion.table.questions import Doubts, Question
 from companion.table.table import Revision
 from tests.games.chimera.playing import dealt_plays, played, with_plays
 from tests.games.chimera.test_combinations import near_play
+from tests.panel.conftest import Finger
 from tests.support import NAMES, choose, make, shown
 
 
@@ -108,6 +109,16 @@ def test_a_low_card_is_refused_and_never_grows_into_a_trap(panel, chimera):
     assert len(chimera.game.view["plays"]) == 1
     choose(panel, "Allow")
     assert panel.screen().lines == ["✗ Bình: 5", "Against the rules"]
+
+
+@pytest.mark.parametrize("watched", [False, True])
+def test_pass_pressed_twice_in_a_tenth_of_a_second_passes_one_player(panel, station, chimera, clock, watched):
+    make(chimera, "0 bid 40", "0 play 9")
+    station.watch.working = watched
+    finger = Finger(panel, clock)
+    finger.press("Pass")
+    finger.press("Pass", 0.1)
+    assert chimera.game.status.turn == 2
 
 
 def test_the_trick_screen_says_who_is_awaited_for_what_and_the_totals(panel, chimera):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from companion.games.base import Words, seat_word
+from companion.games.chimera.actions import PassWatchedTurn
 from companion.games.chimera.panel.base import Screens
 from companion.games.chimera.panel.combinations import Combinations
 from companion.games.chimera.panel.plays import PlayScreens
@@ -150,7 +151,9 @@ class Pages(Screens):
         if view["raisers"]:
             second = Key(_("Raise"), self._raise)
         keys = [
-            Key(_("Pass"), self._pass, bool(view["trick"]) or self.panel.station.watch.stirring),
+            Key(
+                _("Pass"), partial(self._pass, seat), bool(view["trick"]) or self.panel.station.watch.stirring
+            ),
             second,
             Key(_("Out"), self._ask_out),
             Key(_("Play"), partial(self._plays.enter, seat, ("play",))),
@@ -162,8 +165,12 @@ class Pages(Screens):
         corner = _("beat/pass") if view["trick"] else _("lead a trick")
         return self._screen(f"▶ {self.names[seat]}", lines, keys, corner)
 
-    def _pass(self) -> None:
-        self.panel.station.watch.press(self.panel.pressed_at)
+    def _pass(self, seat: int) -> None:
+        watch = self.panel.station.watch
+        if watch.working or watch.stirring:
+            self.panel.do(PassWatchedTurn(self.panel.pressed_at))
+        else:
+            self.panel.move(seat, ("pass",))
 
     def _table_lines(self) -> list[str]:
         view, now = self.view, self.panel.station.table.now

@@ -141,7 +141,8 @@ class Hand:
     def breaks_rules(self, index: int) -> bool:
         """Whether that play is there only because the table let it stand, or a correction left it so."""
         play = self.plays[index]
-        if not play.readings:
+        so_far = Counter(card for earlier in self.plays[: index + 1] for card in earlier.cards)
+        if not play.readings or any(so_far[card] > COPIES[card] for card in play.cards if card in COPIES):
             return True
         if index == 0:
             return play.seat != self.chimera

@@ -101,4 +101,4 @@ def _accepts(game: Game, seat: int, words: Words) -> bool:
 
 def _game() -> Game | None:
     game = station().table.now.game
-    return game if game and not game.read_only and isinstance(game.state, Match) else None
+    return game if game and not game.read_only and game.lineup.game == "chimera" else None
