@@ -2,9 +2,10 @@
 
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -12,18 +13,31 @@ from companion.cli.common import data_option, echo_json, json_option
 from companion.errors import Refusal
 from companion.games import game_modules
 from companion.i18n import _
-from companion.storage.preferences import POKER, WHOLE_FRAME
+from companion.storage.preferences import DEFAULT_AREA, POKER, WHOLE_FRAME
 from companion.watch.chosen_deck import faces_mean
 from companion.watch.decks import Decks
 from companion.watch.reading_json import cards_json, dice_json, see_json, tokens_json
 from companion.wording import explain
-from companion.wording.devices import vision_errors
+from companion.wording.devices import camera_refusal, vision_errors
 from vision.board import BoardReader
+from vision.cameras.capture import VIDEO_SUFFIXES
+from vision.cameras.video_rests import VideoRests
 from vision.dice import DiceReader
 from vision.imaging.annotate import save_annotated
 from vision.imaging.pictures import Picture, load_picture
+from vision.process.messages import CameraFault
+from vision.scenes.observations import Frame
 
-Reader = Callable[[Picture], list[dict[str, Any]]]
+
+class _View(NamedTuple):
+    picture: Picture
+    grab: Callable[[], Frame]
+    """The picture's frame, and then later ones of the same still table, if there are any."""
+    moment: dict[str, Any]
+    """In a video, `t` and `arms`."""
+
+
+Reader = Callable[[_View], list[dict[str, Any]]]
 
 
 @click.command()
@@ -48,8 +62,9 @@ def see(
     as_json: bool,
     data: Path,
 ) -> None:
-    """Read pictures with the code that reads the camera.
+    """Read pictures or videos with the code that reads the camera.
 
+    A video is read each time that the table in it comes to rest.
     With --board or --dice, cards are read only if --deck names a deck, which may be "poker".
     """
     pieces = dice or board is not None
@@ -60,7 +75,17 @@ def see(
     for image in images:
         try:
             with vision_errors():
-                picture = load_picture(Path(image))
+                for view in _views(image):
+                    started = time.perf_counter()
+                    parts = [part for read in readers for part in read(view)]
+                    seen = see_json(image, 1000 * (time.perf_counter() - started), *parts) | view.moment
+                    if annotate:
+                        when = f" {seen['t']:07.2f}" if view.moment else ""
+                        save_annotated(view.picture, seen, annotate, Path(image).stem + when)
+                    if as_json:
+                        echo_json(seen)
+                    else:
+                        click.echo(_summary(seen))
         except Refusal as refusal:
             fine = False
             click.echo(f"{image}: {explain(refusal)}", err=True)
@@ -68,25 +93,32 @@ def see(
                 echo_json(
                     see_json(image, 0, {"sure": False, "error": refusal.code, "message": explain(refusal)})
                 )
-            continue
-        started = time.perf_counter()
-        parts = [part for read in readers for part in read(picture)]
-        seen = see_json(image, 1000 * (time.perf_counter() - started), *parts)
-        if annotate:
-            save_annotated(picture, seen, annotate, Path(image).stem)
-        if as_json:
-            echo_json(seen)
-        else:
-            click.echo(_summary(seen))
     sys.exit(0 if fine else 1)
+
+
+def _views(name: str) -> Iterator[_View]:
+    """A picture itself, or each rest of a video."""
+    path = Path(name)
+    if path.suffix.lower() not in VIDEO_SUFFIXES:
+        picture = load_picture(path)
+        yield _View(picture, lambda: picture.frame, {})
+        return
+
+    def warn(second: float, fault: CameraFault) -> None:
+        click.echo(f"{name} {second:.1f} s: {explain(camera_refusal(fault))}", err=True)
+
+    with closing(VideoRests(path, DEFAULT_AREA, warn)) as video:
+        for rest in video:
+            arms = [round(visit.bearing) % 360 for visit in rest.visits]
+            yield _View(video.picture, video.frames(), {"t": round(video.now, 2), "arms": arms})
 
 
 def _card_reader(data: Path, deck: str) -> Reader:
     reader = Decks(data).assignment(deck).reader()
 
-    def read(picture: Picture) -> list[dict[str, Any]]:
-        scene, _frame = reader.look(lambda: picture.frame, WHOLE_FRAME)
-        return [cards_json(scene, picture.scale, faces_mean(taught=deck != POKER))]
+    def read(view: _View) -> list[dict[str, Any]]:
+        scene, _frame = reader.look(view.grab, WHOLE_FRAME)
+        return [cards_json(scene, view.picture.scale, faces_mean(taught=deck != POKER))]
 
     return read
 
@@ -96,7 +128,8 @@ def _piece_reader(data: Path, board: str | None, dice: bool) -> Reader:
     dice_reader = DiceReader()
     board_reader = None if board is None else _board_reader(data, board)
 
-    def read(picture: Picture) -> list[dict[str, Any]]:
+    def read(view: _View) -> list[dict[str, Any]]:
+        picture = view.picture
         rolled = dice_reader.read(picture.frame)
         parts = []
         if board_reader:
@@ -122,6 +155,7 @@ def _summary(seen: dict[str, Any]) -> str:
     ]
     if "board" in seen and not seen["board"]:
         things.insert(0, _("The camera does not see the board"))
-    return f"{seen['file']}: {' '.join(things) or _('nothing')}" + (
-        "" if seen["sure"] else f" ({_('unsure')})"
-    )
+    when = f" {seen['t']:.1f} s" if "t" in seen else ""
+    doubt = "" if seen["sure"] else f" ({_('unsure')})"
+    arms = "".join(f" ← {bearing}°" for bearing in seen.get("arms", ()))
+    return f"{seen['file']}{when}: {' '.join(things) or _('nothing')}{doubt}{arms}"

@@ -20,7 +20,7 @@ from companion.simulator.stage import Stage, edge_point
 from companion.simulator.tabletop import Point
 from companion.station import open_station
 from vision.process.camera_loop import Eye
-from vision.process.messages import Health, Orders, Report, Sighting
+from vision.process.messages import CameraFault, Health, Orders, Report, Sighting
 
 _Result = TypeVar("_Result")
 _REACH_TIME = 1.2
@@ -56,12 +56,18 @@ class LocalVision:
     def __init__(self, stage: Stage, tell: Callable[[Report], None]) -> None:
         self.reading_time = 0.0
         """The seconds that each frame takes to read. The camera goes on watching meanwhile."""
+        self.source = "auto"
         self._stage = stage
+        self._tell = tell
         self._reading: tuple[Sighting, float] | None = None
-        self._eye = Eye(tell, lambda: stage.now)
+        self._eye = Eye(tell, lambda: stage.now, sleep=lambda seconds: None)
         self._eye.attach(stage)
         self._orders = Orders()
         self._lock = threading.Lock()
+
+    def switch(self, source: str) -> None:
+        self.source = source
+        self._tell(Health(CameraFault("off") if source == "none" else None))
 
     def order(self, orders: Orders) -> None:
         self._orders = orders
@@ -76,7 +82,7 @@ class LocalVision:
 
     def _step(self, eye: Eye) -> None:
         stage = self._stage
-        if not eye.watch():
+        if self.source == "none" or not eye.watch():
             stage.advance(0.1)
         self._report_if_due()
         grabs = stage.grabs

@@ -1,1 +1,1 @@
-from tests.faults.hardware import _libraries, gpio, oled, pi_camera  # noqa: F401
+from tests.faults.hardware import _libraries, computer, gpio, oled, pi_camera  # noqa: F401

@@ -11,6 +11,7 @@ import smbus2
 from PIL import Image
 
 from companion.panel import pins
+from vision.cameras import listing
 
 LIBRARIES = Path(__file__).with_name("libraries")
 _OPERANDS = dict.fromkeys((0x20, 0x81, 0x8D, 0xA8, 0xD3, 0xD5, 0xD9, 0xDA, 0xDB), 1) | {0x21: 2, 0x22: 2}
@@ -123,6 +124,43 @@ def gpio(_libraries, monkeypatch, tmp_path):
     local.LocalPiFactory.pins.clear()  # which all factories share
     local.LocalPiFactory._reservations.clear()
     return lgpio
+
+
+class Computer:
+    """The files in which Linux lists its model and its cameras."""
+
+    def __init__(self, root):
+        self.root = root
+
+    def write(self, path, text=""):
+        (self.root / path).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / path).write_text(text)
+
+    def be_a_pi(self):
+        self.write("proc/device-tree/model", "Raspberry Pi 4 Model B Rev 1.5\0")
+
+    def add_node(self, number, name):
+        self.write(f"dev/video{number}")
+        self.write(f"sys/class/video4linux/video{number}/name", name + "\n")
+
+    def plug_ribbon(self):
+        self.add_node(0, "unicam-image")
+
+    def plug_webcam(self, number):
+        """It makes two nodes, of which the second gives no picture."""
+        links = self.root / "dev/v4l/by-id"
+        links.mkdir(parents=True, exist_ok=True)
+        for index in (0, 1):
+            self.add_node(number + index, "Table Cam: Table Cam")
+            (links / f"usb-Table_Cam-video-index{index}").unlink(missing_ok=True)
+            (links / f"usb-Table_Cam-video-index{index}").symlink_to(f"../../video{number + index}")
+
+
+@pytest.fixture
+def computer(monkeypatch, tmp_path):
+    """A laptop with no camera, until it is told otherwise. Only this process is deceived."""
+    monkeypatch.setattr(listing, "ROOT", tmp_path / "root")
+    return Computer(tmp_path / "root")
 
 
 @pytest.fixture

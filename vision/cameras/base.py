@@ -16,7 +16,7 @@ class Camera(Protocol):
     """False if it can be paused."""
 
     def glance(self, after: float) -> Frame:
-        """Waits `after` seconds, and returns a small colour picture. Raises `CameraFault`."""
+        """A small colour picture, about `after` seconds later than the last. Raises `CameraFault`."""
 
     def grab(self) -> Frame:
         """A full colour frame of this moment. Raises `CameraFault`."""

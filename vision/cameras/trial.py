@@ -2,18 +2,20 @@
 
 from contextlib import closing
 
-from vision.cameras import Folder, open_camera
+from vision.cameras.folder import Folder
+from vision.cameras.sources import open_camera
 from vision.imaging.quality import advice
 from vision.process.messages import CameraSetup
 
-_SETTLING = 1.0
+_SETTLING_GLANCES = 6
 
 
 def try_camera(_eye: object, setup: CameraSetup) -> tuple[tuple[int, int] | None, tuple[str, ...]]:
     """The frame's size, or None for an empty folder, and what `vision.imaging.quality` finds wrong with it."""
     with closing(open_camera(setup)) as camera:
         if not isinstance(camera, Folder):
-            camera.glance(_SETTLING * camera.live)
+            for _glance in range(_SETTLING_GLANCES * camera.live):
+                camera.glance(0.2)
         elif not camera.advance():
             return None, ()
         frame = camera.grab()

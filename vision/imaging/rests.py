@@ -73,6 +73,13 @@ class RestDetector:
         """Whether glances should come quickly: something moves, if only outside the play area."""
         return self.busy or self._outside_unchecked
 
+    @property
+    def interval(self) -> float:
+        """How many seconds after the last glance it wants the next."""
+        if self._last is None:
+            return 0.0
+        return 0.1 if self.alert else 0.2
+
     def feed(self, glance: Frame, now: float) -> Rest | None:
         colours = glance.astype(np.float32)
         light = log_light(cv2.blur(colours, (2, 2)))

@@ -7,13 +7,17 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from vision.cameras import Camera, Folder
+from vision.cameras.base import Camera
+from vision.cameras.folder import Folder
+from vision.cameras.pi import PiCamera
 from vision.imaging.pictures import to_jpeg
 from vision.imaging.rests import Rest, RestDetector
 from vision.process.messages import Assignment, CameraFault, Orders, Report, SceneReader, Sighting, Stirred
 from vision.scenes.observations import Frame
 
-_IDLE_STEP, _BUSY_STEP = 0.2, 0.1
+_DRAINING = 0.2
+_BETWEEN_FRAMES = 0.25
+"""A reader that asks for another frame gets one in which a shadow has gone, or exposure has settled."""
 _PHOTO_TIME = 1.5
 """How long a folder's picture stays, so that people can see what came of it."""
 _MOST_UNREAD = 4
@@ -34,11 +38,17 @@ class Eye:
     One thread may call `watch` while another calls the rest, so that no reach is lost during a reading.
     """
 
-    def __init__(self, tell: Callable[[Report], None], clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(
+        self,
+        tell: Callable[[Report], None],
+        clock: Callable[[], float] = time.monotonic,
+        sleep: Callable[[float], object] = time.sleep,
+    ) -> None:
         self.camera: Camera | Folder | None = None
         self.orders = Orders()
         self._tell = tell
         self._clock = clock
+        self._sleep = sleep
         self._readers: dict[Assignment, SceneReader] = {}
         self._next_photo = 0.0
         self._state = threading.RLock()
@@ -62,6 +72,21 @@ class Eye:
             old, self.orders = self.orders, orders
             if (old.assignment, old.area) != (orders.assignment, orders.area):
                 self._start_afresh()
+            if (old.assignment is None) != (orders.assignment is None):
+                self.refocus()  # a game or a lesson begins, perhaps on a stand that was moved for it
+
+    def refocus(self) -> None:
+        if isinstance(self.camera, PiCamera):
+            self.camera.refocus()
+
+    @property
+    def trouble(self) -> str | None:
+        """Why a camera that gives frames sees nothing in them, as the code of a `CameraFault`."""
+        return self._rests.trouble
+
+    @property
+    def has_unread(self) -> bool:
+        return bool(self._unread)
 
     def reader(self, assignment: Assignment) -> SceneReader:
         if assignment not in self._readers:
@@ -80,25 +105,25 @@ class Eye:
                 raise CameraFault("missing")
             return self.camera.grab()
 
-    def step(self) -> bool:
-        """Watches and reads in one thread. False if there was nothing to do."""
-        worked = self.watch()
-        if sighting := self.read():
-            self.report(sighting)
-        return worked
-
     def watch(self) -> bool:
         """Takes one glance, and keeps a frame if the table has come to rest. False if there was nothing to do."""
         camera, orders = self.camera, self.orders
-        if camera is None or orders.assignment is None:
+        if camera is None:
             return False
         if isinstance(camera, Folder):
-            return self._next_picture(camera)
+            return orders.assignment is not None and self._next_picture(camera)
+        if orders.assignment is None:
+            if camera.live:  # frames queue up, and a lesson would be given an old one
+                with self._camera_held():
+                    camera.glance(_DRAINING)
+            return camera.live
         if not (camera.live or orders.wanted or self._rests.busy):
             return False
         with self._camera_held():
-            glance = camera.glance(_BUSY_STEP if self._rests.alert else _IDLE_STEP)
+            glance = camera.glance(self._rests.interval)
         with self._state:
+            if self.orders.assignment is None:
+                return True
             was_busy = self._rests.busy
             rest = self._rests.feed(glance, self._clock())
             if self._rests.busy and not was_busy:
@@ -116,7 +141,11 @@ class Eye:
                 return None
             unread = self._reading = self._unread.popleft()
         frames = self._frames_of(unread)
-        scene, frame = self.reader(orders.assignment).look(lambda: next(frames), orders.area)
+        try:
+            scene, frame = self.reader(orders.assignment).look(lambda: next(frames), orders.area)
+        except Exception:
+            self._reading = None
+            raise
         rest = unread.rest
         return Sighting(
             scene,
@@ -156,7 +185,7 @@ class Eye:
             return True
 
     def _keep(self, unread: _Unread) -> None:
-        self._first, self._showing = False, unread
+        self._first, self._showing = False, None if unread.photo else unread
         self._unread.append(unread)
         if len(self._unread) > _MOST_UNREAD:
             dropped, heir = self._unread.popleft(), self._unread[0]
@@ -169,7 +198,10 @@ class Eye:
         """New frames for as long as that rest lasts, and then the last of them again and again."""
         frame = unread.frame
         while True:
+            due = self._clock() + _BETWEEN_FRAMES
             yield frame
+            if self._showing is unread:
+                self._sleep(max(0.0, due - self._clock()))
             if self._showing is unread:
                 frame = self.grab()
 

@@ -13,14 +13,19 @@ Area = tuple[float, float, float, float]
 @dataclass(frozen=True)
 class CameraSetup:
     source: str
-    """`auto`, `pi`, `usb:N`, a video file, a folder, a stream's URL, or `none`."""
+    """`auto`, `pi`, `usb:N`, a webcam's device, a video file, a folder, a URL, or `none`."""
     mains_hz: int = 50
     already_read: frozenset[str] = frozenset()
     """Pictures of a folder that are not to be read again."""
 
 
 class CameraFault(Exception):
-    """`code` is `missing`, `busy`, `hung`, `unplugged`, `no_library`, `bad_picture` or `reader`."""
+    """Why the camera gives no sightings.
+
+    `code` says that it is not wanted (`off`, `not_chosen`), cannot be opened (`missing`, `unlisted`, `busy`,
+    `no_library`, `no_stream`), has failed (`hung`, `unplugged`, `bad_picture`, `reader`), or gives frames in
+    which nothing can be seen (`dark`, `dazzled`, `restless`).
+    """
 
     def __init__(self, code: str, detail: str = "") -> None:
         super().__init__(code, detail)

@@ -25,8 +25,14 @@ log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
 _SILENCE = 15.0
-_JOB_TIME = 120.0
+_LONGEST_SILENCE = 120.0
+JOB_TIME = 600.0
+"""Fitting a taught deck may take minutes on a small Pi."""
 _PAUSE = 1.0
+_SEARCH, _LONGEST_SEARCH = 10.0, 300.0
+"""libcamera lists cameras once in a process, and picamera2 leaks a pipe each time that it finds one busy.
+So a child that has opened no camera for this long gives way to a new one, which gets twice as long."""
+_NOT_OPENED = ("missing", "unlisted", "busy")
 
 
 @dataclass(frozen=True)
@@ -46,6 +52,11 @@ class Reply:
 class Vision(Protocol):
     """An `Eye`, in another process or in this one."""
 
+    @property
+    def source(self) -> str: ...
+
+    def switch(self, source: str) -> None: ...
+
     def order(self, orders: Orders) -> None: ...
 
     def call(self, job: Callable[..., Result], *arguments: Any) -> Result:
@@ -53,10 +64,13 @@ class Vision(Protocol):
 
 
 class CameraProcess:
+    """A `Vision` in a child process, which starts with `start`, `switch` or the first job."""
+
     def __init__(self, setup: CameraSetup, tell: Callable[[Report], None], silence: float = _SILENCE) -> None:
         self._setup = setup
         self._tell = tell
         self._silence = silence
+        self._search = _SEARCH
         self._orders = Orders()
         self._outbox: queue.SimpleQueue[object] = queue.SimpleQueue()
         self._waiting: dict[int, Future[Any]] = {}
@@ -79,6 +93,20 @@ class CameraProcess:
         if self._thread:
             self._thread.join(2)
 
+    @property
+    def source(self) -> str:
+        return self._setup.source
+
+    def switch(self, source: str) -> None:
+        """Changes to another camera, or to `none`. The child is replaced, which is sure to let go of the old one."""
+        with self._lock:
+            if source == self.source:
+                return
+            self._setup, self._search = replace(self._setup, source=source), _SEARCH
+            if self.child:
+                self.child.kill()
+        self.start()
+
     def order(self, orders: Orders) -> None:
         with self._lock:
             if orders != self._orders:
@@ -93,7 +121,7 @@ class CameraProcess:
             self._waiting[call.id] = answer
             self._outbox.put(call)
         try:
-            return answer.result(_JOB_TIME)
+            return answer.result(JOB_TIME)
         except TimeoutError as error:
             raise CameraFault("hung") from error
         finally:
@@ -101,51 +129,79 @@ class CameraProcess:
 
     def _supervise(self) -> None:
         while not self._stopped.is_set():
+            source = self.source
             try:
-                fault = self._run_child()
+                fault = self._run_child(source)
             except OSError as error:  # no memory for a process
                 fault = CameraFault("reader", str(error))
+            if fault is None:
+                continue
+            switched = source != self.source
+            fault = CameraFault("off") if switched else fault
             with self._lock:
-                self._outbox.put(None)
-                self._outbox = queue.SimpleQueue()
+                self._new_outbox()
                 lost, self._waiting = self._waiting, {}
             for answer in list(lost.values()):
                 answer.set_exception(fault)
-            if not self._stopped.is_set():
-                self._deliver(Health(fault))
-            self._stopped.wait(_PAUSE)
+            if not self._stopped.is_set() and source != "none":
+                self._report(Health(fault))
+            self._stopped.wait(0 if switched else _PAUSE)
 
-    def _run_child(self) -> CameraFault:
+    def _run_child(self, source: str) -> CameraFault | None:
+        """Why it ended. None if it only gave way, with no job lost, to one that may find the camera."""
         quiet = {
             "OPENCV_LOG_LEVEL": "SILENT",
             "OPENCV_FFMPEG_LOGLEVEL": "-8",
             "LIBCAMERA_LOG_LEVELS": "ERROR",
         }
-        environment = quiet | {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"} | dict(os.environ)
-        command = [sys.executable, "-P", "-m", "vision.process.worker"]
         child = self.child = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
+            [sys.executable, "-P", "-m", "vision.process.worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=quiet | {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"} | dict(os.environ),
+            start_new_session=True,  # Ctrl-C would otherwise interrupt its imports, with a traceback
         )
         inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        first = (self._setup, self._orders)
+        first = (replace(self._setup, source=source), self._orders)
         threading.Thread(target=_write, args=(child.stdin, first, self._outbox), daemon=True).start()
         threading.Thread(target=_read, args=(child.stdout, inbox), daemon=True).start()
-        fault, heard = None, time.monotonic()
-        while not self._stopped.is_set() and time.monotonic() - heard < (
-            _JOB_TIME if self._waiting else self._silence
-        ):
+        try:
+            return self._listen(inbox, source)
+        finally:
+            child.kill()
+            child.wait()
+
+    def _listen(self, inbox: queue.SimpleQueue[Any], source: str) -> CameraFault | None:
+        fault: CameraFault | None = None
+        heard = opened = time.monotonic()
+        while not self._stopped.is_set() and source == self.source:
             with suppress(queue.Empty):
                 if (message := inbox.get(timeout=0.5)) is None:
                     break
                 fault = message.fault if isinstance(message, Health) else fault
                 self._deliver(message)
                 heard = time.monotonic()
-        else:
-            # A slow Pi may only have been starting or reading, so the next child gets longer.
-            self._silence, fault = min(2 * self._silence, _JOB_TIME), None
-        child.kill()
-        child.wait()
-        return fault or CameraFault("hung")
+            if time.monotonic() - heard > self._silence:
+                # A slow Pi may only have been starting, so the next child gets longer.
+                self._silence = min(2 * self._silence, _LONGEST_SILENCE)
+                return CameraFault("hung")
+            if not (fault and fault.code in _NOT_OPENED and source in ("pi", "auto")):
+                opened = heard
+            elif heard - opened > self._search and self._give_way():
+                return None
+        return fault if fault and fault.code in ("hung", "unplugged") else CameraFault("hung")
+
+    def _give_way(self) -> bool:
+        with self._lock:
+            if self._waiting:
+                return False
+            self._new_outbox()
+            self._search = min(2 * self._search, _LONGEST_SEARCH)
+            return True
+
+    def _new_outbox(self) -> None:
+        self._outbox.put(None)
+        self._outbox = queue.SimpleQueue()
 
     def _deliver(self, message: Report | Reply) -> None:
         if isinstance(message, Reply):
@@ -155,9 +211,13 @@ class CameraProcess:
         if self._setup.source == "none":
             return  # the child is only there to read uploads, and its health is no camera's
         if isinstance(message, Sighting) and message.photo:
-            self._setup = replace(self._setup, already_read=self._setup.already_read | {message.photo})
+            with self._lock:
+                self._setup = replace(self._setup, already_read=self._setup.already_read | {message.photo})
+        self._report(message)
+
+    def _report(self, report: Report) -> None:
         try:
-            self._tell(message)
+            self._tell(report)
         except Exception:  # this thread is the camera's only way back to the table
             log.exception("A camera report could not be handled")
 

@@ -12,96 +12,156 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, NoReturn, TypeVar
 
 import cv2
 
-from vision.cameras import open_camera
+from vision.cameras.sources import open_camera
 from vision.process.camera_loop import Eye
 from vision.process.messages import CameraFault, CameraSetup, Health, Orders
-from vision.process.supervisor import Call, Reply
+from vision.process.supervisor import JOB_TIME, Call, Reply
+
+Result = TypeVar("Result")
 
 _RETRY = 3.0
 _BEAT = 1.0
-_REST = 0.1
-_MOST_BUSY = 100
-"""picamera2 leaks a pipe each time that it cannot open the camera, so a process tries only so often."""
+_IDLE = 0.1
+_FATAL = ("hung", "unplugged")
+"""Only a new process is sure to get the camera back from these."""
+
+
+class Worker:
+    """One thread calls `watch` again and again. Another calls `obey` and `read`, which may take long."""
+
+    def __init__(
+        self, setup: CameraSetup, send: Callable[[object], None], clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self.eye = Eye(send, clock)
+        self._setup = setup
+        self._send = send
+        self._clock = clock
+        self._camera_fault: CameraFault | None = None
+        self._reader_fault: CameraFault | None = None
+        self._told: tuple[str, ...] | None = None
+        self._next_try = self._next_beat = 0.0
+        self._busy_since: float | None = None
+
+    @property
+    def finished(self) -> bool:
+        stuck = (since := self._busy_since) is not None and self._clock() - since > JOB_TIME
+        return stuck or (self._camera_fault is not None and self._camera_fault.code in _FATAL)
+
+    def watch(self) -> bool:
+        """Opens the camera if need be, takes a glance, and reports its health. False if there was nothing to do."""
+        worked = False
+        if self._clock() >= self._next_try:
+            try:
+                worked = _guarded(self._watch)
+            except CameraFault as fault:
+                self._camera_fault, self._next_try = fault, self._clock() + _RETRY
+        trouble = CameraFault(self.eye.trouble) if self.eye.trouble else None
+        worst = self._camera_fault or self._reader_fault or trouble
+        state = worst.args if worst else ()
+        if state != self._told or self._clock() >= self._next_beat:
+            self._told, self._next_beat = state, self._clock() + _BEAT
+            self._send(Health(worst))
+        return worked
+
+    def obey(self, message: Orders | Call) -> None:
+        if isinstance(message, Orders):
+            if message.assignment != self.eye.orders.assignment:
+                self._reader_fault = None
+            self.eye.obey(message)
+            return
+        try:
+            value = self._timed(lambda: message.job(self.eye, *message.arguments), ValueError)
+            self._send(Reply(message.id, value))
+        except (CameraFault, ValueError) as error:
+            self._send(Reply(message.id, error=error))
+
+    def read(self) -> None:
+        """Reads one frame, if any is waiting. A reader's fault stays reported until it has read another."""
+        try:
+            if sighting := self._timed(self.eye.read):
+                self._reader_fault = None
+                self.eye.report(sighting)
+        except CameraFault as fault:
+            self._reader_fault = fault
+
+    def _watch(self) -> bool:
+        if self.eye.camera is None and self._setup.source != "none":
+            self.eye.attach(open_camera(self._setup))
+        worked, fault = self.eye.watch(), self._camera_fault
+        if worked or not (fault and fault.code == "bad_picture"):  # which stays until a good one has come
+            self._camera_fault = None
+        return worked
+
+    def _timed(self, work: Callable[[], Result], *expected: type[Exception]) -> Result:
+        self._busy_since = self._clock()
+        try:
+            return _guarded(work, *expected)
+        finally:
+            self._busy_since = None
+
+
+def _guarded(work: Callable[[], Result], *expected: type[Exception]) -> Result:
+    """One strange picture must not cost the table its camera: a new process would meet it, and fail again."""
+    try:
+        return work()
+    except Exception as error:
+        if isinstance(error, (CameraFault, BrokenPipeError, *expected)):
+            raise
+        traceback.print_exc()
+        raise CameraFault("reader", str(error)) from error
 
 
 def _listen(inbox: queue.SimpleQueue[Any]) -> None:
     with suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:
             inbox.put(pickle.load(sys.stdin.buffer))
-    os._exit(0)
 
 
-def _answer(eye: Eye, call: Call) -> Reply:
-    try:
-        return Reply(call.id, call.job(eye, *call.arguments))
-    except (CameraFault, ValueError) as error:
-        return Reply(call.id, error=error)
-    except Exception as error:  # one strange picture must not cost the table its camera
-        traceback.print_exc()
-        return Reply(call.id, error=CameraFault("reader", str(error)))
+def _keep_watching(worker: Worker, inbox: queue.SimpleQueue[Any]) -> None:
+    while not worker.finished:
+        if not worker.watch():
+            time.sleep(_IDLE)
+        if worker.eye.has_unread and inbox.empty():
+            inbox.put(None)  # which wakes the reading thread
 
 
-def _step(eye: Eye, setup: CameraSetup) -> bool:
-    try:
-        if eye.camera is None and setup.source != "none":
-            eye.attach(open_camera(setup))
-        return eye.step()
-    except (CameraFault, BrokenPipeError):
-        raise
-    except Exception as error:  # a new process would meet the same picture, and fail again
-        traceback.print_exc()
-        raise CameraFault("reader", str(error)) from error
-
-
-def watch(setup: CameraSetup, inbox: queue.SimpleQueue[Any], send: Callable[[object], None]) -> None:
-    eye = Eye(send)
-    fault: CameraFault | None = None
-    next_try = next_beat = 0.0
-    worked, busy = False, 0
+def _keep_reading(worker: Worker, inbox: queue.SimpleQueue[Any]) -> None:
     while True:
-        with suppress(queue.Empty):
-            message = inbox.get(block=not worked, timeout=_REST)
-            if isinstance(message, Orders):
-                eye.obey(message)
-            else:
-                send(_answer(eye, message))
-        before, worked = fault, False
-        try:
-            if time.monotonic() >= next_try:
-                closed = eye.camera is None
-                worked = _step(eye, setup)
-                # A bad picture stays reported until a good one has been read.
-                fault = None if worked or closed or (fault and fault.code == "missing") else fault
-        except CameraFault as error:
-            fault, next_try = error, time.monotonic() + _RETRY
-            busy += error.code == "busy"
-            if error.code in ("hung", "unplugged") or busy >= _MOST_BUSY:
-                send(Health(fault))
-                return  # only a new process is sure to get the camera back
-        if fault is not before or time.monotonic() >= next_beat:
-            next_beat = time.monotonic() + _BEAT
-            send(Health(fault))
+        if message := inbox.get():
+            worker.obey(message)
+        worker.read()
+
+
+def _then_exit(loop: Callable[..., None], *arguments: object) -> NoReturn:
+    try:
+        with suppress(BrokenPipeError):
+            loop(*arguments)
+    except Exception:
+        traceback.print_exc()
+    os._exit(0)  # picamera2's exit hook can hang
 
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    pipe = os.fdopen(os.dup(1), "wb")
+    pipe, sending = os.fdopen(os.dup(1), "wb"), threading.Lock()
     os.dup2(2, 1)  # whatever a library prints must stay out of the pipe
     cv2.setNumThreads(min(2, os.cpu_count() or 1))
 
     def send(message: object) -> None:
-        pickle.dump(message, pipe)
-        pipe.flush()
+        with sending:
+            pickle.dump(message, pipe)
+            pipe.flush()
 
     inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(inbox,), daemon=True).start()
-    with suppress(BrokenPipeError):
-        watch(inbox.get(), inbox, send)
-    os._exit(0)  # picamera2's exit hook can hang
+    threading.Thread(target=_then_exit, args=(_listen, inbox), daemon=True).start()
+    worker = Worker(inbox.get(), send)
+    worker.obey(inbox.get())
+    threading.Thread(target=_then_exit, args=(_keep_watching, worker, inbox), daemon=True).start()
+    _then_exit(_keep_reading, worker, inbox)
 
 
 if __name__ == "__main__":

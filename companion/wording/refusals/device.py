@@ -10,6 +10,13 @@ REFUSALS = {
     "port_in_use": N_("Phones cannot connect, because port {port} cannot be opened: {cause}"),
     "shutdown_failed": N_("Could not shut down: {cause}"),
     "camera_missing": N_("No camera found. Check its cable, or enter plays by hand"),
+    "camera_off": N_("The camera is off"),
+    "camera_not_chosen": N_("No camera has been chosen. Choose one in the settings, or enter plays by hand"),
+    "camera_unlisted": N_("The Pi camera is plugged in, but libcamera cannot use it. Run companion doctor"),
+    "camera_no_stream": N_("The camera's address gives no picture. Check it, and that its app is running"),
+    "camera_dark": N_("The camera sees only darkness. Uncover it, or add a lamp"),
+    "camera_dazzled": N_("The camera is dazzled. Turn the lamp away from it"),
+    "camera_restless": N_("The picture never keeps still. Steady the stand, or move what keeps moving"),
     "camera_no_library": N_("The Pi camera needs picamera2: sudo apt install python3-picamera2"),
     "camera_busy": N_("Another program is using the camera"),
     "camera_hung": N_("The camera has stopped, and is being restarted"),
@@ -18,6 +25,10 @@ REFUSALS = {
     "camera_reader": N_("Reading failed: {detail}"),
     "picture_missing": N_("The picture cannot be opened"),
     "picture_heic": N_("HEIC pictures cannot be read. Save it as JPEG, or set the camera to Most Compatible"),
+    "picture_avif": N_("This AVIF picture is too large, or this computer cannot read AVIF. Save it as JPEG"),
+    "picture_progressive": N_(
+        "A progressive JPEG of this size takes too much memory. Save it smaller, or not as progressive"
+    ),
     "picture_too_large": N_(
         "The picture has too many pixels. The limit is 64 megapixels for a JPEG, and 24 otherwise"
     ),

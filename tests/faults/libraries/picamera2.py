@@ -9,6 +9,7 @@ import os
 import threading
 from pathlib import Path
 
+import cv2
 import numpy as np
 from libcamera import controls
 
@@ -26,8 +27,10 @@ _MODES = {
     ],
 }
 COLOUR = (200, 120, 40)
-"""Of the whole table, as blue, green and red."""
-GREY, PADDING = 105, 255
+"""Of the table at its metered exposure, as blue, green and red."""
+PADDING = 255
+room = {"light": 1.0, "card": 0.0, "metres": 0.5}
+"""A test may change the lamp, lay a card that is this many times as bright as the table, or move the stand."""
 opened = []
 
 
@@ -53,12 +56,13 @@ class Picamera2:
             cause = RuntimeError("Failed to acquire camera: Device or resource busy")
             raise RuntimeError("Camera __init__ sequence did not complete.") from cause
         self.model = "imx219" if _state() == "imx219" else "imx708"
-        names = ["FrameDurationLimits", "AeFlickerMode", "AeFlickerPeriod"]
+        names = ["FrameDurationLimits", "AeFlickerMode", "AeFlickerPeriod", "ExposureValue"]
+        names += ["ExposureTime", "AnalogueGain", "AwbEnable", "ColourGains"]
         names += ["AfMode", "AfTrigger", "LensPosition"] if self.model == "imx708" else []
         self.camera_controls = dict.fromkeys(names, (0, 1, 0))
         self.config, self.controls = None, {}
         self.started = self.closed = self._dead_job = False
-        self._held = 0
+        self._held = self.focus_cycles = 0
         opened.append(self)
 
     @property
@@ -116,16 +120,27 @@ class Picamera2:
     def autofocus_cycle(self, wait=None):
         self.set_controls({"AfMode": controls.AfModeEnum.Auto})
         self._job(wait, ends=_state() != "slow focus")
+        self.focus_cycles += 1
         return _state() != "blank"
+
+    @property
+    def metadata(self):
+        """Unless it is fixed, exposure follows the light at once."""
+        metered = round(10_000 * 2 ** self.controls.get("ExposureValue", 0) / room["light"])
+        lens = {"LensPosition": 9.0 if _state() == "blank" else 1 / room["metres"]}
+        exposure = self.controls.get("ExposureTime") or metered
+        return {"ExposureTime": exposure, "AnalogueGain": 1.0, "ColourGains": (1.9, 1.6)} | (
+            lens if self.model == "imx708" else {}
+        )
 
     def capture_metadata(self, wait=None):
         self._job(wait)
-        return {"LensPosition": 9.0 if _state() == "blank" else 2.0} if self.model == "imx708" else {}
+        return self.metadata
 
     def capture_request(self, wait=None, signal_function=None, flush=None):
         self._job(wait)
         self._held += 1
-        return _Request(self, stale=not flush)
+        return _Request(self)
 
     def cancel_all_and_flush(self):
         self._dead_job = False
@@ -137,19 +152,26 @@ class Picamera2:
 
 
 class _Request:
-    def __init__(self, camera, stale):
-        self._camera, self._stale = camera, stale
+    def __init__(self, camera):
+        self._camera = camera
+
+    def get_metadata(self):
+        return self._camera.metadata
 
     def make_array(self, name):
         stream = self._camera.config[name]
         width, height = stream["size"]
+        gain = room["light"] * self._camera.metadata["ExposureTime"] / 10_000
+        array = np.empty((height, width, 3), np.uint8)
+        array[:] = np.clip(np.multiply(COLOUR, gain), 0, 255)
+        if room["card"]:
+            array[height // 2 : height * 2 // 3, width // 2 : width * 3 // 5] = min(
+                255, 105 * room["card"] * gain
+            )
         if stream["format"] == "YUV420":
-            array = np.full((height * 3 // 2, (width // 128 + 1) * 128), PADDING, np.uint8)
-            array[:height, :width] = GREY
-        else:
-            array = np.empty((height, width, 3), np.uint8)
-            array[:] = {"RGB888": COLOUR, "BGR888": COLOUR[::-1]}[stream["format"]]
-        return np.zeros_like(array) if self._stale else array
+            padded = np.pad(array, ((0, 0), (0, 128 - width % 128), (0, 0)), constant_values=PADDING)
+            return cv2.cvtColor(padded, cv2.COLOR_BGR2YUV_I420)
+        return {"RGB888": array, "BGR888": array[..., ::-1]}[stream["format"]]
 
     def release(self):
         self._camera._held -= 1
