@@ -26,7 +26,7 @@ from vision.dice import DiceReader
 from vision.imaging.annotate import save_annotated
 from vision.imaging.pictures import Picture, load_picture
 from vision.process.messages import CameraFault
-from vision.scenes.observations import Frame
+from vision.scenes.observations import CardReading, Frame
 
 
 class _View(NamedTuple):
@@ -118,6 +118,7 @@ def _card_reader(data: Path, deck: str) -> Reader:
 
     def read(view: _View) -> list[dict[str, Any]]:
         scene, _frame = reader.look(view.grab, WHOLE_FRAME)
+        assert isinstance(scene, CardReading)
         return [cards_json(scene, view.picture.scale, faces_mean(taught=deck != POKER))]
 
     return read

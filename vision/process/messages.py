@@ -2,12 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
-from vision.scenes.observations import Frame
+from vision.scenes.board_game_reading import BoardGameReading
+from vision.scenes.observations import CardReading, Frame
 
 Area = tuple[float, float, float, float]
 """Left, top, right and bottom, as shares of the frame."""
+
+Reading = CardReading | BoardGameReading
+"""What a reader makes of one frame."""
+_Kind = TypeVar("_Kind", CardReading, BoardGameReading)
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,7 @@ class CameraFault(Exception):
 
 
 class SceneReader(Protocol):
-    def look(self, grab: Callable[[], Frame], area: Area) -> tuple[Any, Frame]:
+    def look(self, grab: Callable[[], Frame], area: Area) -> tuple[Reading, Frame]:
         """What is on a still table, and the frame that shows it. `grab` gives another frame each time."""
 
 
@@ -54,10 +59,10 @@ class Orders:
 
 @dataclass(frozen=True)
 class Visit:
-    """An arm that reached into the play area."""
+    """One reach of an arm into the play area. One player's reaches with no pause between them count as one."""
 
     bearing: float
-    """Where it came from, in degrees clockwise from the top of the picture."""
+    """Where it crossed the picture's edge, in degrees clockwise from the top, seen from the middle."""
     began: float
     ended: float
     tip: tuple[float, float] | None = None
@@ -77,13 +82,21 @@ def apart(one: float, other: float) -> float:
 
 @dataclass(frozen=True)
 class Stirred:
-    """Something moves in the play area. A `Sighting` follows once it is still."""
+    """Something moves in the play area. A `Sighting` follows once it is still.
+
+    It is sent again after a sighting for as long as later movement is unread.
+    """
 
     at: float
 
 
 @dataclass(frozen=True)
 class Sighting:
+    """One rest of the table: what lay on it, and how it came to change. Sightings come in the order of their rests.
+
+    One arrives a reading's time after `ended`, so later movement may have been reported before it.
+    """
+
     scene: Any
     began: float
     ended: float
@@ -100,6 +113,10 @@ class Sighting:
     """Width and height of the frame that the scene's coordinates refer to."""
     set_down: tuple[float, ...] = ()
     """The bearings at which something outside the play area was left changed, such as a pile of won cards."""
+
+    def reading(self, kind: type[_Kind]) -> _Kind | None:
+        """None if it was read for another kind of game, as one that was on its way when the game changed."""
+        return self.scene if isinstance(self.scene, kind) else None
 
 
 @dataclass(frozen=True)
