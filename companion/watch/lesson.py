@@ -14,8 +14,7 @@ from companion.access.rights import Right
 from companion.errors import Refusal
 from companion.i18n import _
 from companion.storage.disk import write_atomically
-from companion.watch.base import Syllabus
-from companion.watch.syllabus import syllabus_of
+from companion.watch.syllabus import Syllabus, syllabus_of
 from companion.wording.common import listed
 
 log = logging.getLogger(__name__)
