@@ -36,8 +36,8 @@ STORED = Path(__file__).with_name("format_1_games")
 EXPECTED = {int(number): game for number, game in json.loads((STORED / "expected.json").read_bytes()).items()}
 BACKUP = (STORED / "backup.zip").read_bytes()
 ON_TABLE, UNFINISHED_CHIMERA = 3, 9
-MENDED = {3, 9}
-"""Their records hold corrections that the mended rules score otherwise."""
+MENDED = {3}
+"""Its record has a `give` whose tricks the release left as they were first entered."""
 
 
 def opened(data):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from companion.errors import Refusal
 from companion.games.base import STAND
 from companion.games.chimera.rules.match import Match
-from companion.games.chimera.rules.tallies import tallied_row
+from companion.games.chimera.rules.tallies import fact_words, tallied_row
 from companion.storage.entries import Entry
 from companion.table.lineup import Lineup
 from companion.table.records import Move, apply_recorded
@@ -36,15 +36,20 @@ def migrate(lineup: Lineup, entries: Sequence[Entry]) -> list[Move]:
 
 
 def read_move(options: Collection[str], match: Match, move: Move) -> list[Move]:
-    """A table's own record names both of these options. In one, a tally that contradicts itself keeps its points."""
+    """A record that a table wrote names both of these options, and its tallies keep the points that they had.
+
+    So what one leaves out is none, and one that contradicts itself becomes a `score`.
+    """
     if move.words[:1] != ("tally",) or not {"target", "poker_order"} <= set(options):
         return [move]
-    row = tallied_row(match, move.words[1:])
+    nothing = {"traps": 0, "flight": 0, "twos": (0, 0, 0), "elevens": (0, 0, 0)}
+    words = (*move.words, *fact_words({name: nothing[name] for name in nothing if name not in move.words}))
+    row = tallied_row(match, words[1:])
     try:
         row.checked()
     except Refusal:
-        return [Move(move.seat, ("score", *map(str, row.points)))]
-    return [move]
+        words = ("score", *map(str, row.points))
+    return [Move(move.seat, words)]
 
 
 def _as_it_was_scored(match: Match, entry: Entry) -> Iterator[Move]:

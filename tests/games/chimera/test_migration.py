@@ -30,3 +30,8 @@ def test_a_contradictory_tally_keeps_its_points_only_in_a_record_that_a_table_wr
     assert replay_record(header + move)["error"]["code"] == "idle_but_scored"
     written = replay_record(f"{header}target: 400\npoker_order: ace_low\n{move}")
     assert written["scores"] == {"An": 90, "Bo": 10, "Chi": 0}
+
+
+def test_a_bare_tally_in_a_record_that_a_table_wrote_takes_nothing_from_the_plays():
+    header = "game: chimera\nplayers: An, Bo, Chi\ntarget: 400\npoker_order: ace_low\n"
+    assert replay_record(f"{header}An: bid 40\nAn: play 2 2 2 2\nAn: tally @0 40 @0")["scores"]["An"] == 80

@@ -6,6 +6,7 @@ from itertools import combinations_with_replacement
 
 import pytest
 
+from companion import replay_record
 from companion.games.chimera.rules import RULES
 from companion.games.chimera.rules.cards import COPIES, UNKNOWN
 from companion.games.chimera.rules.combinations import Wild, readings
@@ -72,6 +73,7 @@ def test_a_forced_bid_can_be_raised_until_the_lead():
 def test_a_tally_in_mid_hand_keeps_what_was_entered():
     game = played(f"{OPENED}; 0 play 2 2 2 2; 1 pass; 2 pass; 0 tally @0 20 @0")
     assert game.status.scores == (40 + 25 + 40, 0, 0)
+    assert tuple(replay_record(game.record())["scores"].values()) == game.status.scores
 
 
 def test_an_amendment_changes_only_the_named_facts_and_outlives_corrections():
