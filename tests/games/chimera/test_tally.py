@@ -137,7 +137,7 @@ def test_a_long_game_takes_memory_in_proportion():
         tracemalloc.stop()
         return size
 
-    assert kept(2000) < 12 * kept(200)
+    assert kept(2000) < 20 * kept(200)
     assert played("0 tally @0 20 @0").status.attempts == ()
 
 

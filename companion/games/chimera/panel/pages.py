@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from companion.games.base import Words, seat_word
+from companion.games.base import seat_word
 from companion.games.chimera.actions import PassWatchedTurn
 from companion.games.chimera.panel.base import Screens
 from companion.games.chimera.panel.combinations import Combinations
@@ -71,9 +71,6 @@ class Pages(Screens):
             Key(_("Combinations"), Combinations(self.panel).open),
             Key(widgets.ticked(_("Enter every play"), self._following), self._switch_way, not watching),
         ]
-
-    def fix(self, seat: int, words: Words) -> None:
-        self._plays.change_card(seat, words[:1], words[1:])
 
     def sound(self) -> str | None:
         codes = {event.code for entry in self.panel.station.table.now.made for event in entry.events}

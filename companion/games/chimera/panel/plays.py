@@ -4,12 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from companion.actions.play import MakeMoves
 from companion.errors import Refusal
 from companion.games.base import Words, seat_word
 from companion.games.chimera.panel.base import Screens
 from companion.games.chimera.rules.cards import TEXT
-from companion.games.chimera.rules.match import Match
 from companion.games.chimera.wording import card_sign, card_signs, describe
 from companion.i18n import _
 from companion.panel import widgets
@@ -31,7 +29,7 @@ class PlayScreens(Screens):
             )
 
         signs = [(card_sign(card, voice), card) for card in TEXT.values()]
-        widgets.sequence(self.panel, title, signs, lambda cards: self._make(seat, (*verb, *cards)))
+        widgets.sequence(self.panel, title, signs, lambda cards: self.panel.move(seat, (*verb, *cards)))
 
     def fix_last(self) -> None:
         self._fix(self.view["plays"][-1])
@@ -44,7 +42,7 @@ class PlayScreens(Screens):
         at_the_end = Key(_("It was the last play"), lambda: self._insert(str(len(self.view["plays"]) + 1)))
         self._list(_("Just before which play?"), lambda play: self._insert(_pointer(play)), at_the_end)
 
-    def change_card(self, seat: int, verb: Words, cards: Words) -> None:
+    def _change_card(self, seat: int, verb: Words, cards: Words) -> None:
         """Lists only the changes of one card that give a legal play, so three presses reach any of them."""
         items = []
         for old in dict.fromkeys(cards):
@@ -54,7 +52,7 @@ class PlayScreens(Screens):
                 if new != old and self._legal(seat, words):
                     signs = [card_sign(card, self.voice) for card in (old, new)]
                     label = signs[1] if len(cards) == 1 else "›".join(signs)
-                    items.append(Key(label, partial(self._make, seat, words)))
+                    items.append(Key(label, partial(self.panel.move, seat, words)))
         title = _("Change {cards}").format(cards=card_signs(cards, self.voice))
         widgets.pick(self.panel, title, [*items, Key(_("All"), partial(self.enter, seat, verb))])
 
@@ -68,7 +66,7 @@ class PlayScreens(Screens):
         edit = ("edit", _pointer(play))
         keys = [
             Key(_("Back"), self.panel.back),
-            Key(_("Card"), partial(self.change_card, play["seat"], edit, tuple(play["cards"]))),
+            Key(_("Card"), partial(self._change_card, play["seat"], edit, tuple(play["cards"]))),
             Key(_("Who"), partial(self._give, play)),
             Key(_("Other"), partial(self._more, play)),
         ]
@@ -107,22 +105,11 @@ class PlayScreens(Screens):
         widgets.menu(self.panel, _("Count as"), lambda: items)
 
     def _legal(self, seat: int, words: Words) -> bool:
-        game = self.game
         try:
-            for move in [*self._passes(seat, words), (seat, words)]:
-                game = game.after(*move)
+            self.game.after(seat, words)
         except Refusal:
             return False
         return True
-
-    def _passes(self, seat: int, words: Words) -> list[tuple[int, Words]]:
-        return self.game.state_as(Match).hand.passes_until(seat) if words[0] == "play" else []
-
-    def _make(self, seat: int, words: Words) -> None:
-        if self._legal(seat, words):
-            self.panel.do(MakeMoves([*self._passes(seat, words), (seat, words)]))
-        else:
-            self.panel.move(seat, words)
 
 
 def _pointer(play: PlayJson) -> str:

@@ -68,9 +68,9 @@ function CardSheet({ title, saveLabel, verbFor, seat: firstSeat = null, askSeat 
 const playsSoFar = () => (store.table.view.led ? store.table.view.plays.length : 0);
 
 /** Cards of a player who is not on turn count as played after the others have passed. */
-export function enterPlay(seat, cards = []) {
+export function enterPlay(seat) {
   const verbFor = (chosen) => (chosen === store.table.turn || !playsSoFar() ? "play" : `insert ${playsSoFar() + 1} @${chosen}`);
-  openMoveSheet(() => html`<${CardSheet} title=${_("Play cards")} saveLabel=${_("Play")} verbFor=${verbFor} seat=${seat} askSeat cards=${cards} />`);
+  openMoveSheet(() => html`<${CardSheet} title=${_("Play cards")} saveLabel=${_("Play")} verbFor=${verbFor} seat=${seat} askSeat />`);
 }
 
 export function editPlay({ id, seat, cards, reading }) {

@@ -3,7 +3,7 @@ import { _ } from "/static/i18n.js";
 import { Guide, News, Players, Prompt, Questions, Winners } from "/static/parts.js";
 import { shortNameOf } from "/static/store.js";
 import { html } from "/static/vendor/htm-preact.js";
-import { PlayRow, editPlay, enterPlay } from "./entry.js";
+import { PlayRow, editPlay } from "./entry.js";
 import { stepsNow } from "./guide.js";
 import { Moves, following } from "./moves.js";
 import { EarlierEnd, HandResult, Totals } from "./score.js";
@@ -54,7 +54,7 @@ export function Play({ table }) {
   const toldByResult = showsResult(table) && events.includes("hand_scored");
   return html`<${Seats} table=${table} />
     <${Questions} table=${table} />
-    <${Prompt} table=${table} onFix=${({ seat, words }) => enterPlay(seat, words.slice(1))} />
+    <${Prompt} table=${table} />
     <${EarlierEnd} table=${table} />
     <${Winners} table=${table} />
     <div class=${toldByResult || table.questions.length ? "spoken-only" : ""}><${News} table=${table} /></div>
