@@ -5,11 +5,6 @@ timed: a real detector would also scale the frame, decode boxes and suppress dup
 Needs the `onnx` package.
 """
 
-import statistics
-import time
-from collections.abc import Callable
-from dataclasses import dataclass
-
 import cv2
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
@@ -107,30 +102,3 @@ class Baseline:
     def __call__(self) -> None:
         self._net.setInput(self._image)
         self._net.forward(self._outputs)
-
-
-@dataclass(frozen=True)
-class Timing:
-    """Medians, in milliseconds."""
-
-    cpu: float
-    wall: float
-
-
-def race(job: Callable[[], object], rounds: int = 15) -> tuple[Timing, Timing]:
-    """Times the job and then the baseline on one thread, in turns, so that both meet the same load."""
-    threads = cv2.getNumThreads()
-    cv2.setNumThreads(1)
-    runners = (job, Baseline())
-    samples: tuple[list, list] = ([], [])
-    for _ in range(rounds + 1):
-        for runner, taken in zip(runners, samples, strict=True):
-            cpu, wall = time.process_time(), time.perf_counter()
-            runner()
-            taken.append((time.process_time() - cpu, time.perf_counter() - wall))
-    cv2.setNumThreads(threads)
-    ours, baseline = (
-        Timing(*(1000 * statistics.median(clock) for clock in zip(*taken[1:], strict=True)))
-        for taken in samples
-    )
-    return ours, baseline

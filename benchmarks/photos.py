@@ -12,6 +12,8 @@ from pathlib import Path
 
 from vision.scenes.observations import CardReading
 
+HALVES = ("tuning", "held-out")
+
 
 @dataclass(frozen=True)
 class Photo:
@@ -45,6 +47,12 @@ def photos(source: Path) -> list[Photo]:
         )
         for image in images
     ]
+
+
+def halves(shots: list[Photo]) -> dict[str, list[Photo]]:
+    """In order of file name, the second and every other picture after it is kept out of all tuning."""
+    ordered = sorted(shots, key=lambda photo: photo.path.name)
+    return {half: ordered[first::2] for first, half in enumerate(HALVES)}
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ for name in sys.argv[1:]:
 def test_every_script_can_be_imported():
     paths = [path for folder in ("training", "benchmarks") for path in (ROOT / folder).rglob("[!_]*.py")]
     names = [".".join(path.relative_to(ROOT).with_suffix("").parts) for path in paths]
-    assert "training.poker.train_detector" in names
+    assert "training.indices.train_finder" in names
     result = subprocess.run(
         [sys.executable, "-c", IMPORT_ALL, *names], cwd=ROOT, capture_output=True, text=True, check=False
     )

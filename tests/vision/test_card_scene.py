@@ -40,6 +40,12 @@ def test_a_fan_across_the_edge_counts_whole_and_a_pile_outside_does_not():
     )
 
 
+def test_a_card_just_outside_the_area_is_reported_apart():
+    stray = SeenCard("K", 1, (470, 50, 100, 150))
+    reading = look(CardReading((stray,)), CardReading((stray,)), area=(0, 0, 0.46, 1))
+    assert (reading.cards, reading.outside) == ((), (stray,))
+
+
 def test_the_set_up_page_says_what_is_wrong():
     frame, boxes = table_with([poker_card(7, 1)]), [(895, 445, 130, 190)]
     assert advice(frame, WHOLE, boxes) == ()

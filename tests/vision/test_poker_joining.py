@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.poker.classifier import FACES, NOTHING, UNREADABLE, Corner
-from vision.poker.faces import FaceMap
-from vision.poker.fans import hunches
-from vision.poker.joining import joined
-from vision.poker.verdicts import judged
+from vision.indices.corners import Corner
+from vision.indices.faces import FaceMap
+from vision.indices.fans import hunches
+from vision.indices.joining import joined
+from vision.indices.verdicts import judged
+from vision.poker.classifier import FACES, NOTHING, UNREADABLE
 
 SIZE, ACROSS, DOWN = 20, 2.8, 4.0
 FAR_X, FAR_Y = 2 * ACROSS * SIZE, 2 * DOWN * SIZE

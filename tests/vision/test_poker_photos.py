@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.photos import Score, mistakes, photos, score, sources
-from benchmarks.poker import HELD_OUT
+from benchmarks.photos import Score, halves, mistakes, photos, score, sources
 from vision.imaging.pictures import load_picture
 from vision.poker import PokerReader
 from vision.scenes.observations import CardReading, Doubt, SeenCard
@@ -16,14 +15,15 @@ needs_photos = pytest.mark.skipif(not PHOTOS.is_dir(), reason="the real photos i
 
 def measured(pattern: str, every: int = 1) -> Score:
     reader = PokerReader()
-    tuned_on = [source for source in sources(PHOTOS, pattern) if source.name not in HELD_OUT]
-    chosen = [photo for source in tuned_on for photo in photos(source)][::every]
+    chosen = [photo for source in sources(PHOTOS, pattern) for photo in halves(photos(source))["tuning"]][
+        ::every
+    ]
     return sum((score(photo.cards, reader.read(load_picture(photo.path).frame)) for photo in chosen), Score())
 
 
 @needs_photos
 def test_real_cards_are_found_and_none_is_invented():
-    total = measured("poker-[!t]*", every=3)
+    total = measured("poker-[!t]*", every=2)
     assert total.cards > 100
     assert total.right >= 0.98 * total.cards
     assert total.right >= 0.99 * total.reported
@@ -34,7 +34,7 @@ def test_real_cards_are_found_and_none_is_invented():
 @needs_photos
 @pytest.mark.parametrize("pattern", ["dice-*", "tokens-*"])
 def test_dice_and_boards_are_not_cards(pattern):
-    total = measured(pattern, every=3)
+    total = measured(pattern, every=2)
     assert total.pictures > 3
     assert total.reported == 0
 

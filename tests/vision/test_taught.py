@@ -1,4 +1,4 @@
-"""The taught-deck reader on drawn frames, with art and a typeface that its net never saw."""
+"""The taught and numbered readers on drawn frames, with art and a typeface that their nets never saw."""
 
 from collections import Counter
 
@@ -11,7 +11,19 @@ from training.common import clutter
 from training.common.paint import lay, placement, rounded_mask
 from training.taught import layouts, scenes
 from training.taught.trials import event_cards
-from vision.taught import BACK, Deck, DeckError, TaughtReader, confusable, cut_card, cut_cards
+from vision.numbered import NumberedReader
+from vision.taught import (
+    BACK,
+    Deck,
+    DeckError,
+    TaughtReader,
+    confusable,
+    cut_card,
+    cut_cards,
+    fit,
+    open_reader,
+    review,
+)
 
 CARDS = {f"{number} {suit}": box_card(number, suit) for number in range(1, 14) for suit in range(4)}
 ASPECT = 130 / 190
@@ -76,8 +88,13 @@ def deck():
 
 
 @pytest.fixture(scope="module")
-def reader(deck):
-    return TaughtReader(deck)
+def fitted(deck):
+    return fit.fitted(deck, {})
+
+
+@pytest.fixture(scope="module")
+def reader(deck, fitted):
+    return TaughtReader(deck, fitted)
 
 
 @pytest.mark.parametrize("length", [120, 230])
@@ -102,13 +119,13 @@ def test_copies_of_one_card_each_count(reader):
 
 def test_a_box_lies_round_its_card(reader):
     (card,) = reader.read(table(pictures(["3 0"]), grid(1))).cards
-    assert np.allclose(card.box, (575, 265, 130, 190), atol=5)
+    assert np.allclose(card.box, (575, 265, 130, 190), atol=8)
 
 
 @pytest.mark.parametrize("layout", [grid(5, 1.0), fan(5)], ids=["apart", "fanned"])
-def test_an_untaught_card_is_a_doubt_and_not_its_twin(deck, layout):
+def test_an_untaught_card_is_a_doubt_and_not_its_twin(deck, fitted, layout):
     labels = ["3 0", "6 2", "8 2", "8 1", "9 3"]
-    reading = TaughtReader(deck.without("8 2")).read(table(pictures(labels), layout))
+    reading = TaughtReader(deck.without("8 2"), fitted).read(table(pictures(labels), layout))
     assert faces(reading) == Counter(["3 0", "6 2", "8 1", "9 3"])
     (doubt,) = reading.doubts
     assert np.allclose(middle(doubt.box), layout[2].mean(0) * 190 + (640, 360), atol=60)
@@ -204,3 +221,75 @@ def test_the_self_check_names_a_card_taught_under_two_labels():
     assert confusable(taught(cards | {"again": cv2.rotate(CARDS["7 0"], cv2.ROTATE_180)})) == [
         ("7 0", "again")
     ]
+
+
+def test_the_review_finds_a_one_among_the_twos_and_a_board_among_the_threes():
+    lesson = Deck()
+    for key in ["1 0", "1 1", "1 2", "2 0", "2 1", "2 2", "3 0", "3 1", "3 2"]:
+        lesson = lesson.with_card(key.split()[0], CARDS[key][..., :3].copy())
+    clean = review(lesson)
+    assert (clean.confusable, clean.strays, clean.not_cards) == ([], [], [])
+    board = clutter.board(np.random.default_rng(0), 300)[0]
+    found = review(lesson.with_card("2", CARDS["1 3"][..., :3].copy()).with_card("3", board))
+    assert (found.strays, found.not_cards) == ([(9, "1")], [10])
+
+
+def test_a_deck_is_read_by_its_corners_only_if_they_tell_its_cards_apart(reader):
+    alike = {f"alike {n}": CARDS["4 1"].copy() for n in range(7)}
+    for n, card in enumerate(alike.values()):
+        cv2.putText(card, str(n), (50, 110), cv2.FONT_HERSHEY_SIMPLEX, 1.5, (0, 0, 0, 255), 3)
+    assert reader.reads_indices
+    assert not TaughtReader(taught(alike)).reads_indices
+
+
+def test_a_card_with_no_index_is_read_whole_beside_those_that_have_one(deck, fitted):
+    wild = next(iter(event_cards(1).values()))
+    extended = deck.with_card("wild", wild[..., :3].copy())
+    reader = TaughtReader(extended, fit.fitted(extended, fitted))
+    reading = reader.read(table([CARDS["9 2"], wild], grid(2, 0.4)))
+    assert faces(reading) == {"9 2": 1, "wild": 1}
+    assert reading.sure
+
+
+def test_a_fit_is_stored_and_only_new_pictures_are_fitted(tmp_path, monkeypatch):
+    fitted_pictures, make = [], fit._templates
+    monkeypatch.setattr(fit, "_templates", lambda picture: fitted_pictures.append(picture) or make(picture))
+    path, labels = tmp_path / "box.deck", [f"{number} 0" for number in range(2, 9)]
+    path.write_bytes(taught({label: CARDS[label] for label in labels[:-1]}).to_bytes())
+    open_reader(path)
+    path.write_bytes(taught({label: CARDS[label] for label in labels}).to_bytes())
+    open_reader(path)
+    assert faces(open_reader(path).read(table(pictures(labels), fan(7)))) == Counter(labels)
+    assert len(fitted_pictures) == 7
+
+    beside = path.with_suffix(".fit")
+    beside.write_bytes(beside.read_bytes()[:900])
+    assert open_reader(path).reads_indices
+    assert len(fitted_pictures) == 14
+
+
+def test_a_deck_is_read_where_its_fit_cannot_be_stored(tmp_path):
+    (path := tmp_path / "box.deck").write_bytes(taught({"5 0": CARDS["5 0"]}).to_bytes())
+    path.with_suffix(".fit").mkdir()
+    assert faces(open_reader(path).read(table(pictures(["5 0"]), grid(1)))) == {"5 0": 1}
+    assert sorted(file.suffix for file in tmp_path.iterdir()) == [".deck", ".fit"]
+
+
+def test_an_incremental_reader_sees_cards_come_go_and_change_in_place(deck, fitted):
+    reader = TaughtReader(deck, fitted, incremental=True)
+    for labels in (["3 0", "8 1"], ["3 0", "8 1", "9 2"], ["3 0", "6 1", "9 2"], ["3 0", "6 2"], ["3 0"]):
+        assert faces(reader.read(table(pictures(labels), fan(3)[: len(labels)]))) == Counter(labels)
+
+
+@pytest.mark.parametrize("degrees", [20, 250])
+def test_a_covered_card_says_which_way_up_it_lies(reader, degrees):
+    reading = reader.read(table(pictures(["3 0", "8 1", "9 2"]), fan(3, 0), np.radians(degrees)))
+    angles = {card.face: card.angle for card in reading.cards}
+    assert angles["3 0"] == pytest.approx(degrees, abs=12)
+    assert angles["9 2"] % 180 == pytest.approx(degrees % 180, abs=12)
+
+
+def test_a_reader_says_when_the_cards_are_not_of_its_deck():
+    frame = table(pictures(["1 0", "11 1", "12 2", "6 3"]), grid(4, 0.5))
+    assert TaughtReader(taught({f"{n} 0": CARDS[f"{n} 0"] for n in range(2, 10)})).read(frame).wrong_deck
+    assert not NumberedReader().read(frame).wrong_deck

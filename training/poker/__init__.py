@@ -1,1 +1,1 @@
-"""Trains the two nets of `vision.poker`. The steps are in docs/vision-poker.md."""
+"""Invents poker decks, and trains the two nets that name their indices. See training/README.md."""

@@ -62,7 +62,12 @@ class Face:
     suit: int = UNKNOWN
     """A joker's is that of clubs if it is black, and of diamonds if it is red."""
     indices: list[Index] = field(default_factory=list)
-    """Those of the top edge. The bottom edge has the same, turned half round."""
+    """Those of the top edge."""
+    text: str = ""
+    """What they say, if it is a numeral or a letter."""
+    both_ends: bool = True
+    """Whether the bottom edge has the same indices, turned half round."""
+    face_up: bool = False
 
 
 Mark = tuple[np.ndarray | Colour, np.ndarray, float, float]
@@ -136,7 +141,7 @@ class Deck:
         self._wide_courts = rng.random() < 0.18 and not self._four_index
         self._spare_signs = rng.random() < 0.08 and not self._four_index
         self._blue_lines = rng.random() < 0.3
-        self._edge = rng.uniform(0.45, 1)
+        self._edge = pick(rng, (1, rng.uniform(0.45, 1)))
         self._back: Face | None = None
 
     def face(self, label: int, suit: int) -> Face:
@@ -171,7 +176,7 @@ class Deck:
             width = min(marks[0][1].shape[1], 1.3 * size)
             indices.append(Index(x, self._y, size, width, (x + offset[0], self._y + offset[1])))
         self._finish(picture)
-        return Face(picture, label, suit, indices)
+        return Face(picture, label, suit, indices, RANKS[label] if label < JOKER else "", face_up=True)
 
     def back(self) -> Face:
         if self._back is None:

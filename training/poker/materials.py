@@ -2,7 +2,7 @@
 
     python -m training.poker.materials WORK
 
-Needs `npm`, `apt-get`, `dpkg`, `tar` and `rsvg-convert`. vision/models/poker/SOURCES.md gives the licences.
+Needs `npm`, `apt-get`, `dpkg`, `tar` and `rsvg-convert`. vision/models/indices/SOURCES.md gives the licences.
 """
 
 import argparse
@@ -43,6 +43,13 @@ CLIP_FOLDERS = {
     "signs_and_symbols": 110,
 }
 CHARACTERS = string.ascii_letters + string.digits + "$"
+HANZI = (
+    "一二三四五六七八九十百千萬東南西北中發白將帥士仕象相車馬炮兵卒"
+    "王后龍虎鳳龜金木水火土日月山風花雪春夏秋冬福祿壽喜天地人和殺閃桃"
+)
+SYMBOLS = "".join(
+    map(chr, (*range(0x2600, 0x2668), *range(0x2726, 0x2745), *range(0x21BA, 0x21C7), *range(0x2295, 0x229B)))
+)
 
 
 @dataclass(frozen=True)
@@ -56,6 +63,9 @@ class Materials:
     """Drawings of all sorts, with alpha."""
     suit_signs: list[dict[str, np.ndarray]]
     """Masks of the four suits, from fonts that have them."""
+    hanzi: list[np.ndarray]
+    symbols: list[np.ndarray]
+    """Masks of arrows, stars, weather signs and other dingbats."""
 
 
 def load(work: Path) -> Materials:
@@ -141,6 +151,10 @@ def main() -> None:
         dejavu / "DejaVuSansMono.ttf",
         liberation / "LiberationSans-Regular.ttf",
     )
+    chinese = (
+        debian("fonts-wqy-microhei", downloads) / "fonts/truetype/wqy/wqy-microhei.ttc",
+        debian("fonts-arphic-ukai", downloads) / "fonts/truetype/arphic/ukai.ttc",
+    )
     materials = Materials(
         text_fonts=_fonts(TEXT_FAMILIES, downloads)
         + [_glyphs(f, CHARACTERS) for f in sorted(dejavu.glob("*.ttf"))],
@@ -148,6 +162,8 @@ def main() -> None:
         courts=_courts(_npm(DECK_PACKAGE, downloads)),
         clips=_clips(debian("openclipart-svg", downloads) / "openclipart/svg"),
         suit_signs=[_glyphs(font, "♣♦♥♠") for font in with_suits],
+        hanzi=[mask for font in chinese for mask in _glyphs(font, HANZI).values()],
+        symbols=list(_glyphs(dejavu / "DejaVuSans-Bold.ttf", SYMBOLS).values()),
     )
     (work / "materials.pickle").write_bytes(pickle.dumps(vars(materials)))
     print({name: len(items) for name, items in vars(materials).items()})

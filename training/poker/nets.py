@@ -1,31 +1,10 @@
-"""The three nets. Their namesakes in `vision.poker` say what their outputs mean."""
+"""The two nets that name poker indices. Their namesakes in `vision` say what their outputs mean."""
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import interpolate
 
 from training.common.fitting import conv
-from vision.poker import classifier, detector
-
-
-class Detector(nn.Module):
-    """Works at a stride of 8 and answers for each quarter of a cell, at far less cost than a stride of 4."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.down8 = nn.Sequential(conv(detector.PLANES, 32, kernel=1), conv(32, 48, 2), conv(48, 48))
-        self.down16 = nn.Sequential(conv(48, 64, 2), conv(64, 64))
-        self.down32 = nn.Sequential(conv(64, 64, 2), conv(64, 64))
-        self.up16 = nn.Sequential(conv(64, 64), conv(64, 48, kernel=1))
-        self.up8 = nn.Sequential(conv(48, 32), conv(32, 64, kernel=1))
-        self.head = nn.Conv2d(64, detector.CHANNELS, 1)
-        nn.init.constant_(self.head.bias[:4], -4)
-
-    def forward(self, picture: Tensor) -> Tensor:
-        at8 = self.down8(picture)
-        at16 = self.down16(at8)
-        at16 = self.up16(at16 + interpolate(self.down32(at16), scale_factor=2))
-        return self.head(self.up8(at8 + interpolate(at16, scale_factor=2)))
+from vision.poker import classifier
 
 
 class Classifier(nn.Module):

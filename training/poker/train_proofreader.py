@@ -19,13 +19,14 @@ from training.common import camera, runs
 from training.common.export import export
 from training.common.fitting import fit
 from training.common.paint import hsv, log_uniform, pick, resized, smooth_noise
-from training.poker import glyphs, scenes
+from training.indices import scenes
+from training.poker import glyphs
 from training.poker import materials as material_store
 from training.poker.materials import Materials
 from training.poker.nets import Proofreader
+from vision.indices.crops import Pyramid, moved
+from vision.indices.proofreader import GLYPH, prepared
 from vision.poker.classifier import RANKS
-from vision.poker.crops import Pyramid, moved
-from vision.poker.proofreader import GLYPH, prepared
 
 BATCH = 128
 
@@ -113,7 +114,8 @@ def _losses(net: nn.Module, batch: tuple[Tensor, Tensor]) -> dict[str, Tensor]:
 def main() -> None:
     run = runs.start(__doc__)
     net = run.resumed(Proofreader())
-    batches = _batches(np.random.default_rng(run.seed), material_store.load(run.work), scenes.load(run.work))
+    poker_scenes = [scene for scene in scenes.load(run.work) if scene.poker]
+    batches = _batches(np.random.default_rng(run.seed), material_store.load(run.work), poker_scenes)
     fit(net, batches, _losses, run.steps, run.work / "proofreader.pt", run.rate)
     export(net, {"glyph": torch.randn(2, 1, GLYPH.height, GLYPH.width)}, run.work / "proofreader.onnx")
 

@@ -1,4 +1,4 @@
-"""Renders a test from decks that no net was trained on, in the format that `benchmarks.poker` reads.
+"""Renders a test from decks that no net was trained on, in the format that `benchmarks.cards` reads.
 
     python -m training.poker.trials WORK FOLDER
 

@@ -1,1 +1,1 @@
-"""Makes the corner net and the naming weights of `vision.taught` from invented decks. See docs/vision-taught.md."""
+"""Trains the two nets with which `vision.taught` reads whole cards. See training/README.md."""

@@ -27,8 +27,8 @@ from vision.taught.differences import CELL, Print
 from vision.taught.features import FINE
 from vision.taught.geometry import Pyramid, homography, is_convex, mapped, rectangle, warped
 from vision.taught.matching import matches
+from vision.taught.occlusion import visible_mask
 from vision.taught.references import SQUARISH, References
-from vision.taught.stacking import visible_mask
 from vision.taught.verdict import LEAST_SCORE
 
 SAME, DIFFERENT, UNCLEAR = range(3)

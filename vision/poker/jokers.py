@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.poker.crops import Floats, Pyramid, Window, moved
+from vision.indices.crops import Floats, Pyramid, Window, moved
 
 _STRIP = Window(14, 72, 12, 9)
 """The index and what is below it. The rest of the card is hidden in a fan."""

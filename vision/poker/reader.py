@@ -1,53 +1,45 @@
-"""From a frame to its cards: find the indices, join them into cards, and doubt what is left."""
-
-from pathlib import Path
+"""Reads poker cards by their indices, and doubts whatever else looks like a card."""
 
 import numpy as np
 
 from vision.imaging.boxes import centre, contains
-from vision.poker.classifier import FACES, JOKER, SUITS
-from vision.poker.crops import Pyramid
-from vision.poker.joining import Card, joined
+from vision.indices.crops import Pyramid
+from vision.indices.describer import TEXTS, describe
+from vision.indices.joining import Card
+from vision.indices.reader import IndexReader
+from vision.poker.classifier import FACES, JOKER, RANKS, SUITS, Classifier
 from vision.poker.jokers import look
-from vision.poker.search import Search
 from vision.poker.shapes import unexplained_shapes
-from vision.poker.verdicts import judged
-from vision.scenes.observations import Box, CardReading, Doubt, Frame, SeenCard
-
-MODELS = Path(__file__).parents[1] / "models" / "poker"
+from vision.scenes.observations import CardReading, Doubt, Frame, SeenCard
 
 _CLEAR_SUIT = 0.93
 _STEEP_SIZES = 1.7
 """The indices of one deck differ this much in size only when the camera looks along the table."""
+_NO_RANK = [place for place, text in enumerate(TEXTS) if text not in RANKS]
+_SURELY_FOREIGN = 0.8
 
 
 class PokerReader:
-    """Loads its nets once, and is quickest on frames of one size. Not for several threads at once."""
+    """Loads its nets once, and is quickest on frames of one size. Not for several threads at once.
 
-    def __init__(self, models: Path = MODELS) -> None:
-        self._search = Search(models)
+    An `incremental` reader, for a fixed camera, does not name again an index that has not changed.
+    """
+
+    def __init__(self, incremental: bool = False) -> None:
+        self._indices = IndexReader(Classifier(), incremental, proofreading=True)
 
     def read(self, frame: Frame) -> CardReading:
         pyramid = Pyramid(frame)
-        findings = self._search.run(pyramid)
-        read, unread = judged(joined(findings.corners), findings.faces)
-        cards = sorted((_seen(card, pyramid) for card in read), key=lambda card: card.box)
-        doubts = [
-            Doubt(_box(card, frame), _guesses(card), look(pyramid, card.corners[0].pose)) for card in unread
-        ]
-        outlines = [card.outline for card in read + unread]
-        shapes = unexplained_shapes(pyramid, outlines, _is_steep(read))
-        leftovers = findings.faces.leftovers(outlines)
-        doubts += map(
-            Doubt, shapes + [box for box in leftovers if not any(contains(s, centre(box)) for s in shapes)]
-        )
-        return CardReading(tuple(cards), tuple(doubts))
+        found = self._indices.read(pyramid)
+        outlines = [card.outline for card in found.read + found.unread]
+        shapes = unexplained_shapes(pyramid, outlines, _is_steep(found.read))
+        shapes += [box for box in found.leftovers if not any(contains(s, centre(box)) for s in shapes)]
+        doubts = *(_doubt(card, pyramid) for card in found.unread), *map(Doubt, shapes)
+        return CardReading(tuple(_seen(card, pyramid) for card in found.read), doubts)
 
     def card_lengths(self, frame: Frame) -> list[float]:
         """The estimated long side, in pixels, of each card that can be read."""
-        findings = self._search.run(Pyramid(frame))
-        read, _ = judged(joined(findings.corners), findings.faces)
-        return [float(np.linalg.norm(card.outline[2] - card.outline[1])) for card in read]
+        return [card.length for card in self._indices.read(Pyramid(frame)).read]
 
 
 def _is_steep(cards: list[Card]) -> bool:
@@ -58,24 +50,17 @@ def _is_steep(cards: list[Card]) -> bool:
 
 
 def _seen(card: Card, pyramid: Pyramid) -> SeenCard:
-    box = _box(card, pyramid.level(0))
+    box, face = card.box(pyramid.level(0)), FACES[card.face]
     if card.face == JOKER:
         red = card.suits[1] + card.suits[2]
         colour = "red" if red > _CLEAR_SUIT else "black" if red < 1 - _CLEAR_SUIT else None
-        return SeenCard(FACES[JOKER], card.confidence, box, colour, look(pyramid, card.corners[0].pose))
-    suit = int(card.suits.argmax())
-    return SeenCard(
-        FACES[card.face], card.confidence, box, SUITS[suit] if card.suits[suit] > _CLEAR_SUIT else None
-    )
+        return SeenCard(face, card.confidence, box, colour, look(pyramid, card.corners[0].pose), card.angle)
+    suit = SUITS[card.suits.argmax()] if card.suits.max() > _CLEAR_SUIT else None
+    return SeenCard(face, card.confidence, box, suit, angle=card.angle)
 
 
-def _guesses(card: Card) -> tuple[str, ...]:
-    return tuple(FACES[i] for i in np.argsort(-card.faces)[:3] if card.faces[i] > 0.1)
-
-
-def _box(card: Card, frame: Frame) -> Box:
-    """Cut to the frame, and never empty."""
-    height, width = frame.shape[:2]
-    xs, ys = card.outline.astype(int).T.tolist()
-    left, top = min(max(min(xs), 0), width - 1), min(max(min(ys), 0), height - 1)
-    return left, top, max(min(max(xs), width) - left, 1), max(min(max(ys), height) - top, 1)
+def _doubt(card: Card, pyramid: Pyramid) -> Doubt:
+    pose = card.corners[0].pose
+    foreign = bool(describe(pyramid, np.array([pose])).labels[0, _NO_RANK].sum() > _SURELY_FOREIGN)
+    guesses = () if foreign else card.guesses(FACES)
+    return Doubt(card.box(pyramid.level(0)), guesses, look(pyramid, pose), card.angle, foreign)

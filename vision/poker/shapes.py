@@ -8,7 +8,7 @@ import math
 import cv2
 import numpy as np
 
-from vision.poker.crops import Floats, Pyramid
+from vision.indices.crops import Floats, Pyramid
 from vision.scenes.observations import Box, Frame
 
 _SEARCHED_PIXELS = 700 * 400

@@ -16,17 +16,25 @@ class Cards:
     """A taught deck's file, or None for any poker deck."""
     version: int = 0
     """Changes when the file does."""
+    numbered: bool = False
+    """Whether to read corner numerals in place of poker indices. A taught deck's file wins over this."""
+    remembered: tuple[tuple[str, tuple[float, ...]], ...] = ()
+    """For numbered cards: labels, each with the `look` of a doubt that the table gave that name."""
 
     def reader(self) -> SceneReader:
         from vision.scenes.card_scene import CardScene
 
-        if self.deck is None:
-            from vision.poker import PokerReader
+        if self.deck is not None:
+            from vision.taught import open_reader
 
-            return CardScene(PokerReader())
-        from vision.taught import Deck, TaughtReader
+            return CardScene(open_reader(self.deck, incremental=True))
+        if self.numbered:
+            from vision.numbered import NumberedReader
 
-        return CardScene(TaughtReader(Deck.from_bytes(self.deck.read_bytes())))
+            return CardScene(NumberedReader(self.remembered, incremental=True))
+        from vision.poker import PokerReader
+
+        return CardScene(PokerReader(incremental=True))
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,8 @@ from vision.imaging.boxes import centre, contains, heaps
 from vision.process.messages import Area
 from vision.scenes.observations import Box, CardReader, CardReading, Doubt, Frame, SeenCard
 
+Thing = SeenCard | Doubt
+
 _MARGINS = (0.03, 0.1)
 _ROOM = 4
 _FRAMES = 3
@@ -39,30 +41,33 @@ class CardScene:
         Half-seen cards are slow to read, so the piles and hands round the area are left out where they can be.
         """
         near, far = (_pixels(frame, area, margin) for margin in _MARGINS)
-        things = self._things(frame, area, near)
+        things, outside = self._things(frame, area, near)
         if near != far and not all(_well_inside(near, thing.box) for thing in things):
-            things = self._things(frame, area, far)
+            things, outside = self._things(frame, area, far)
         return CardReading(
             tuple(thing for thing in things if isinstance(thing, SeenCard)),
             tuple(thing for thing in things if isinstance(thing, Doubt)),
+            tuple(thing for thing in outside if isinstance(thing, SeenCard)),
         )
 
-    def _things(self, frame: Frame, area: Area, crop: Box) -> list[SeenCard | Doubt]:
+    def _things(self, frame: Frame, area: Area, crop: Box) -> tuple[list[Thing], list[Thing]]:
+        """Those of the crop that belong to the area, and the rest."""
         x, y, width, height = crop
         found = self._reader.read(frame[y : y + height, x : x + width])
-        things: list[SeenCard | Doubt] = [*found.cards, *found.doubts]
+        things: list[Thing] = [*found.cards, *found.doubts]
         things = [
             replace(thing, box=(thing.box[0] + x, thing.box[1] + y, *thing.box[2:])) for thing in things
         ]
         if area == (0, 0, 1, 1):
-            return things
+            return things, []
         inside = _pixels(frame, area, 0)
-        return [
+        ours = [
             thing
             for heap in heaps(things, lambda thing: thing.box, _FAN_STEP)
             if any(contains(inside, centre(thing.box)) for thing in heap)
             for thing in heap
         ]
+        return ours, [thing for thing in things if thing not in ours]
 
 
 def _pixels(frame: Frame, area: Area, margin: float) -> Box:

@@ -52,6 +52,8 @@ class CardReading:
     cards: tuple[SeenCard, ...] = ()
     doubts: tuple[Doubt, ...] = ()
     """A thing is in `cards` or here, never in both."""
+    outside: tuple[SeenCard, ...] = ()
+    """Cards that were read just beyond the play area, and so do not count."""
 
     @property
     def sure(self) -> bool:

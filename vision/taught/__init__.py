@@ -1,11 +1,11 @@
-"""Reads any deck of cards that it has been shown. docs/vision-taught.md explains how."""
+"""Reads any deck of cards that it has been shown. docs/vision-cards.md explains how."""
 
-from vision.taught.check import confusable
+from vision.taught.checks import Review, confusable, review
 from vision.taught.cutting import cut_card, cut_cards
 from vision.taught.deck import BACK, Deck, DeckCard
 from vision.taught.errors import DeckError
 from vision.taught.outlines import Outline, card_outlines
-from vision.taught.reader import TaughtReader
+from vision.taught.reader import TaughtReader, open_reader
 
 __all__ = [
     "BACK",
@@ -13,9 +13,12 @@ __all__ = [
     "DeckCard",
     "DeckError",
     "Outline",
+    "Review",
     "TaughtReader",
     "card_outlines",
     "confusable",
     "cut_card",
     "cut_cards",
+    "open_reader",
+    "review",
 ]

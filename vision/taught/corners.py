@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from vision.net import MODELS, shared_net, sigmoid
 from vision.scenes.observations import Box, Frame
-from vision.taught import nets
 from vision.taught.geometry import Array, Pyramid, rescaled, unit
 
 STRIDE = 4
@@ -59,7 +59,7 @@ def survey_boxes(pyramid: Pyramid, scale: float, boxes: list[Box]) -> Survey:
     planes = np.zeros((SIZE + 1, rows, columns), np.float32)
     planes[[HEAT, FACE, BACK, EDGE]] = -30
     for box in boxes:
-        found = nets.corners(pyramid.window(scale, box))
+        found = _planes(pyramid.window(scale, box))
         part = planes[:, box[1] // STRIDE :, box[0] // STRIDE :][:, : found.shape[1], : found.shape[2]]
         found[FACE:SIZE] = np.maximum(found[FACE:SIZE], -20)
         part[:] = found[:, : part.shape[1], : part.shape[2]]
@@ -68,11 +68,16 @@ def survey_boxes(pyramid: Pyramid, scale: float, boxes: list[Box]) -> Survey:
 
 def survey_as_is(picture: Frame) -> Survey:
     """One look at a picture whose sides are multiples of 32."""
-    return _survey_of(nets.corners(picture), 1)
+    return _survey_of(_planes(picture), 1)
+
+
+def _planes(picture: Frame) -> Array:
+    blob = cv2.dnn.blobFromImage(picture, 1 / 128, mean=(128, 128, 128))
+    return np.asarray(shared_net(MODELS / "taught" / "corners.onnx").run(blob)[0])
 
 
 def _survey_of(planes: Array, scale: float) -> Survey:
-    heat = nets.chance(planes[HEAT])
+    heat = sigmoid(planes[HEAT])
     y, x = np.nonzero((heat > FAINTEST) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8))))
     order = np.argsort(-heat[y, x])[:MOST_CORNERS]
     y, x = y[order], x[order]
@@ -91,5 +96,5 @@ def _survey_of(planes: Array, scale: float) -> Survey:
         found[:, LONG_AHEAD],
         heat[y, x],
     )
-    face, back, edge = nets.chance(planes[FACE:SIZE])
+    face, back, edge = sigmoid(planes[FACE:SIZE])
     return Survey(corners, face, back, face + back, edge, np.exp(planes[SIZE]) * UNIT / scale, scale / STRIDE)

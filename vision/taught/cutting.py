@@ -13,9 +13,10 @@ from vision.taught.deck import LONGEST_SIDE, SHORTEST_SIDE, check_picture
 from vision.taught.edges import snapped
 from vision.taught.errors import DeckError
 from vision.taught.geometry import Array, Pyramid, area, depth, norm, rectangle, sides, unit
-from vision.taught.looking import survey
+from vision.taught.indices import LENGTH, SIDE, card_indices
 from vision.taught.outlines import Outline, outlines
 from vision.taught.padding import striped
+from vision.taught.scales import survey
 
 _CANVAS = 256
 _ASKEW = 0.05
@@ -24,6 +25,7 @@ _WIDEST_CROP = 0.745
 _SMALLEST_PANEL = 0.12
 """The share of a picture below which a quad in it is the card, and not a panel printed on one."""
 _FAINTEST_PRINT = 24
+_CLEAR_INDEX = 0.5
 
 
 def cut_cards(frame: Frame) -> list[Frame]:
@@ -51,11 +53,22 @@ def cut_card(frame: Frame) -> Frame:
         best = max(close, key=lambda outline: outline.seen.sum() * area(outline.quad) ** 0.5)
         cards = [best.quad] if area(best.quad) > 0.25 * area(border) or not cards else cards
     inner = max(cards, key=area, default=None)
-    if _is_exact_crop(frame, inner):
+    if (inner is not None and _loses_an_index(frame, inner)) or _is_exact_crop(frame, inner):
         return _cut(pyramid, border)
     if inner is None:
         raise DeckError("no_card")
     return _cut(pyramid, snapped(pyramid, inner))
+
+
+def _loses_an_index(frame: Frame, inner: Array) -> bool:
+    """Whether the picture has a clear index in a corner, which a cut along the quad would damage."""
+    height, width = frame.shape[:2]
+    if width > _WIDEST_CROP * height or area(inner) < _SMALLEST_PANEL * height * width:
+        return False
+    found = card_indices(frame)
+    poses = found.poses[found.confidences > _CLEAR_INDEX] * height / LENGTH
+    places = poses[:, :2] + (np.array([width, height]) - SIDE * height / LENGTH) / 2
+    return bool((depth(inner, places) < 0.3 * np.abs(poses[:, 3])).any())
 
 
 def _is_exact_crop(frame: Frame, inner: Array | None) -> bool:

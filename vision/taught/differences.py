@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from vision.net import MODELS, shared_net
 from vision.scenes.observations import Frame
-from vision.taught import nets
 from vision.taught.features import FACE_MASK, FINE, OPPONENTS
 from vision.taught.geometry import Array, homography, rectangle
 
@@ -56,7 +56,8 @@ class Print:
     def against(self, taught: Frame, corners: Array) -> Differences:
         """`corners` are where those of the taught picture lie in the card's."""
         planes = self.planes(taught, corners)
-        odds = np.where(self._pooled(planes[-1]) > 0.3, nets.differences(planes), SAME)
+        logits = shared_net(MODELS / "taught" / "differences.onnx").run(planes[None])[0, 0]
+        odds = np.where(self._pooled(planes[-1]) > 0.3, logits, SAME)
         ink = self._pooled(planes[3] ** 2)
         return Differences(odds, float(ink.sum() ** 2 / ((ink**2).sum() + 1e-9)))
 

@@ -1,26 +1,23 @@
 """Names one card, or declines to."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
-from vision.taught.differences import CELLS, Print
+from vision.net import sigmoid
 from vision.taught.features import FINE
 from vision.taught.geometry import Array, Pyramid, homography, is_convex, mapped, norm, rectangle
 from vision.taught.matching import matches
-from vision.taught.nets import chance
+from vision.taught.occlusion import visible_mask
 from vision.taught.outlines import Outline
 from vision.taught.references import References
-from vision.taught.stacking import visible_mask
 from vision.taught.verdict import LEAST_SCORE, NAMED, judge
 
 LEAST_AREA = 0.035
 """The share of a card that must show."""
 _SMALL_AREA, _NAMING_SCORE = 0.055, 0.66
-FOREIGN = 0.5
-"""The log odds from which a cell of a named card shows something else."""
 _MOVED = 4
 """An outline that its best match moves by more pixels of the finest size is cut out again."""
 
@@ -33,7 +30,14 @@ class Naming:
     confidence: float = 0
     guesses: tuple[str, ...] = ()
     score: float = 0
-    reference: int = 0
+    upside_down: bool = False
+    """Whether the taught picture's top is at the far end of the outline."""
+
+    @property
+    def angle(self) -> float:
+        """In degrees clockwise from the frame's top."""
+        dx, dy = (self.outline.quad[2:] - self.outline.quad[:2]).sum(0)
+        return (math.degrees(math.atan2(-dx, dy)) + 180 * self.upside_down) % 360
 
 
 def name(
@@ -56,9 +60,14 @@ def name(
         # Every retry, and every small patch, is another chance to match by accident.
         needed = NAMED + 0.7 * wide + 1.5 * (visible.mean() < _SMALL_AREA)
         if verdict and verdict.odds >= needed and best.score >= _NAMING_SCORE:
-            confidence = float(chance(np.array(verdict.odds + 1)))
+            confidence = float(sigmoid(np.array(verdict.odds + 1)))
             return Naming(
-                replace(outline, quad=quad), guesses[0], confidence, guesses, best.score, best.reference
+                replace(outline, quad=quad),
+                guesses[0],
+                confidence,
+                guesses,
+                best.score,
+                best.reference % 2 == 1,
             )
         if best.score < result.score + 0.02:
             break
@@ -70,16 +79,3 @@ def name(
         ):
             break
     return result
-
-
-def foreign_points(pyramid: Pyramid, card: Naming, covers: Sequence[Array], references: References) -> Array:
-    """Points of the frame, one to a cell, where a named card is under no cover and yet is not as taught."""
-    quad, foreign = card.outline.quad, np.zeros(CELLS[::-1], np.uint8)
-    visible = visible_mask(quad, covers, pyramid)
-    if visible.mean() >= LEAST_AREA:
-        shown = Print(pyramid.cut(quad, FINE), visible)
-        foreign[shown.window] = (
-            shown.against(references.picture(card.reference), rectangle(FINE)).odds > FOREIGN
-        )
-    cells = np.argwhere(cv2.morphologyEx(foreign, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8)))[:, ::-1]
-    return mapped(homography(rectangle(CELLS), quad), cells) if len(cells) else cells

@@ -22,7 +22,7 @@ from vision.taught.geometry import (
     unit,
 )
 from vision.taught.linking import USUAL_ASPECT, Group, parts, whole_cards
-from vision.taught.looking import survey
+from vision.taught.scales import survey
 
 FIRM = 0.4
 """The strength from which an outline is taken for a card without being recognised."""

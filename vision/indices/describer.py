@@ -1,0 +1,45 @@
+"""Describes the index of any deck: the numeral or letter that it shows, if any, and an embedding.
+
+Embeddings are unit vectors. Those of one kind of card lie close together under any light, and apart from
+those of a kind with another mark, colour or small sign.
+"""
+
+import string
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.indices import corners
+from vision.indices.crops import Floats, Pyramid
+from vision.net import MODELS, shared_net, softmax
+
+MODEL = MODELS / "indices" / "describer.onnx"
+
+TEXTS = (*map(str, range(16)), "+1", "+2", "+4", *(c for c in string.ascii_uppercase if c not in "IO"))
+SYMBOL = len(TEXTS)
+"""The label of any other mark. `UNREADABLE` and `NOTHING` follow it."""
+DIMENSIONS = 96
+
+# The net's outputs.
+LABEL = slice(0, SYMBOL + 3)
+CORRECTION = slice(LABEL.stop, LABEL.stop + 4)
+REACH = slice(CORRECTION.stop, CORRECTION.stop + 2)
+RIGHT = REACH.stop
+EMBEDDING = slice(RIGHT + 1, RIGHT + 1 + DIMENSIONS)
+
+
+@dataclass(frozen=True)
+class Descriptions:
+    outputs: corners.Outputs
+    labels: Floats
+    embeddings: Floats
+
+
+def describe(pyramid: Pyramid, poses: Floats, careful: bool = False) -> Descriptions:
+    outputs = corners.run(shared_net(MODEL), CORRECTION.start, pyramid, poses, careful)
+    embeddings = normalised(normalised(outputs.views[..., EMBEDDING]).mean(1))
+    return Descriptions(outputs, softmax(outputs.views[..., LABEL]).mean(1), embeddings)
+
+
+def normalised(vectors: Floats) -> Floats:
+    return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9))

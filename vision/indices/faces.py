@@ -1,0 +1,61 @@
+"""Where the faces of cards show, whether or not their indices can be read."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.indices.crops import Floats
+from vision.scenes.observations import Box
+
+_MIN_LOGIT, _MIN_LOGIT_ALONE = 1.3, 2.2
+"""Beside known cards, and where there are none."""
+_SLACK = 1.3
+"""Outlines are estimates, so each is taken to be this much larger."""
+_MIN_SHARE = 0.25
+"""Of a card's area."""
+_SMALLEST_CARD = 90
+"""In cells. It stands in for the size of a card when none was found."""
+_PROBES = np.array(
+    [
+        ((1 - x) * (1 - y), x * (1 - y), x * y, (1 - x) * y)
+        for x in (0.2, 0.5, 0.8)
+        for y in (0.15, 0.4, 0.6, 0.85)
+    ]
+)
+"""Points spread over a card, as blends of its four corners."""
+
+
+@dataclass(frozen=True)
+class FaceMap:
+    logits: Floats
+    """For each cell, that it lies on a face-up card."""
+    cell: float
+    """The width of a cell, in pixels of the frame."""
+
+    def share(self, outline: Floats) -> float:
+        """How much of an outline lies on faces. What is beyond the frame counts as the frame's edge does."""
+        x, y = (_PROBES @ outline / self.cell).astype(int).T
+        found = self.logits.take(np.ravel_multi_index((y, x), self.logits.shape, mode="clip"))
+        return np.count_nonzero(found > -1) / len(found)
+
+    def leftovers(self, outlines: list[Floats], leeway: float = 0) -> list[Box]:
+        """The patches of face that none of the outlines accounts for. Some `leeway` admits fainter ones."""
+        mask = (self.logits + leeway > (_MIN_LOGIT if outlines else _MIN_LOGIT_ALONE)).astype(np.uint8)
+        areas = []
+        for outline in outlines:
+            in_cells = (outline / self.cell - 0.5).astype(np.float32)
+            centre = (in_cells[0] + in_cells[2]) / 2
+            cv2.fillConvexPoly(mask, np.rint(centre + _SLACK * (in_cells - centre)).astype(np.int32), (0,))
+            areas.append(cv2.contourArea(in_cells))
+        card_area = sorted(areas)[len(areas) // 2] if areas else 2 * _SMALLEST_CARD
+        if cv2.countNonZero(mask) <= _MIN_SHARE * card_area:
+            return []
+        thinnest = max(3, round(0.2 * card_area**0.5))
+        solid = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((thinnest, thinnest), np.uint8))
+        patches = cv2.connectedComponentsWithStats(solid)[2][1:]
+        return [
+            (int(x * self.cell), int(y * self.cell), int(width * self.cell), int(height * self.cell))
+            for x, y, width, height, area in patches
+            if area > _MIN_SHARE * card_area
+        ]

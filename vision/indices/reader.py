@@ -1,0 +1,44 @@
+"""From a frame to its cards: find the indices, join them into cards, and judge each card."""
+
+from dataclasses import dataclass
+
+from vision.indices.corners import Namer
+from vision.indices.crops import Pyramid
+from vision.indices.faces import FaceMap
+from vision.indices.joining import Card, joined
+from vision.indices.proofreader import proofread
+from vision.indices.search import Search
+from vision.indices.verdicts import READ, judged
+from vision.scenes.observations import Box
+
+
+@dataclass(frozen=True)
+class IndexReading:
+    read: list[Card]
+    unread: list[Card]
+    leftovers: list[Box]
+    """Patches of a card's face that none of those cards accounts for."""
+    faces: FaceMap
+
+
+class IndexReader:
+    """Reads cards by their corners alone. The namer says which deck it reads."""
+
+    def __init__(self, namer: Namer, incremental: bool = False, proofreading: bool = False) -> None:
+        self.faces = namer.faces
+        self._search = Search(namer, incremental)
+        self._proofreading = proofreading
+
+    def read(self, pyramid: Pyramid) -> IndexReading:
+        findings = self._search.run(pyramid)
+        corners = proofread(pyramid, findings.corners, self.faces) if self._proofreading else findings.corners
+        clear, unread = judged(joined(corners), findings.faces)
+        read = sorted(filter(self._has_a_name, clear), key=lambda card: card.outline.min(0).tolist())
+        unread += [card for card in clear if not self._has_a_name(card)]
+        leftovers = findings.faces.leftovers([card.outline for card in read + unread])
+        return IndexReading(read, unread, leftovers, findings.faces)
+
+    def _has_a_name(self, card: Card) -> bool:
+        """A stranger passes for its twin at every corner alike, so where there are strangers one must be clear."""
+        is_closed_set = len(card.faces) == len(self.faces)
+        return is_closed_set or (card.face < len(self.faces) and card.corners[0].legible >= READ)

@@ -1,0 +1,5 @@
+"""Reads cards whose corners say 1 to 12, H or P, in any type and colour, with no teaching."""
+
+from vision.numbered.reader import FACES, NumberedReader
+
+__all__ = ["FACES", "NumberedReader"]

@@ -1,0 +1,82 @@
+"""Names an index by the taught index that it matches."""
+
+from functools import cached_property
+
+import numpy as np
+
+from vision.indices.calibration import closeness, likelihoods, log_odds
+from vision.indices.corners import NOTHING, UNNAMED, UNREADABLE, Corner
+from vision.indices.crops import CLOSE, Floats, Pyramid
+from vision.indices.describer import describe
+from vision.net import Array
+from vision.scenes.observations import Frame
+from vision.taught.alignment import Patches, aligned, compared
+from vision.taught.deck import BACK, Deck
+from vision.taught.fit import TEMPLATE, Fit, key
+
+_CANDIDATES, _CAREFUL_CANDIDATES = 4, 12
+_SPOILT = 0.6
+"""The chance that an index which matches nothing is a taught one, partly covered or glaring."""
+_WORTH_MATCHING = 0.1
+_NEARLY = -2
+_FEWEST_KINDS, _LEAST_SHARE = 6, 0.75
+"""Among a few kinds, corners may differ by chance: the next card could share an icon with one of them."""
+
+
+class Templates:
+    """The indices of a taught deck. Its labels are the deck's, then an untaught index, then the usual two."""
+
+    def __init__(self, deck: Deck, fit: Fit) -> None:
+        places = [place for place, card in enumerate(deck.cards) if card.label != BACK]
+        of_each = [fit[key(deck.cards[place])] for place in places]
+        self.faces = tuple(label for label in deck.labels if label != BACK)
+        self.all = np.concatenate([np.empty(0, TEMPLATE), *of_each])
+        self.places = np.repeat(np.array(places, int), [len(templates) for templates in of_each])
+        """For each template, the place of its picture in the deck."""
+        self.kinds = np.array([self.faces.index(deck.cards[place].label) for place in self.places], int)
+
+    @cached_property
+    def patches(self) -> Patches:
+        return Patches(self.all["crop"])
+
+    def tell_cards_apart(self) -> bool:
+        """Whether this is a deck to read by its corners: few of them pass for another label's."""
+        firsts = np.unique(self.kinds, return_index=True)[1]
+        if len(firsts) < _FEWEST_KINDS:
+            return False
+        candidates, features, _ = self.features(self.all["embedding"][firsts], self.all["crop"][firsts], 8)
+        rivals = log_odds(features, "taught") * (self.kinds[candidates] != self.kinds[firsts, None])
+        return bool(np.count_nonzero(rivals.max(1) < 3) >= max(_FEWEST_KINDS, _LEAST_SHARE * len(self.faces)))
+
+    def features(self, embeddings: Floats, crops: Frame, count: int) -> tuple[Array, Floats, Floats]:
+        """For each index, the templates with the nearest embeddings, and each such pair's features and warp."""
+        distances = 1 - embeddings @ self.all["embedding"].T
+        candidates = np.argsort(distances)[:, :count]
+        nearness = closeness(np.take_along_axis(distances, candidates, 1))
+        features, warps = compared(Patches(crops), self.patches, candidates)
+        return candidates, np.dstack([nearness, features]), warps
+
+    def read(self, pyramid: Pyramid, poses: Floats, heat: Floats, careful: bool = False) -> list[Corner]:
+        found = describe(pyramid, poses, careful)
+        whole = found.labels[:, :UNREADABLE].sum(1)
+        chances = np.tile(np.eye(len(self.faces) + 1)[-1], (len(poses), 1))
+        outputs = found.outputs
+        if len(rows := np.flatnonzero(whole > _WORTH_MATCHING)):
+            crops = pyramid.crops(outputs.poses[rows], CLOSE)
+            count = _CAREFUL_CANDIDATES if careful else _CANDIDATES
+            candidates, features, warps = self.features(found.embeddings[rows], crops, count)
+            odds = log_odds(features, "taught")
+            chances[rows] = likelihoods(odds, self.kinds[candidates], len(self.faces))
+            # The taught card was measured, which beats the net's guesses at how this one lies.
+            near = np.flatnonzero(odds.max(1) > _NEARLY)
+            rows, pairs = rows[near], (near, odds[near].argmax(1))
+            outputs.poses[rows], widening = aligned(outputs.poses[rows], warps[pairs])
+            outputs.reach[rows] = self.all["reach"][candidates[pairs]]
+            outputs.reach[rows, 0] *= widening
+            outputs.right[rows] = self.all["right"][candidates[pairs]]
+        # Most real indices match, so a match vouches for an index and a failure counts against it.
+        matched = 1 - chances[:, -1:]
+        doubtful = np.c_[(1 - _SPOILT) * whole, _SPOILT * whole + found.labels[:, UNREADABLE]] * UNNAMED
+        rest = np.c_[doubtful, found.labels[:, NOTHING]]
+        labels = np.c_[chances[:, :-1], (1 - matched) * rest / rest.sum(1, keepdims=True)]
+        return outputs.corners(heat, labels, len(self.faces))
