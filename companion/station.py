@@ -68,7 +68,8 @@ def open_station(
 ) -> Station:
     """`make_vision` is given the function that takes the camera's reports."""
     table = open_table(data)
-    preferences, decks = Preferences(data, settings.language), Decks(data)
+    preferences = Preferences(data, settings.language)
+    decks = Decks(data, preferences)
     kit = Kit(table, preferences, decks, data, clock)
     watch = Watch(kit, photos=os.path.isdir(settings.camera))  # noqa: PTH112 (a URL can be too long for Path)
     vision = make_vision(watch.hear)
@@ -89,5 +90,5 @@ def open_station(
         watch,
         vision,
         teacher,
-        CameraDuty(watch, teacher, clock),
+        CameraDuty(watch, vision, teacher, settings.camera, clock),
     )

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from vision.cameras.listing import list_cameras
+
 from companion.access.rights import Actor, Right
 from companion.actions.dispatch import Action
 from companion.actions.party import prefer
@@ -24,6 +26,19 @@ class SetArea(Action[None]):
         if not valid_area(self.edges):
             raise Malformed("bad_request", field="area", expected="[left, top, right, bottom], 0–1")
         prefer(station, **{self.which: self.edges})
+
+
+@dataclass(frozen=True)
+class ChooseCamera(Action[None]):
+    """A laptop's webcam shows the room to whoever joins, so only the owner opens one."""
+
+    right = Right.OWNER
+    source: str
+
+    def run(self, station: Station, actor: Actor) -> None:
+        if self.source not in ("auto", *(camera.source for camera in list_cameras())):
+            raise Malformed("bad_source", source=self.source[:80])
+        prefer(station, camera_source=self.source)
 
 
 @dataclass(frozen=True)

@@ -90,7 +90,7 @@ def serve(
             station.shut_down = partial(_shut_down, shown, driver)
         assert isinstance(station.vision, CameraProcess)
         stack.callback(station.vision.stop)
-        if settings.camera != "none":
+        if station.vision.source != "none":
             station.vision.start()
         run_table(
             station,

@@ -15,7 +15,7 @@ from companion.watch.teaching import Taught
 from companion.wording import explain
 from companion.wording.devices import vision_errors
 from vision.imaging.pictures import SUFFIXES, load_picture
-from vision.taught import Deck, confusable, cut_card
+from vision.taught import Deck, confusable, cut_card, review
 
 _UNLISTED = {".avif", ".dng", ".heic", ".heif", ".jfif", ".jxl"}
 """Pictures that Python's own list of types may lack."""
@@ -43,7 +43,7 @@ def teach(name: str, folder: Path, replace: bool, data: Path) -> None:
     ]
     if not paths:
         raise click.ClickException(_("There are no pictures in {folder}").format(folder=folder))
-    deck, failed = Deck(), 0
+    deck, taken = Deck(), []
     for number, path in enumerate(paths, 1):
         label = unicodedata.normalize(
             "NFC", path.name.split(".")[0] if path.parent == folder else path.parent.name
@@ -51,11 +51,18 @@ def teach(name: str, folder: Path, replace: bool, data: Path) -> None:
         try:
             with vision_errors():
                 deck = deck.with_card(label, cut_card(load_picture(path).frame))
+            taken.append(path)
             click.echo(f"{number}/{len(paths)} {label}", err=True)
         except Refusal as refusal:
-            failed += 1
             click.echo(f"{number}/{len(paths)} {path}: {explain(refusal)}", err=True)
-    if failed == len(paths):
+    if taken:
+        found = review(deck)
+        for place in sorted({*found.not_cards, *dict(found.strays)}, reverse=True):
+            unlike = Refusal("lesson_suspects", cards=[deck.cards[place].label])
+            click.echo(f"{taken[place]}: {explain(unlike)}", err=True)
+            deck = deck.without_card(place)
+    failed = len(paths) - len(deck.cards)
+    if not deck.cards:
         raise Refusal("nothing_taught")
     decks.put(name, deck.to_bytes(), replace=replace)
     click.echo(Taught(confusable(deck), []).sentence())

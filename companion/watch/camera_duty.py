@@ -1,4 +1,4 @@
-"""Keeps the camera on the right work: the game, a lesson or a check, and with the deck that is on disk now."""
+"""Keeps the camera on the right work: the game, a lesson or a check, with the chosen deck, or off."""
 
 import time
 from collections.abc import Callable
@@ -9,12 +9,23 @@ from companion.table.table import Snapshot
 from companion.watch.table_check import TableCheck
 from companion.watch.teaching import PATIENCE, Teacher
 from companion.watch.watch import Watch
+from vision.process.supervisor import Vision
 
 
 class CameraDuty:
     """While cards are laid for a lesson or a check, the game's watcher is told nothing of them."""
 
-    def __init__(self, watch: Watch, teacher: Teacher, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(
+        self,
+        watch: Watch,
+        vision: Vision,
+        teacher: Teacher,
+        source: str,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        """`source` is the camera that the settings name."""
+        self._vision = vision
+        self._source = source
         self.check: TableCheck | None = None
         self._watch = watch
         self._teacher = teacher
@@ -54,9 +65,16 @@ class CameraDuty:
             kit.table.report("chosen deck", partial(_deck_gone, name) if cards is None else None)
             kit.table.refresh()
 
+    def _wanted_source(self) -> str:
+        chosen = self._kit.preferences.values
+        if chosen.get("camera_on") is False:
+            return "none"
+        return (chosen.get("camera_source") or "auto") if self._source == "auto" else self._source
+
     def _changed(self, now: Snapshot) -> None:
         if now.seq != self._seq:  # people have gone back to playing
             self._seq, self.check = now.seq, None
+        self._vision.switch(self._wanted_source())
         paused = bool(self._teacher.lesson or self.check)
         if paused != self._watch.paused:
             self._watch.paused = paused

@@ -2,6 +2,7 @@
 
 import hashlib
 import unicodedata
+from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -15,13 +16,18 @@ from companion.wording.devices import vision_errors
 from vision.process.assignments import Cards
 
 LONGEST_NAME = 24
+NUMBERED = "numbered"
+"""The built-in deck that reads corner numerals. A deck that was taught under this name takes its place."""
 _SUFFIX = ".deck"
+_LOOKS_OF_A_CORNER = 4
 
 
 class Decks:
     """A deck that is replaced or removed goes to `bin` first, so none is ever lost."""
 
-    def __init__(self, data: Path) -> None:
+    def __init__(self, data: Path, preferences: Preferences | None = None) -> None:
+        """`preferences` hold the corners that the table has named for `NUMBERED`."""
+        self._preferences = preferences
         self.folder = data / "decks"
         self.bin = Bin(data, "decks")
 
@@ -30,7 +36,9 @@ class Decks:
 
     def choices(self) -> list[str]:
         """What a table can choose to play with."""
-        return [POKER, *(name for name in self.stored() if name not in own_decks())]
+        return list(
+            dict.fromkeys([POKER, NUMBERED, *(name for name in self.stored() if name not in own_decks())])
+        )
 
     def has(self, name: str) -> bool:
         return self.file(name).is_file()
@@ -90,6 +98,9 @@ class Decks:
     def assignment(self, name: str) -> Cards:
         if name == POKER:
             return Cards()
+        if name == NUMBERED and not self.has(name):
+            corners = self._preferences.values.get("corners", ()) if self._preferences else ()
+            return Cards(numbered=True, remembered=tuple((label, tuple(look)) for label, look in corners))
         path = self._existing(name)
         return Cards(path, path.stat().st_mtime_ns)
 
@@ -104,6 +115,14 @@ class Decks:
         if not (path := self.file(name)).is_file():
             raise Refusal("unknown_deck", name=name, known=self.choices())
         return path
+
+
+def remember_corner(preferences: Preferences, label: str, look: Sequence[float]) -> None:
+    """Has `NUMBERED` read a corner that it could not name as this card from now on."""
+    corners = preferences.values.get("corners", [])
+    same = [corner for corner in corners if corner[0] == label][1 - _LOOKS_OF_A_CORNER :]
+    others = [corner for corner in corners if corner[0] != label]
+    preferences.change(corners=[*others, *same, [label, [round(float(value), 3) for value in look]]])
 
 
 def deck_name(name: str) -> str:

@@ -2,7 +2,8 @@
 
 from companion.i18n import _
 from companion.storage.preferences import POKER
+from companion.watch.decks import NUMBERED
 
 
 def deck_title(name: str) -> str:
-    return _("Poker deck") if name == POKER else name
+    return {POKER: _("Poker deck"), NUMBERED: _("Cards numbered 1 to 12")}.get(name, name)

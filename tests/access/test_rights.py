@@ -21,7 +21,8 @@ RIGHTS = {
         ImportBoard SaveMap ApplyMap EndWatchedTurn PassWatchedTurn
     """,
     Right.OWNER: """
-        MakeBackup RestoreBackup NewGuests NameTable SetHomeTable ChangePin RemoveOldPictures RemoveDeck
+        MakeBackup RestoreBackup NewGuests ChooseCamera
+        NameTable SetHomeTable ChangePin RemoveOldPictures RemoveDeck
         BringBackDeck ForgetCorrections DeleteGame MergeNames SeparateName RemoveBoard BringBackBoard
     """,
 }

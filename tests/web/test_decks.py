@@ -9,6 +9,7 @@ from companion.cli import cli
 from companion.settings import Settings
 from companion.simulator.card_art import box_card
 from companion.station import open_station
+from companion.watch.decks import remember_corner
 from companion.watch.teaching import PATIENCE
 from tests.pictures import table_with
 from tests.support import NAMES, StillCamera, choose, shown
@@ -153,3 +154,23 @@ def test_copies_that_the_first_release_kept_go_to_the_bin_and_its_pictures_can_b
     assert [station.decks.bin.read(old.id) for old in station.decks.bin.contents()] == [("Bộ", b"old")]
     assert owner.get("/page/owner").json["old_pictures"] == 1
     assert owner.post("/page/owner/remove-pictures").json["old_pictures"] == 0
+
+
+def test_a_card_that_strays_among_another_kind_is_named_and_not_saved_unasked(guest, station):
+    guest.post("/page/teach/begin", json={"name": "Box"})
+    for cards in ((1, 1, 1, 1), (2, 2, 1, 2), (3, 3, 3, 3)):
+        guest.post("/page/teach/photo", data=photo_of(*cards))
+    assert guest.post("/page/teach/save").json["error"] == "lesson_suspects" and not station.decks.stored()
+    assert [card["label"] for card in lesson(guest)["cards"] if card["suspect"]] == ["2"]
+    guest.post("/page/teach/take-out", json={})
+    assert lesson(guest)["text"] == "1 more of 2 to show"
+
+
+def test_numbered_cards_are_read_with_no_lesson_unless_a_deck_has_that_name(guest, station):
+    guest.post("/page/decks/use", json={"name": "numbered"})
+    seen = guest.post("/api/photos", data=photo_of(7, 12, 13)).json
+    assert [card["card"] for card in seen["cards"]] == ["7", "12", "H"]
+    remember_corner(station.preferences, "C", [0.12345] * 96)
+    assert station.decks.chosen(station.preferences).remembered == (("C", (0.123,) * 96),)
+    bring(guest, "numbered", deck_file("1", "2"))
+    assert station.decks.chosen(station.preferences).deck == station.decks.file("numbered")

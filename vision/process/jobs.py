@@ -75,10 +75,12 @@ class BuiltDeck:
 
 def build_deck(eye: "Eye", old: bytes | None, cards: list[tuple[str, bytes]]) -> BuiltDeck:
     """A deck with these cards added, checked against itself."""
-    from vision.taught import confusable
+    from vision.taught import review
 
     deck = _deck(old, cards, corrected=False)
-    return BuiltDeck(deck.to_bytes(), deck.labels, confusable(deck))
+    found, first = review(deck), len(deck.cards) - len(cards)
+    suspects = {place - first for place in (*found.not_cards, *dict(found.strays)) if place >= first}
+    return BuiltDeck(deck.to_bytes(), deck.labels, found.confusable, frozenset(suspects))
 
 
 def add_cards(eye: "Eye", old: bytes | None, cards: list[tuple[str, bytes]]) -> bytes:

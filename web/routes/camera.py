@@ -4,8 +4,9 @@ import base64
 from typing import Any
 
 from flask import Blueprint
+from vision.cameras.listing import list_cameras
 
-from companion.actions.camera import BeginCheck, EndCheck, RunTrial, SetArea, SetUpAgain
+from companion.actions.camera import BeginCheck, ChooseCamera, EndCheck, RunTrial, SetArea, SetUpAgain
 from companion.actions.decks import ForgetAnswers
 from companion.watch.reading import picture_faults, read_for_game
 from companion.watch.syllabus import own_decks
@@ -14,7 +15,7 @@ from companion.wording.advice import advice_on
 from companion.wording.decks import deck_title
 from vision.process import jobs
 from web.context import station
-from web.guards import do, guests_only
+from web.guards import do, guests_only, owner_only
 from web.inputs import field
 
 routes = Blueprint("camera", __name__, url_prefix="/page/camera")
@@ -36,6 +37,8 @@ def setup() -> dict[str, Any]:
             {"name": deck, "game": game, "title": wording_for(game).title()}
             for deck, game in own_decks().items()
         ],
+        "source": here.preferences.values.get("camera_source", "auto"),
+        "cameras": list(map(vars, list_cameras())) if here.settings.camera == "auto" else [],
         "check": _check_json(),
         "binned": [vars(binned) for binned in here.decks.bin.contents()],
     }
@@ -88,6 +91,13 @@ def look() -> dict[str, Any]:
         "ms": round(seen.ms),
         "advice": [advice_on(code) for code in picture_faults(seen, found)],
     }
+
+
+@routes.post("/source")
+@owner_only
+def choose_camera() -> dict[str, Any]:
+    do(ChooseCamera(field("source", str)))
+    return setup()
 
 
 @routes.post("/area")

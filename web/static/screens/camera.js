@@ -1,7 +1,7 @@
 // Camera and deck: the check of the table, the camera's picture, lessons and decks. `#camera/check` starts the check.
 import { post, trying, upload, useFetched } from "../api.js";
 import { _ } from "../i18n.js";
-import { Prompt } from "../parts.js";
+import { Segments, Prompt } from "../parts.js";
 import { html, useEffect, useState } from "../vendor/htm-preact.js";
 import { Decks } from "./camera/decks.js";
 import { Lesson } from "./camera/lesson.js";
@@ -59,6 +59,9 @@ export default function Camera({ table, argument }) {
     ${setup.check && html`<${Check} check=${setup.check} send=${send} />`}
     ${teaching.lesson && html`<${Lesson} teaching=${teaching} camera=${camera} send=${send} sendFile=${sendFile} />`}
     ${idle && camera && html`<button class="main" onClick=${() => send("camera/check/begin")}>${_("Check my table")}</button>`}
+    ${setup.cameras.length > 0 &&
+    html`<${Segments} label=${_("Which camera?")} value=${setup.source} onChange=${(source) => send("camera/source", { source })}
+      choices=${[["auto", _("Not chosen")], ...setup.cameras.map(({ source, name }) => [source, name])]} />`}
     <${Picture} area=${setup.area} send=${send} />
     <${Prompt} table=${table} />
     ${setup.choices.map((label, choice) => html`<button onClick=${() => send("camera/choice", { choice })}>${label}</button>`)}
