@@ -13,4 +13,6 @@ export default [
       "prefer-const": "error",
     },
   },
+  // Written before the linter came, and not rewritten since.
+  { files: ["web/games/comet_race/static/boards/{draft,editor}.js"], rules: { "no-sequences": "off" } },
 ];

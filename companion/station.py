@@ -90,5 +90,5 @@ def open_station(
         watch,
         vision,
         teacher,
-        CameraDuty(watch, vision, teacher, settings.camera, clock),
+        CameraDuty(watch, vision, teacher, clock),
     )

@@ -27,6 +27,10 @@ class StillCamera:
         self.eye = Eye(tell)
         self.orders = Orders()
         self.frame = None
+        self.source = "auto"
+
+    def switch(self, source):
+        self.source = source
 
     def order(self, orders):
         self.orders = orders

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from vision.cameras.listing import list_cameras
-
 from companion.access.rights import Actor, Right
 from companion.actions.dispatch import Action
 from companion.actions.party import prefer
@@ -14,6 +12,7 @@ from companion.errors import Malformed, Refusal
 from companion.station import Station
 from companion.storage.preferences import valid_area
 from companion.watch.table_check import TableCheck
+from vision.cameras.listing import list_cameras
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,9 @@ from companion.panel import widgets
 from companion.panel.host import PageHost
 from companion.panel.screen import Key, Screen
 from companion.storage.preferences import valid_area
+from companion.watch.decks import deck_title
 from companion.watch.syllabus import games_with_cards
 from companion.wording import wording_for
-from companion.wording.decks import deck_title
 
 _STEP = 0.05
 _MAP = (64, 36)

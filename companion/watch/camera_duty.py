@@ -20,12 +20,11 @@ class CameraDuty:
         watch: Watch,
         vision: Vision,
         teacher: Teacher,
-        source: str,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        """`source` is the camera that the settings name."""
         self._vision = vision
-        self._source = source
+        self._source = vision.source
+        """The camera that the settings name."""
         self.check: TableCheck | None = None
         self._watch = watch
         self._teacher = teacher
@@ -74,7 +73,8 @@ class CameraDuty:
     def _changed(self, now: Snapshot) -> None:
         if now.seq != self._seq:  # people have gone back to playing
             self._seq, self.check = now.seq, None
-        self._vision.switch(self._wanted_source())
+        if (source := self._wanted_source()) != self._vision.source:
+            self._vision.switch(source)
         paused = bool(self._teacher.lesson or self.check)
         if paused != self._watch.paused:
             self._watch.paused = paused

@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from companion.errors import Malformed, Refusal
+from companion.i18n import _
 from companion.storage.bin import Bin
 from companion.storage.disk import write_atomically
 from companion.storage.preferences import POKER, Preferences
@@ -115,6 +116,10 @@ class Decks:
         if not (path := self.file(name)).is_file():
             raise Refusal("unknown_deck", name=name, known=self.choices())
         return path
+
+
+def deck_title(name: str) -> str:
+    return {POKER: _("Poker deck"), NUMBERED: _("Cards numbered 1 to 12")}.get(name, name)
 
 
 def remember_corner(preferences: Preferences, label: str, look: Sequence[float]) -> None:

@@ -1,13 +1,12 @@
 from contextlib import closing
 
-from vision.cameras.listing import CameraChoice
-
 from companion.access.rights import Actor, Right
 from companion.actions.dispatch import dispatch
 from companion.actions.party import SwitchCamera
 from companion.settings import Settings
 from companion.station import open_station
 from tests.support import PIN, Guest, StillCamera
+from vision.cameras.listing import CameraChoice
 from web import create_app
 
 
@@ -23,5 +22,5 @@ def test_only_the_owner_opens_a_webcam_and_any_guest_can_stop_it_for_good(tmp_pa
         assert station.vision.source == "usb:0"
         dispatch(station, Actor(Right.GUEST, "panel"), SwitchCamera(on=False))
         assert station.vision.source == "none"
-    with closing(open_station(tmp_path, Settings(camera="pi"), StillCamera)) as station:
+    with closing(open_station(tmp_path, Settings(), StillCamera)) as station:
         assert station.vision.source == "none"

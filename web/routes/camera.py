@@ -4,15 +4,15 @@ import base64
 from typing import Any
 
 from flask import Blueprint
-from vision.cameras.listing import list_cameras
 
 from companion.actions.camera import BeginCheck, ChooseCamera, EndCheck, RunTrial, SetArea, SetUpAgain
 from companion.actions.decks import ForgetAnswers
+from companion.watch.decks import deck_title
 from companion.watch.reading import picture_faults, read_for_game
 from companion.watch.syllabus import own_decks
 from companion.wording import wording_for
 from companion.wording.advice import advice_on
-from companion.wording.decks import deck_title
+from vision.cameras.listing import list_cameras
 from vision.process import jobs
 from web.context import station
 from web.guards import do, guests_only, owner_only
