@@ -17,7 +17,7 @@ from companion.wording.devices import vision_errors
 from vision.imaging.pictures import SUFFIXES, load_picture
 from vision.taught import Deck, confusable, cut_card, review
 
-_UNLISTED = {".avif", ".dng", ".heic", ".heif", ".jfif", ".jxl"}
+_UNLISTED = {".dng", ".heic", ".heif", ".jxl"}
 """Pictures that Python's own list of types may lack."""
 
 

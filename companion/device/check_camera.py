@@ -6,11 +6,11 @@ from pathlib import Path
 
 from companion.device.check_panel import join_group
 from companion.device.findings import Finding
-from companion.device.system import is_pi
 from companion.i18n import _
 from companion.settings import Settings
 from companion.wording import explain
 from companion.wording.devices import camera_refusal
+from vision.cameras.listing import is_pi
 from vision.cameras.trial import try_camera
 from vision.process import jobs
 from vision.process.assignments import Cards
@@ -31,7 +31,7 @@ def check_camera(settings: Settings, vision: Vision) -> Finding:
     try:
         size, advice = vision.call(try_camera, CameraSetup(settings.camera, settings.mains_hz))
     except CameraFault as fault:
-        optional = settings.camera == "auto" and not pi_camera and fault.code == "missing"
+        optional = fault.code == "not_chosen"
         return finding(None if optional else False, explain(camera_refusal(fault)), _fix(fault, pi_camera))
     if size is None:
         return finding(True, _("The folder can be read, and has no picture yet"))
@@ -55,6 +55,10 @@ def _fix(fault: CameraFault, pi_camera: bool) -> str:
         return _("If it is installed, run the installer again. Python said: {cause}").format(
             cause=fault.detail
         )
+    if fault.code == "no_stream":
+        return _("Check the address, and that the camera is on the same network")
+    if fault.code == "not_chosen":
+        return _("Choose a webcam on the page, or name one in the settings")
     if pi_camera:
         return _("Switch off, seat both ends of the ribbon cable again, and try rpicam-hello --list-cameras")
     return _("Plug a webcam in, or name another camera in the settings")

@@ -9,7 +9,7 @@ from pathlib import Path
 from companion.device import hotspot
 from companion.device.findings import Finding
 from companion.device.network import listen, reachable_address
-from companion.device.system import is_pi, run
+from companion.device.system import run
 from companion.errors import Refusal
 from companion.i18n import _
 from companion.settings import Settings
@@ -17,6 +17,7 @@ from companion.storage.disk import write_atomically
 from companion.storage.journal import FILE_NAME
 from companion.storage.salvage import is_sound
 from companion.wording import explain
+from vision.cameras.listing import is_pi
 
 SENSORS = Path("/sys/class/hwmon")
 LEAST_FREE_MB = 200

@@ -4,10 +4,12 @@ import platform
 import re
 from collections.abc import Sequence
 from importlib import metadata
+from pathlib import Path
 
 from companion.device.findings import Finding
-from companion.device.system import MODEL, is_pi, run
+from companion.device.system import run
 from companion.settings import Settings
+from vision.cameras.listing import is_pi
 
 _PACKAGES = ("table-companion", "picamera2", "gpiozero", "lgpio", "luma.oled", "pillow", "numpy", "waitress")
 _SECRET_LINE = re.compile(r"code=|[▀▄█]|[:：] ?[0-9]{6}$")
@@ -33,7 +35,7 @@ def _versions() -> list[str]:
 
     installed = {found.name.lower(): found.version for found in metadata.distributions()}
     return [
-        MODEL.read_text().strip("\0") if is_pi() else "Not a Raspberry Pi",
+        Path("/proc/device-tree/model").read_text().strip("\0") if is_pi() else "Not a Raspberry Pi",
         platform.platform(),
         f"Python {platform.python_version()}",
         f"OpenCV {cv2.__version__}",

@@ -2,21 +2,16 @@
 
 import os
 import subprocess
-from pathlib import Path
 
 from companion.errors import Refusal
 from companion.settings import Settings
+from vision.cameras.listing import is_pi
 
-MODEL = Path("/proc/device-tree/model")
 _POWER_OFF = (
     *("busctl", "call", "--allow-interactive-authorization=no"),
     *("org.freedesktop.login1", "/org/freedesktop/login1", "org.freedesktop.login1.Manager"),
     *("PowerOff", "b", "false"),
 )
-
-
-def is_pi() -> bool:
-    return MODEL.exists() and b"Raspberry" in MODEL.read_bytes()
 
 
 def has_panel(settings: Settings) -> bool:

@@ -49,10 +49,10 @@ def preview(eye: "Eye", assignment: Assignment, area: Area, mirrored: bool = Fal
     started = time.perf_counter()
     scene, _ = reader.look(lambda: frame, area)
     ms = 1000 * (time.perf_counter() - started)
-    boxes = [card.box for card in getattr(scene, "cards", ())]
-    return Look(
-        scene, ms, 1.0, (frame.shape[1], frame.shape[0]), to_jpeg(frame, 960, 75), advice(frame, area, boxes)
-    )
+    faults = advice(frame, area, [card.box for card in getattr(scene, "cards", ())])
+    if "blurred" in faults:
+        eye.refocus()
+    return Look(scene, ms, 1.0, (frame.shape[1], frame.shape[0]), to_jpeg(frame, 960, 75), faults)
 
 
 def cut_for_teaching(eye: "Eye", photo: bytes | None) -> list[bytes]:
