@@ -15,7 +15,7 @@ from companion.games.chimera.simulator.party import Deed, Party
 from companion.simulator.rig import Script
 from companion.simulator.stage import Stage
 from companion.storage.preferences import DEFAULT_AREA
-from vision.imaging.rests import Rest, RestDetector
+from vision.imaging.rests import CARD_PATIENCE, Rest, RestDetector
 from vision.process.messages import apart
 
 RIGHT_WITHIN = 30
@@ -29,7 +29,7 @@ class Trial:
         self.seconds = 0.0
 
     def watch_hand(self, seed: int, *, unsteady: bool) -> None:
-        stage, detector = Stage(seed), RestDetector(DEFAULT_AREA)
+        stage, detector = Stage(seed), RestDetector(DEFAULT_AREA, CARD_PATIENCE)
         stage.tremble, stage.flicker = (4, 0.1) if unsteady else (0, 0)
         rests: dict[float, Rest] = {}
 

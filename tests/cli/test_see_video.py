@@ -54,7 +54,7 @@ def test_every_labelled_rest_of_a_real_clip_is_noticed_and_read(name):
     clip = labels(name)
     rests = rests_in(CLIPS / name, *["--dice"] * (clip["kind"] == "dice"))
     for state in clip["states"]:
-        rest = next(rest for rest in rests if state["start"] <= rest["t"] <= state["end"])
+        rest = next(rest for rest in rests if state["start"] - 0.15 <= rest["t"] <= state["end"])
         read = sorted([*(card["face"] for card in rest["cards"]), *map(str, rest["dice"])])
         assert state["seen"] in (None, read)
 
@@ -62,7 +62,9 @@ def test_every_labelled_rest_of_a_real_clip_is_noticed_and_read(name):
 @with_clips
 def test_the_arms_of_a_real_game_are_traced_and_its_shadows_are_not():
     clip, rests = labels("chess-mate.avi"), rests_in(CLIPS / "chess-mate.avi")
-    assert all(any(state["start"] <= rest["t"] <= state["end"] for rest in rests) for state in clip["states"])
+    assert all(
+        any(state["start"] - 0.15 <= rest["t"] <= state["end"] for rest in rests) for state in clip["states"]
+    )
     arms = [arm for rest in rests for arm in rest["arms"]]
     assert len(arms) == 7 and all(
         apart(arm, true["bearing"]) < 25 for arm, true in zip(arms, clip["arms"], strict=True)

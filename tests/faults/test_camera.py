@@ -14,14 +14,15 @@ from companion.simulator.arms import Arm
 from companion.simulator.stage import Stage, edge_point
 from companion.storage.preferences import DEFAULT_AREA
 from tests.support import Clock
-from vision.process import supervisor, worker
+from vision.process import jobs, supervisor, worker
 from vision.process.assignments import Cards
-from vision.process.messages import CameraSetup, Health, Orders, Sighting, Stirred
+from vision.process.messages import CameraFault, CameraSetup, Health, Orders, Sighting, Stirred
 from vision.process.supervisor import CameraProcess
 from vision.process.worker import Worker
 from vision.scenes.observations import CardReading
 
 PI = CameraSetup("pi", 60)
+BLANK = cv2.imencode(".png", np.zeros((90, 90), np.uint8))[1].tobytes()
 
 
 class Blind:
@@ -137,7 +138,7 @@ def test_a_folder_outlasts_its_drive_a_bad_file_and_a_reader_that_fails(tmp_path
         (None, folder.rmdir),
         ("missing", folder.mkdir),
         (None, lambda: add("1.jpg", b"no picture")),
-        ("bad_picture", lambda: add("2.png", cv2.imencode(".png", np.zeros((9, 9), np.uint8))[1].tobytes())),
+        ("bad_picture", lambda: add("2.png", BLANK)),
         ("reader", lambda: None),
     ]:
         for _step in range(2):
@@ -176,7 +177,7 @@ def test_the_camera_is_switched_off_and_on_while_the_table_runs(pi_camera):
         process.switch("none")
         wait_until(lambda: faults(reports)[-1] == "off")
         assert watching.poll() is not None
-        assert "Eye" in process.call(repr) and faults(reports)[-1] == "off"
+        assert process.call(jobs.read_photo, Cards(), BLANK).size == (90, 90) and faults(reports)[-1] == "off"
         process.switch("pi")
         wait_until(lambda: reports[-1] == Health())
     finally:
@@ -200,11 +201,13 @@ def test_a_child_that_freezes_is_killed_and_replaced(pi_camera):
         process.stop()
 
 
-def test_reading_an_upload_does_not_pass_for_a_working_camera():
+def test_a_child_runs_only_its_own_jobs_and_does_not_pass_for_a_working_camera():
     reports = []
     process = CameraProcess(CameraSetup("none"), reports.append)
     try:
-        assert "Eye" in process.call(repr) and "Eye" in process.call(repr)
+        assert process.call(jobs.read_photo, Cards(), BLANK).size == (90, 90)
+        with pytest.raises(CameraFault, match="repr"):
+            process.call(repr)
     finally:
         process.stop()
     assert reports == []

@@ -136,6 +136,25 @@ def test_nothing_is_read_under_a_resting_arm_until_it_has_rested_long(table):
     assert [rest.obscured for rest in table.wait(1)] == [False]
 
 
+def test_an_arm_that_comes_and_goes_between_two_glances_is_traced_all_the_same(table):
+    table.hold(90, MIDDLE)
+    assert table.wait(0.6) == []
+    table.stage.arms = []
+    assert_bearings(table.wait(1), 90)
+
+
+def test_a_cut_to_another_table_is_read_within_a_second(table):
+    table.stage.put(*(card((x, 600)) for x in range(0, 900, 100)))
+    assert [rest.obscured for rest in table.wait(1.1)] == [False]
+
+
+def test_someone_who_fidgets_at_the_edge_hides_no_card_laid_outside_the_area(table):
+    for number in range(12):
+        table.reach(90, (1940, 400 + 150 * (number % 2)), after=0.4 * number, lasts=0.5)
+    table.reach(270, (130, 700), lays=[card((150, 700))])
+    assert len(table.wait(3)) == 1
+
+
 def test_cards_that_touch_a_pile_at_the_edge_are_no_arm(table):
     table.reach(180, lays=[card((1200, y)) for y in (1040, 880, 720)])
     assert [rest.obscured for rest in table.wait(2)] == [False]

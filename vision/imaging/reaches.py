@@ -89,7 +89,8 @@ class _Track:
     @property
     def came_into_area(self) -> bool:
         """One glance is enough only of what is plainly no shadow."""
-        return sum(pose.limb.opacity for pose in self.poses if pose.in_area) > 0.9
+        held = self.seen > self.poses[-1].time and self.poses[-1].in_area
+        return held or sum(pose.limb.opacity for pose in self.poses if pose.in_area) > 0.9
 
     def range(self, since: float) -> float:
         hands = [pose.hand for pose in self.poses if pose.time > since]
@@ -99,7 +100,8 @@ class _Track:
         """None if it never came far in."""
         poses, (height, width) = self.poses, self._shape
         deepest = max(poses, key=lambda pose: pose.depth)
-        if len(poses) < 2 or deepest.depth < _LEAST_DEPTH * max(height, width):
+        glimpsed = len(poses) < 2 and self.seen == self.began
+        if glimpsed or deepest.depth < _LEAST_DEPTH * max(height, width):
             return None
         trust = [(pose.depth * pose.limb.certainty) ** 2 + 1e-9 for pose in poses]
         entry = np.average([pose.limb.entry or self.entry for pose in poses], weights=trust)
@@ -128,6 +130,8 @@ class ReachTracker:
         """Something new runs from the picture's edge into the play area."""
         self.resting = False
         """That is an arm which was followed on its way in."""
+        self.suspected = False
+        """That came all at once: it is a very quick arm, or a cut in a video."""
         self.left_lying = False
         """Something new and as large as a card lies clear of the picture's edge."""
         self._area = area
@@ -138,7 +142,7 @@ class ReachTracker:
     def follow(self, foreground: Foreground, moving: Frame, now: float) -> None:
         live = [track for track in self._tracks if self._fed - track.seen < _LOST_AFTER]
         self._fed = now
-        self.crossing = self.resting = self.left_lying = False
+        self.crossing = self.resting = self.suspected = self.left_lying = False
         for limb, mask in sorted(
             find_limbs(foreground), key=lambda found: (-found[0].certainty, -found[0].size)
         ):
@@ -153,7 +157,8 @@ class ReachTracker:
                 self.crossing = True
                 held = [track for track in live if track.could_be(limb)]
                 if held and not (self._may_hide_arm and foreground.is_uncovered(mask)):
-                    self.resting, held[-1].seen = True, now
+                    self.suspected, held[-1].seen = True, now
+                    self.resting |= len(held[-1].poses) > 1
 
     def visits(self, *, anywhere: bool = False) -> tuple[Visit, ...]:
         """Those that came into the play area, or else all, in the order in which they were furthest in."""

@@ -13,15 +13,20 @@ from vision.imaging.reaches import ReachTracker
 from vision.process.messages import Area, Visit
 from vision.scenes.observations import Frame
 
-STILL_FOR = 0.25
-"""Seconds. One still glance is enough if the movement ended with an arm leaving."""
+STILL_FOR = 0.19
+"""Seconds, or two glances. One still glance is enough if the movement ended with an arm leaving."""
 ARM_PATIENCE = 2.5
 """After this long, an arm that lies still over the play area is taken to belong there."""
+CARD_PATIENCE = 0.45
+"""A token read in the hand is a false move. Cards read too early cost nothing, and too late are swept away."""
 UNLIT_AFTER, RESTLESS_AFTER = 3.0, 8.0
 
+_ARM_LEAVING, _SUSPICION = 0.25, 0.7
 _TIDYING = 0.4
 """How long a rest waits for a hand that is still busy outside the play area, as with a won pile."""
 _OUTSIDE_STILL_FOR = 0.5
+_NOT_THE_RIM: Area = (0.07, 0.07, 0.93, 0.93)
+"""Beyond this, people fidget with their own cards all the time."""
 _SHAKE = 0.45
 """In pixels of a glance, which is a little over one in 480."""
 _MOVING, _PILE, _ALL_OVER = 0.001, 0.004, 0.07
@@ -48,12 +53,13 @@ class RestDetector:
     The first still glances give a rest too, and so does something left lying outside the area.
     """
 
-    def __init__(self, area: Area) -> None:
+    def __init__(self, area: Area, patience: float = ARM_PATIENCE) -> None:
         self.began: float | None = None
         """When the present movement did. None while the play area is at rest."""
         self.trouble: str | None = None
         """Why no rest can be seen, as the code of a `CameraFault`: `dark`, `dazzled` or `restless`."""
         self._area = area
+        self._patience = patience
         self._reaches = ReachTracker(area, may_hide_arm=True)
         self._background: Background | None = None
         self._last: Frame | None = None
@@ -62,7 +68,8 @@ class RestDetector:
         self._fed = self._lit = self._moved = self._moved_anywhere = self._excused = 0.0
         self._commotion = 0.0
         """The share of the picture that has lately changed from glance to glance."""
-        self._outside_unchecked = False
+        self._moved_outside: float | None = None
+        """When something last moved clear of the rim, until it is known what that left lying."""
 
     @property
     def busy(self) -> bool:
@@ -71,7 +78,7 @@ class RestDetector:
     @property
     def alert(self) -> bool:
         """Whether glances should come quickly: something moves, if only outside the play area."""
-        return self.busy or self._outside_unchecked
+        return self.busy or self._moved_outside is not None
 
     @property
     def interval(self) -> float:
@@ -94,7 +101,9 @@ class RestDetector:
             return None
         moving = movement(light, last, _SHAKE)
         if _enough(moving):
-            self._moved_anywhere, self._outside_unchecked = now, True
+            self._moved_anywhere = now
+            if _enough(within(moving, _NOT_THE_RIM)):
+                self._moved_outside = now
         stirred = _enough(within(moving, self._area)) or (not self.busy and self._has_crept(light))
         self._background = self._background or Background(colours)
         if not (stirred or self.alert):
@@ -128,19 +137,22 @@ class RestDetector:
     def _has_settled(self, now: float, last_glance: float) -> bool:
         reaches, still_for = self._reaches, now - self._moved
         if reaches.resting:
-            return still_for >= ARM_PATIENCE
-        by_arm = self._moved - reaches.last_in_area < STILL_FOR
+            return still_for >= self._patience
+        if reaches.suspected:
+            return still_for >= min(_SUSPICION, self._patience)
+        by_arm = self._moved - reaches.last_in_area < _ARM_LEAVING
         if by_arm and self._moved_anywhere == now:
             return still_for >= _TIDYING
         return still_for >= STILL_FOR or (by_arm and self._moved == last_glance and not reaches.crossing)
 
     def _check_outside(self, colours: Frame, light: Frame, moving: Frame, now: float) -> Rest | None:
-        if now - self._moved_anywhere < _OUTSIDE_STILL_FOR:
+        ended = self._moved_outside
+        if ended is None or now - ended < _OUTSIDE_STILL_FOR:
             return None
         if not self._reaches.left_lying:
             self._start_from(colours, may_hide_arm=True)
             return None
-        visits, ended = self._reaches.visits(anywhere=True), self._moved_anywhere
+        visits = self._reaches.visits(anywhere=True)
         began = min((visit.began for visit in visits), default=ended)
         return self._rest(colours, light, Rest(began, ended, visits, set_down=self._set_down(light, moving)))
 
@@ -168,7 +180,7 @@ class RestDetector:
     def _start_from(self, colours: Frame, *, may_hide_arm: bool) -> None:
         self._background = Background(colours)
         self._reaches = ReachTracker(self._area, may_hide_arm=may_hide_arm)
-        self._outside_unchecked = False
+        self._moved_outside = None
 
     def _is_unlit(self, glance: Frame, now: float) -> bool:
         """Such a glance is never a rest: it would look as if every card had been taken."""

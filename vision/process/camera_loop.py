@@ -11,7 +11,8 @@ from vision.cameras.base import Camera
 from vision.cameras.folder import Folder
 from vision.cameras.pi import PiCamera
 from vision.imaging.pictures import to_jpeg
-from vision.imaging.rests import Rest, RestDetector
+from vision.imaging.rests import ARM_PATIENCE, CARD_PATIENCE, Rest, RestDetector
+from vision.process.assignments import Cards
 from vision.process.messages import Assignment, CameraFault, Orders, Report, SceneReader, Sighting, Stirred
 from vision.scenes.observations import Frame
 
@@ -216,7 +217,9 @@ class Eye:
             self._camera_lock.release()
 
     def _start_afresh(self) -> None:
-        self._rests = RestDetector(self.orders.area)
+        self._rests = RestDetector(
+            self.orders.area, CARD_PATIENCE if isinstance(self.orders.assignment, Cards) else ARM_PATIENCE
+        )
         self._unread.clear()
         self._reading = self._showing = None
         self._first = True

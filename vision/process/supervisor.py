@@ -38,7 +38,8 @@ _NOT_OPENED = ("missing", "unlisted", "busy")
 @dataclass(frozen=True)
 class Call:
     id: int
-    job: Callable[..., Any]
+    job: str
+    """The name of one of the child's own jobs. It is sent data, and never code to run."""
     arguments: tuple[Any, ...]
 
 
@@ -60,7 +61,7 @@ class Vision(Protocol):
     def order(self, orders: Orders) -> None: ...
 
     def call(self, job: Callable[..., Result], *arguments: Any) -> Result:
-        """Runs `job(eye, *arguments)` beside the camera, one job at a time."""
+        """Runs a function of `vision.process.jobs` on these arguments beside the camera, one job at a time."""
 
 
 class CameraProcess:
@@ -116,7 +117,7 @@ class CameraProcess:
 
     def call(self, job: Callable[..., Result], *arguments: Any) -> Result:
         self.start()
-        call, answer = Call(next(self._ids), job, arguments), Future[Result]()
+        call, answer = Call(next(self._ids), job.__name__, arguments), Future[Result]()
         with self._lock:
             self._waiting[call.id] = answer
             self._outbox.put(call)

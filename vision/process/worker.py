@@ -2,6 +2,7 @@
 ends the moment that its parent does, even while a camera call hangs.
 """
 
+import inspect
 import os
 import pickle
 import queue
@@ -17,12 +18,17 @@ from typing import Any, NoReturn, TypeVar
 import cv2
 
 from vision.cameras.sources import open_camera
+from vision.cameras.trial import try_camera
+from vision.process import jobs
 from vision.process.camera_loop import Eye
 from vision.process.messages import CameraFault, CameraSetup, Health, Orders
 from vision.process.supervisor import JOB_TIME, Call, Reply
 
 Result = TypeVar("Result")
 
+_JOBS: dict[str, Callable[..., Any]] = dict(
+    inspect.getmembers(jobs, inspect.isfunction), try_camera=try_camera
+)
 _RETRY = 3.0
 _BEAT = 1.0
 _IDLE = 0.1
@@ -74,7 +80,7 @@ class Worker:
             self.eye.obey(message)
             return
         try:
-            value = self._timed(lambda: message.job(self.eye, *message.arguments), ValueError)
+            value = self._timed(lambda: _JOBS[message.job](self.eye, *message.arguments), ValueError)
             self._send(Reply(message.id, value))
         except (CameraFault, ValueError) as error:
             self._send(Reply(message.id, error=error))
