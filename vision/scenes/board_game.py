@@ -18,8 +18,13 @@ from vision.scenes.card_spot import CardSpot
 from vision.scenes.die_search import DieSearch
 from vision.scenes.observations import Frame
 
+_NARROWEST = 32
+"""In pixels. A narrower picture shows nothing, and cannot be shrunk."""
+
 
 class BoardGameReader:
+    """The camera process's reader for a `BoardGame` assignment."""
+
     def __init__(self, game: BoardGame) -> None:
         self._board = _board(game.picture, game.cells) if game.picture else None
         self._known = dict(game.tokens)
@@ -29,6 +34,8 @@ class BoardGameReader:
     def look(self, grab: Callable[[], Frame], area: Area) -> tuple[BoardGameReading, Frame]:
         """The die counts wherever it has rolled to, so all of the frame is read whatever the area."""
         frame = grab()
+        if min(frame.shape[:2]) < _NARROWEST:
+            return BoardGameReading(size=(frame.shape[1], frame.shape[0])), frame
         board, dice = BoardReading(), DiceReading()
         if self._dice:
             dice = self._dice.read(frame, self._spot.box(frame))

@@ -12,7 +12,7 @@ from vision.imaging.pictures import to_jpeg
 from vision.process.messages import Area
 from vision.scenes.board_game_reading import SpotCard, box_gap
 from vision.scenes.observations import Box, Frame
-from vision.taught import Deck, DeckError, Outline, TaughtReader, card_outlines
+from vision.taught import DeckError, Outline, TaughtReader, card_outlines, open_reader
 
 _MARGIN = 0.12
 """In heights of the frame. A card counts if its middle is on the spot, so it may stick out by this."""
@@ -70,7 +70,7 @@ class CardSpot:
         try:
             version = self._deck.stat().st_mtime_ns
             if self._taught is None or self._taught[0] != version:
-                self._taught = version, TaughtReader(Deck.from_bytes(self._deck.read_bytes()))
+                self._taught = version, open_reader(self._deck)
         except (OSError, DeckError):
             return None
         return self._taught[1]

@@ -4,8 +4,6 @@ OpenCV and Pillow are slow to import, so that waits until they are needed.
 """
 
 import io
-import subprocess
-import sys
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -18,33 +16,27 @@ if TYPE_CHECKING:
 
 SHAPE_TOLERANCE = 0.02
 LONGEST_SIDE = 2600
-_REFUSED = 3
-_PATIENCE = 120
 
 
 def prepare_photo(data: bytes) -> bytes:
-    """An upright JPEG of bounded size, without the original's metadata. One that is that already is kept as it is.
+    """An upright JPEG of bounded size, without the original's metadata.
 
-    Decoding a big picture can take 400 MB. So a process of its own does that, and if memory runs out, the
-    picture is refused and the table goes on.
+    One that is that already is kept as it is, so that a board's photo keeps its id through export and import.
     """
     from PIL import Image
 
-    try:
-        header = Image.open(io.BytesIO(data), formats=("JPEG", "PNG", "BMP", "TIFF"))
-    except (OSError, ValueError, Image.DecompressionBombError):
-        return _converted_apart(data)  # WebP too, for which Pillow takes the memory as it opens it
-    if max(header.size) > LONGEST_SIDE:
-        return _converted_apart(data)
-    converted, segments = _converted(data), [name for name, _content in getattr(header, "applist", ())]
-    is_ready = header.mode == "RGB" and segments == ["APP0"] and data.endswith(b"\xff\xd9")
-    return data if is_ready and len(data) < 1.2 * len(converted) else converted
-
-
-def _converted(data: bytes) -> bytes:
     from vision.imaging.pictures import to_jpeg
 
-    return to_jpeg(_decoded(data), quality=92)
+    converted = to_jpeg(_decoded(data), quality=92)
+    if not (data.startswith(b"\xff\xd8") and data.endswith(b"\xff\xd9") and len(data) < 1.2 * len(converted)):
+        return converted
+    header = Image.open(io.BytesIO(data))
+    segments = [name for name, _content in getattr(header, "applist", ())]
+    return (
+        data
+        if header.mode == "RGB" and segments == ["APP0"] and max(header.size) <= LONGEST_SIDE
+        else converted
+    )
 
 
 def _decoded(data: bytes) -> "Frame":
@@ -54,18 +46,6 @@ def _decoded(data: bytes) -> "Frame":
         return decode_picture(data, LONGEST_SIDE).frame
     except PictureError as error:
         raise Refusal(f"picture_{error.code}") from error
-
-
-def _converted_apart(data: bytes) -> bytes:
-    try:
-        done = subprocess.run(
-            [sys.executable, "-m", __name__], input=data, capture_output=True, timeout=_PATIENCE
-        )
-    except (OSError, subprocess.TimeoutExpired) as error:
-        raise Refusal("board_photo_too_big") from error
-    if done.returncode:
-        raise Refusal(done.stdout.decode() if done.returncode == _REFUSED else "board_photo_too_big")
-    return done.stdout
 
 
 def check_photo(jpeg: bytes) -> None:
@@ -114,11 +94,3 @@ def fit_map(board: Board, size: tuple[int, int]) -> Board:
         for name, cell in board.cells.items()
     }
     return replace(board, cells=cells, size=size)
-
-
-if __name__ == "__main__":
-    try:
-        sys.stdout.buffer.write(_converted(sys.stdin.buffer.read()))
-    except Refusal as refusal:
-        sys.stdout.write(refusal.code)
-        sys.exit(_REFUSED)

@@ -11,7 +11,6 @@ BOARD_REFUSALS = {
     "board_exists": N_("There is a board “{name}” already. Choose another name"),
     "board_needs_replace": N_("There is a board “{name}” already. Choose another name, or add --replace"),
     "board_not_in_bin": N_("No board called “{name}” has been replaced or removed"),
-    "board_photo_too_big": N_("The table has too little memory for this photo. Send a smaller copy"),
     "board_shelf_full": N_("There is room for {most} boards. Remove one first"),
     "board_changed": N_("Another phone has changed this board. This is its version now"),
     "board_not_in_play": N_("The game on the table is not played on “{name}”"),

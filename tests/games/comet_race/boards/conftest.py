@@ -4,7 +4,6 @@ import pytest
 from PIL import Image
 
 from companion.games.comet_race.boards import Boards
-from tests.support import Guest
 
 
 @pytest.fixture
@@ -24,8 +23,3 @@ def photo():
     file = io.BytesIO()
     Image.new("RGB", (1050, 742), "teal").save(file, "PNG")
     return file.getvalue()
-
-
-@pytest.fixture
-def guest(app):
-    return Guest(app.test_client())

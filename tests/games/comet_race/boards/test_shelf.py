@@ -95,15 +95,6 @@ def test_a_board_keeps_its_fingerprint_and_its_races_under_a_new_name(boards, to
         boards.fingerprint("Ours 2")
 
 
-def test_a_big_photo_is_not_decoded_in_this_process(boards, monkeypatch):
-    big = picture((5200, 400), 90)
-    monkeypatch.setattr(Image.Image, "load", None)
-    boards.add("Big", big)
-    assert boards.board("Big").size == (2600, 200)
-    with pytest.raises(Refusal, match="picture_not_a_picture"):
-        boards.add("Cut", big[:200])
-
-
 def test_a_photo_loses_its_metadata(boards):
     file = io.BytesIO()
     Image.new("RGB", (300, 200)).save(file, "JPEG", comment="a home address")

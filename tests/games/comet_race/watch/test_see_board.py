@@ -10,6 +10,7 @@ from tests.cli.test_commands import lines, run
 from tests.vision.test_board import PLACES, camera, with_discs
 from tests.vision.test_dice import rolled
 from training.common.paint import filled, projected
+from vision.process.assignments import BoardGame
 
 
 @pytest.fixture(scope="module")
@@ -61,3 +62,13 @@ def test_real_boards(shared_data, source):
     tally = real(shared_data / "photos" / source)
     assert tally["right"] >= 0.94 * max(tally["pieces"], tally["finds"]) > 15
     assert tally["sure_but_wrong"] == 0
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 5000), (33, 40)])
+def test_a_sliver_of_a_photo_shows_nothing(tmp_path, shape):
+    sliver = filled(*shape, (90, 130, 170))
+    cv2.imwrite(str(tmp_path / "sliver.png"), sliver)
+    (seen,) = lines(run("see", tmp_path / "sliver.png", "--board", "comet-town", "--dice", "--json"))
+    assert (seen["sure"], seen["tokens"], seen["dice"]) == (False, [], [])
+    reader = BoardGame(None, (), (), True, (0.7, 0.1, 0.9, 0.5), tmp_path / "no-deck").reader()
+    assert reader.look(lambda: sliver, (0, 0, 1, 1))[0].dice.dice == ()
