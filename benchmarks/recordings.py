@@ -50,12 +50,17 @@ class Result:
     """How one hand went."""
 
     truth: PlayedHand
-    right_before: bool
+    points: tuple[int, ...] | None
+    """Before any answer. None if the hand was not scored."""
     right_after: bool
     asked: bool
     """A question about the score was open when the cards had been gathered."""
     questions: int
     presses: int
+
+    @property
+    def right_before(self) -> bool:
+        return self.points == self.truth.sheet.points
 
     @property
     def silently_wrong(self) -> bool:
@@ -127,13 +132,13 @@ def play_back(recording: Recording, *, bids: bool = True) -> Iterator[tuple[Resu
 
 
 def _judged(station: Station, number: int, truth: PlayedHand) -> Result:
-    def is_right() -> bool:
+    def points() -> tuple[int, ...] | None:
         sheets = station.table.game.state_as(Match).sheets
-        return len(sheets) == number and sheets[-1].points == truth.sheet.points
+        return sheets[-1].points if len(sheets) == number else None
 
-    before, asked = is_right(), station.table.game.doubts.about_score
+    before, asked = points(), station.table.game.doubts.about_score
     questions, presses = answer_questions(station, truth)
-    return Result(truth, before, is_right(), asked, questions, presses)
+    return Result(truth, before, points() == truth.sheet.points, asked, questions, presses)
 
 
 def _put_right(station: Station, number: int, truth: PlayedHand) -> None:

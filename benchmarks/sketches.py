@@ -29,14 +29,14 @@ _STILL, _READING = 0.3, 0.5
 class Failures:
     """How often each cue fails. `measured` gives those of rendered hands."""
 
-    reach_missed: float = 0.1
-    reach_wrong: float = 0.02
-    false_reach: float = 0.02
-    card_missed: float = 0.003
+    reach_missed: float = 0.02
+    reach_wrong: float = 0.005
+    false_reach: float = 0.03
+    card_missed: float = 0.001
     """Of the cards of fanned plays."""
     card_doubted: float = 0.003
     pile_missed: float = 0.3
-    false_pile: float = 0.1
+    false_pile: float = 0.05
 
     def __str__(self) -> str:
         return ", ".join(f"{field.name} {getattr(self, field.name):.1%}" for field in fields(self))
@@ -65,7 +65,7 @@ def measured(recordings: Iterable[Recording]) -> Failures:
                     count("reach_missed", not own)
                     count("reach_wrong", bool(own) and not right)
                     count("false_reach", len(own) > 1)
-                if seen and deed.kind in ("sweep", "take_back", "play"):
+                if seen and deed.kind in ("sweep", "take_back"):
                     sweep = deed.kind == "sweep"
                     count("pile_missed" if sweep else "false_pile", bool(seen.set_down) != sweep)
                 if (
@@ -74,8 +74,9 @@ def measured(recordings: Iterable[Recording]) -> Failures:
                     and "squared" not in deed.habits
                     and seen.ended < deed.ended + 0.6
                 ):
-                    unread = _unread(deed.cards, seen.scene, taught=recording.script.taught)
-                    doubted = min(unread, len(seen.scene.doubts))
+                    reading = seen.reading(CardReading) or CardReading()
+                    unread = _unread(deed.cards, reading, taught=recording.script.taught)
+                    doubted = min(unread, len(reading.doubts))
                     count("card_missed", unread - doubted, len(deed.cards))
                     count("card_doubted", doubted, len(deed.cards))
     return Failures(**{name: failed / max(1, of) for name, (failed, of) in counts.items()})

@@ -171,7 +171,8 @@ class Watch:
         self._stirring &= fault is None
         if (known, self.working) != (self._fault, fault is None):
             self._fault, self.working = known, fault is None
-            self.kit.table.report("camera", (lambda: explain(camera_refusal(fault))) if fault else None)
+            wrong = fault if fault and fault.code != "off" else None  # the table's own choice is no problem
+            self.kit.table.report("camera", (lambda: explain(camera_refusal(wrong))) if wrong else None)
             self.kit.table.refresh()
 
     def _changed(self, now: Snapshot) -> None:

@@ -12,7 +12,9 @@ SPOTS = [(x, y) for y in (190, 440, 690) for x in (400, 950)]
 
 
 class Felt:
-    """Cards are written `7h`, or `7?` with no suit. `?5` is a doubt that might be a 5, and `?` one with no guess."""
+    """Cards are written `7h`, or `7?` with no suit. `?5` is a doubt that might be a 5, `?` has no guess,
+    and `?!` is of another deck.
+    """
 
     def __init__(self, station, clock):
         self.station, self.clock = station, clock
@@ -47,7 +49,7 @@ class Felt:
         reading = CardReading(
             tuple(thing for thing in things if isinstance(thing, SeenCard)),
             tuple(thing for thing in things if isinstance(thing, Doubt)),
-            **({"outside": tuple(fanned(*outside))} if outside else {}),
+            tuple(fanned(*outside)) if outside else (),
         )
         began, tips = (
             self.clock.now,
@@ -117,6 +119,10 @@ class Felt:
         ]
 
     @property
+    def unmarked(self):
+        return [play.rstrip("~") for play in self.plays]
+
+    @property
     def scores(self):
         return self.table.game.status.scores
 
@@ -124,7 +130,9 @@ class Felt:
 def fanned(cards, place, angle=None):
     for index, card in enumerate(cards.split()):
         box = (place[0] + 40 * index, place[1], 130, 190)
-        if card[0] == "?":
+        if card == "?!":
+            yield Doubt(box, foreign=True)
+        elif card[0] == "?":
             yield Doubt(box, tuple(filter(None, [card[1:]])), LOOKS.get(card, ()))
         else:
             yield SeenCard(card[:-1], 0.99, box, SUITS[card[-1]], angle=angle)

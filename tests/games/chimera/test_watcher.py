@@ -14,6 +14,7 @@ from companion.games.chimera.watch import KINDS
 from companion.games.chimera.watch.following import Following
 from companion.settings import Settings
 from companion.station import open_station
+from companion.storage.preferences import DEFAULT_AREA
 from companion.watch import tape
 from tests.games.chimera.felt import AN, BINH, CHI, Felt
 from tests.support import NAMES, StillCamera, make
@@ -77,7 +78,7 @@ def test_a_play_that_is_picked_up_again_is_withdrawn(seated, in_one_go):
     else:
         seated.take_back(BINH)
     seated.lay("9c", BINH)
-    assert ([play.rstrip("~") for play in seated.plays[4:]], seated.asked) == (["0 3", "1 9"], [])
+    assert (seated.unmarked[4:], seated.asked) == (["0 3", "1 9"], [])
 
 
 def test_a_lead_that_is_taken_back_wins_no_trick(seated):
@@ -93,6 +94,13 @@ def test_a_hand_ends_on_a_squared_pair_and_its_hidden_card_is_asked_about(doubte
     assert doubted.asked == [LAY_OUT + "An 2 2 · Bình – · Chi –"]
     doubted.answer("No", "1", "0", "0", "0", "0", "0")
     assert (doubted.scores, doubted.plays[-1], doubted.asked) == ((90, 0, 0), "0 2 P~", [])
+
+
+def test_a_hidden_card_that_the_others_settle_is_not_asked_about(felt):
+    felt.tricks("0 Ac, 1 3c, 2 4c, 0 9c", "0 jokerb jokerr")
+    felt.tricks("0 5d 5h 6d 6h 7d 7h 8d 8h", "0 5c 5s 6c 6s 7c 7s", "0 2c")
+    felt.wait(20)
+    assert (felt.scores, felt.asked) == ((125, 0, 0), [])
 
 
 def test_a_card_that_follows_a_triple_with_no_arm_is_not_joined_to_it_in_silence(seated):
@@ -117,14 +125,15 @@ def test_plays_that_come_together_are_ordered_by_rank_and_arms(seated, arms_have
 
 def test_two_plays_in_one_heap_are_told_apart(seated):
     seated.lay("6c 9c", AN, BINH)
-    assert (seated.plays[4:], seated.asked) == (["0 6", "1 9"], [])
+    assert (seated.unmarked[4:], seated.asked) == (["0 6", "1 9"], [])
 
 
 def test_a_score_pad_is_no_play(seated):
     seated.lay("6c", AN)
     seated.lay("?", BINH)
+    assert seated.plays[4:] == ["0 6"]
     seated.lay("9c", BINH)
-    assert (seated.plays[4:], seated.asked) == (["0 6", "1 9"], [])
+    assert (seated.unmarked[4:], seated.asked) == (["0 6", "1 9"], [])
 
 
 @pytest.mark.parametrize("suits", ["cd", "??"])
@@ -147,6 +156,17 @@ def test_the_face_up_card_and_the_den_are_no_plays(felt):
     felt.take_back(AN)
     felt.lay("5c 5d", AN)
     assert (felt.plays, felt.asked) == (["0 5 5"], [])
+
+
+def test_a_play_outside_the_area_is_spoken_of_and_the_area_can_be_widened(seated):
+    seated.stir()
+    seated.look(AN, outside=("6c 6d", (20, 400)))
+    assert seated.asked == ["6 6 was laid outside the play area, and is not counted. Widen the area?"]
+    seated.answer("Yes")
+    assert seated.station.vision.orders.area == (0, *DEFAULT_AREA[1:])
+    seated.put("6c 6d", (20, 400))
+    seated.look(first=True)
+    assert (seated.plays[4:], seated.asked) == (["0 6 6~"], [])
 
 
 def test_the_lie_of_the_cards_says_who_played_when_the_arm_is_missed(felt):
@@ -177,7 +197,7 @@ def test_nudged_cards_are_no_new_play(felt):
     felt.stir()
     felt.heaps = {(x + 150, y): cards for (x, y), cards in felt.heaps.items()}
     felt.look()
-    assert ([play.rstrip("~") for play in felt.plays], felt.asked) == (["0 5 5", "1 9 9"], [])
+    assert (felt.unmarked, felt.asked) == (["0 5 5", "1 9 9"], [])
 
 
 def test_an_unread_card_is_filled_in_by_the_rules(seated):
@@ -327,7 +347,7 @@ def test_a_correction_binds_whatever_the_camera_saw(seated, correction, plays):
     seated.lay("9c", BINH)
     seated.tap(correction)
     seated.lay("Qc", AN)
-    assert [play.rstrip("~") for play in seated.plays[4:]] == plays
+    assert seated.unmarked[4:] == plays
 
 
 def test_a_revision_keeps_the_moves_that_are_no_plays(seated):
@@ -368,6 +388,24 @@ def test_a_hand_that_the_table_scores_itself_is_not_asked_about(doubted):
     assert (doubted.scores, doubted.asked) == ((10, 0, 0), [])
 
 
+@pytest.mark.parametrize("last", ["0 play 2 ?", "0 out"])
+def test_a_score_that_rests_on_unknown_cards_is_asked_about_with_no_camera(felt, last):
+    for cards in ("1 3 4 4 4 4", "5 6 7 8 9 10", "7 7 8 8 9 9"):
+        felt.tap(f"0 play {cards}", "1 pass", "2 pass")
+    make(felt.table, last)
+    scores = felt.scores
+    felt.wait(1)
+    assert (felt.scores, felt.asked[0].startswith(LAY_OUT)) == (scores, True)
+    felt.answer("No", "1", "0", "0", "0", "0", "0")
+    assert felt.scores == (140, 0, 0)
+
+
+def test_a_table_that_drops_to_score_only_is_asked_nothing_more(seated):
+    seated.tap("0 amend 1 out @0 twos 1 0 0 elevens 0 0 1")
+    seated.wait(30)
+    assert (seated.scores, seated.asked) == ((90, 0, 5), [])
+
+
 def test_a_black_joker_is_the_pi_xiu_until_the_table_says_otherwise(felt):
     felt.lay("jokerb")
     assert (felt.plays, felt.asked) == (["0 P~"], [])
@@ -380,6 +418,15 @@ def test_an_unusual_joker_is_corrected_once_and_then_known_by_its_look(felt):
     felt.sweep()
     felt.lay("?J")
     assert (felt.plays, felt.asked) == (["0 C"], [])
+
+
+def test_cards_of_another_deck_are_spoken_of_once(felt):
+    felt.lay("?! ?! ?!")
+    felt.lay("?! ?!")
+    assert felt.asked == ["These cards are not of the chosen deck. Choose or teach theirs under Menu, Camera"]
+    felt.answer("OK")
+    felt.lay("?! ?!")
+    assert (felt.plays, felt.asked) == ([], [])
 
 
 # Questions that wait

@@ -15,7 +15,7 @@ from companion.games.chimera.watch.heaps import heaps_of
 from companion.games.chimera.watch.laid_out import Counts, is_complete, laid_out
 from companion.games.chimera.watch.tracker import near_tip
 from companion.games.chimera.watch.verdict import COUNTS
-from companion.games.chimera.wording import card_sign, card_signs
+from companion.games.chimera.wording import card_sign, card_signs, scoring_cards
 from companion.i18n import N_, _
 from companion.table.questions import Question
 from companion.watch.changes import Rest
@@ -32,8 +32,8 @@ _TEXTS = {
     "chimera": N_("Hand {hand}: who was the Chimera?"),
     "bid": N_("Hand {hand}: what was the bid?"),
     "out": N_("Hand {hand}: who went out?"),
-    "counting": N_("Lay out your {two}s and {eleven}s of hand {hand}. Is this right? {counts}"),
-    "count": N_("Hand {hand}: how many {card}s did {seat} win?"),
+    "counting": N_("Lay out your {twos} and {elevens} of hand {hand}. Is this right? {counts}"),
+    "count": N_("Hand {hand}: how many {cards} did {seat} win?"),
     "traps": N_("Hand {hand}: how many traps were played?"),
     "flight": N_("Hand {hand}: was the Chimera's flight played?"),
     "idle": N_("Hand {hand}: how many hunters played no card?"),
@@ -109,12 +109,12 @@ def word_question(question: Question, voice: Voice) -> tuple[str, list[str]]:
     if question.code == "illegal":
         cause = explain(Refusal(facts["cause"], **facts["details"]), "chimera", voice)
         return f"{voice.name(facts['seat'])}: {cause}", labels
-    blanks = {"hand": facts.get("hand"), "two": card_sign("2", voice), "eleven": card_sign("11", voice)}
+    blanks = {"hand": facts.get("hand"), **{kind: scoring_cards(kind, voice) for kind in ("twos", "elevens")}}
     if question.code == "counting":
         blanks["counts"] = _worded_counts(facts["counts"], voice)
     elif question.code == "count":
         kind, seat = facts["fact"].split()
-        blanks |= {"card": blanks["two" if kind == "twos" else "eleven"], "seat": voice.name(int(seat))}
+        blanks |= {"cards": blanks[kind], "seat": voice.name(int(seat))}
     elif question.code == "outside":
         blanks["cards"] = card_signs(facts["cards"], voice)
     return _(_TEXTS[question.code]).format_map(blanks), labels
@@ -180,7 +180,9 @@ def _laid_outside(hand: HandEstimate, match: Match) -> Question | None:
         for heap in () if change.laid else heaps_of(change.outside):
             cards = tuple(sorted(parse_card(piece.card) for piece in heap if piece.card))
             won = any(hand.best.identities >> piece.same % 4096 & 1 for piece in heap)
-            brought = not change.reaches or any(near_tip(reach, heap) for reach in change.reaches)
+            brought = (
+                any(near_tip(reach, heap) for reach in change.reaches) if change.reaches else change.set_down
+            )
             if cards and brought and not won and readings(cards, match.wild):
                 places = [[*piece.place, piece.length] for piece in heap]
                 facts = {"hand": hand.number, "cards": card_words(cards), "places": places}

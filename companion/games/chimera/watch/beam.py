@@ -19,7 +19,7 @@ from companion.games.chimera.watch.tricks import Trick
 from companion.watch.changes import Pressed, Reach, Waited
 from companion.watch.seating import Cues, Seating
 
-_WIDTH, _MOST_GOING, _MOST_ENDED = 12.0, 256, 64
+_WIDTH, _MOST_GOING, _MOST_ENDED = 11.0, 192, 48
 _OUTRUN = 22.0
 """The hand's having ended, or its going on, is given up when it is this far behind the other."""
 _WITHIN_REACH = 10
@@ -106,6 +106,8 @@ class Beam:
         for script in accounts:
             room = bar - script.cost
             alive = [one.plus(script.cost) for one in self.going if one.cost < room]
+            if script.swept_unseen:
+                alive = laying.lay(alive, script.swept_unseen, bar)
             if rest.left or rest.moved or rest.covered:
                 alive = [new for one in alive for new in laying.remove(one, script.remover)]
             for heap in script.heaps:
@@ -162,9 +164,12 @@ class Beam:
         toll = self.waited - waited
         beam = replace(self, waited=waited, tolls=(*self.tolls, (now - 1e-3, toll)))
         going, ended = [], [one.plus(toll) for one in self.ended]
+        tried = {one.top for one in ended}  # what became of the last play's cards no longer matters
         for one in self.going:
             if one.top and one.may_end and one.left[one.top.seat] <= _WITHIN_REACH:
-                ended.append(one.ended(one.top.seat, beam._if_ended(one), costs))
+                if one.top not in tried:
+                    tried.add(one.top)
+                    ended.append(one.ended(one.top.seat, beam._if_ended(one), costs))
                 going.append(one._replace(may_end=False))
             else:
                 going.append(one)
@@ -209,7 +214,7 @@ class _Laying:
         """What the script costs once the hand is over: its heaps are stray, or plays of the next hand."""
         cost = script.cost
         for heap in script.heaps:
-            lead = self._setting.empty.then(heap.showing, 0)
+            lead = self._setting.empty.then(heap.showing)
             play = lead.cost + min(self._by_place(heap.cues)) if lead else math.inf
             stray = stray_cost(heap, self._costs, won=0, before_lead=True, bid=not dealt)
             cost += min(stray, play + (0.0 if dealt else self._costs.after_the_end))
@@ -285,7 +290,7 @@ class _Laying:
     ) -> Iterator[tuple[float, Explanation, Heap, int, int, Trick]]:
         """The cost but for the cards, the explanation to extend, the play, its seat, the passes, and the trick."""
         costs, top, spoken = self._costs, one.top, 0.0 if heap.seat is not None else self._spoken
-        lead = self._setting.empty.then(heap.showing, 0)
+        lead = self._setting.empty.then(heap.showing)
         for seat in SEATS if heap.seat is None else (heap.seat,):
             cost = one.cost + places[one.places[seat]]
             out_of_turn = costs.out_of_turn + (_IN_PHOTOS if self._photo else 0.0)
@@ -303,7 +308,8 @@ class _Laying:
                 passes = max(one.passes, (seat - top.seat - 1) % len(SEATS))
                 skipped = (seat - top.seat - 1) % len(SEATS) - one.passes
                 cost += out_of_turn if skipped < 0 else skipped * spoken
-                trick = top.trick.then(heap.showing, passes) if cost < bar else None
+                cost += passes * top.trick.passing
+                trick = top.trick.then(heap.showing) if cost < bar else None
             if trick:
                 yield cost, one, heap, seat, passes, trick
         if (
@@ -323,9 +329,7 @@ class _Laying:
         arm = places[one.places[top.seat]]
         whole = top.heap.joined(heap, shaky=not (heap.cues.reach and arm < 0))
         before = top.before.top
-        trick = (before.trick if before and not top.leads else self._setting.empty).then(
-            whole.showing, 0 if top.leads else top.passes
-        )
+        trick = (before.trick if before and not top.leads else self._setting.empty).then(whole.showing)
         if trick and trick.options[0].fills[-1].legal:
             uncovered = top.heap.shaky or all(piece.familiar for piece in heap.pieces)
             late = heap.at - top.heap.at > _SECOND_GO + 1

@@ -1,6 +1,7 @@
 """The one table of costs. A cost is minus the natural log of a probability, so 2.3 is one time in ten.
 
-`python -m benchmarks.fit_costs` refits them on unrendered tapes.
+`python -m benchmarks.fit_costs` counts them on unrendered hands. Its values for triples and bombs
+are eased here, since the simulated players hardly ever lead those and people do.
 """
 
 from dataclasses import dataclass
@@ -9,13 +10,14 @@ from dataclasses import dataclass
 @dataclass(frozen=True, eq=False)
 class Costs:
     # What is led. The choice of its rank costs more.
-    lead_single: float = 1.2
-    lead_pair: float = 1.5
-    lead_triple: float = 3.3
-    lead_triple_with: float = 2.5
-    lead_straight: float = 2.6
-    lead_run: float = 4.0
-    lead_four: float = 4.7
+    lead_single: float = 0.9
+    lead_pair: float = 1.7
+    lead_triple: float = 4.0
+    lead_triple_with: float = 2.3
+    lead_straight: float = 1.9
+    lead_run: float = 2.8
+    lead_four_with: float = 3.8
+    lead_bomb: float = 6.0
     longer_run: float = 0.25
     """For each card beyond the shortest run of its kind."""
     any_card: float = 2.3
@@ -24,16 +26,16 @@ class Costs:
     """That the Pi Xiu stands in for just this card."""
 
     # How players follow, where they have room to.
-    pass_on_single: float = 1.2
+    pass_on_single: float = 1.5
     pass_on_pair: float = 0.8
-    pass_on_more: float = 0.25
+    pass_on_more: float = 0.3
     follow: float = 1.1
     higher: float = 0.25
     """For each rank that a follower skips."""
-    bomb: float = 6.5
+    bomb: float = 4.6
 
     # What is rare at a table.
-    squared: float = 2.3
+    squared: float = 2.1
     take_back: float = 3.0
     second_go: float = 3.6
     illegal: float = 4.8
@@ -46,7 +48,7 @@ class Costs:
     """Two plays that came together lie in one heap."""
     one_arm_for_two: float = 3.0
     """And no second arm was seen."""
-    together: float = 1.5
+    together: float = 2.1
     """A play follows another before the table has come to rest."""
     stray: float = 6.5
     """Cards are laid and are no play. Each of them costs `any_card` too."""
@@ -54,7 +56,7 @@ class Costs:
     """The same, where they may have lain there before, or may be the den."""
     pile: float = 1.5
     """The same, where they are won cards or nothing that could be read."""
-    miscount: float = 8.0
+    miscount: float = 8.5
     """A hand ends while the count says that it cannot have."""
     miscounted_card: float = 0.7
     after_the_end: float = 5.0
@@ -73,8 +75,8 @@ class Costs:
     bad_guess: float = 2.0
     all_unread: float = 3.0
     """No card of a play could be read."""
-    missed_play: float = 9.0
-    missed_under_reach: float = 5.0
+    missed_play: float = 8.0
+    missed_under_reach: float = 5.5
     """The same, where an arm came that nothing else explains."""
     missed_reach: float = 2.0
     idle_reach: float = 2.0
@@ -82,9 +84,9 @@ class Costs:
     """A play is gone from view, though it was neither won nor taken back."""
     twice: float = 6.0
     """A card is played that is gone already."""
-    no_pile: float = 1.0
+    no_pile: float = 1.2
     """A won trick is not seen to be set down."""
-    false_pile: float = 2.5
+    false_pile: float = 3.0
 
 
 COSTS = Costs()

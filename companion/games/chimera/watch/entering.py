@@ -229,7 +229,10 @@ def _ended(game: Game, hand: HandEstimate) -> Game:
         with suppress(Refusal):
             game = game.after(tally.out, ("out",), CAMERA)
     answered = hand.answers.keys() - ({"chimera", "bid"} if hand.bid_first else set())
-    return _amended(game, hand.number, asdict(tally), joined=not answered)
+    facts = asdict(tally)
+    if not any(entry.play.heap.pieces for entry in hand.verdict.entries):  # the rules know all that is known
+        facts = {name: facts[name] for name in (*told_facts(hand.answers), *hand.answers) if name in facts}
+    return _amended(game, hand.number, facts, joined=not answered)
 
 
 def _amended(game: Game, number: int, facts: Facts, *, joined: bool) -> Game:

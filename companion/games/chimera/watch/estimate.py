@@ -20,9 +20,9 @@ from companion.games.chimera.watch.verdict import COUNTS, Verdict, judge
 from companion.watch.changes import Pressed, Rest
 from companion.watch.seating import Cues, Seating
 
-_RELEARN_AT = (1, 2, 3, 4, 6, 9, 15)
+_RELEARN_AT = (1, 2, 3, 5, 9)
 """While this few plays have been seen in all, the hand is thought through again with what they taught."""
-_WELL_KNOWN = 40
+_WELL_KNOWN = 12
 _TIDY_LAPSE = 0.04
 """How often a tidy table squares up or takes back, as against a careless one."""
 _STRANGERS = Seating(len(SEATS))
@@ -79,7 +79,9 @@ class HandEstimate:
     @cached_property
     def verdict(self) -> Verdict:
         careless = 1 / (1 + math.exp(self._tidiness))
-        lapse = round(careless + (1 - careless) * _TIDY_LAPSE, 2)
+        lapse = 2.0 ** round(
+            math.log2(careless + (1 - careless) * _TIDY_LAPSE)
+        )  # few values, so sums are reused
         now = self.changes[-1].at if self.changes else self.began
         return judge(self.beam, self.answers, lapse, self.empty.costs, now)
 
@@ -144,6 +146,14 @@ class HandEstimate:
         if answer.fact in ("chimera", "out") and answer.value is not None:
             return replace(answer, value=self.order.index(answer.value))
         return answer
+
+    def lightened(self) -> "HandEstimate":
+        """Without the beams that no answer can call for, since a question may stay open all evening."""
+        kept = len(self.run) - 2
+        run = tuple(
+            (step, beam if index >= kept else Beam(())) for index, (step, beam) in enumerate(self.run)
+        )
+        return replace(self, run=run, empty=Trick(self.empty.wild, self.empty.costs))
 
     def taught(self) -> Habits:
         """The table's habits, with what this hand adds."""
@@ -261,7 +271,7 @@ class Estimate:
         for change in old.changes:
             if isinstance(change, Rest) and change.at > dealt.at:
                 hand = hand.after(change)
-        return replace(self, hand=hand, earlier=(*earlier, closed))
+        return replace(self, hand=hand, earlier=(*earlier, closed.lightened()))
 
     def _answered_late(self, answer: Answered) -> "Estimate":
         earlier = tuple(hand.after(answer) if hand.number == answer.hand else hand for hand in self.earlier)

@@ -18,7 +18,7 @@ _NO_CARDS = sum((7 - copies) << 4 * card for card, copies in COPIES.items())
 _TOO_MANY = sum(8 << 4 * card for card in COPIES)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Played:
     """A play, linked to the explanation that it extended."""
 

@@ -16,6 +16,9 @@ from companion.table.game import Game
 from companion.table.questions import Doubts, Question
 from companion.watch.changes import Piece, Rest
 
+_MOST_CHANGES = 250
+"""A hand has about 60. Many more are of something else that goes on under the camera."""
+
 
 @dataclass(frozen=True)
 class Following:
@@ -44,7 +47,7 @@ class Following:
         """With a rest in which all that shows is given as laid."""
         rest = self.estimate.tracker.compare(everything, obscured=obscured)
         nothing = Rest(rest.at, set_down=rest.set_down, unwatched=rest.unwatched, photo=rest.photo)
-        if rest == nothing:
+        if rest == nothing or self._is_idle():
             return self
         following = self.after([replace(rest, laid=self._with_jokers_guessed(rest.laid))])
         hand = following.estimate.hand
@@ -55,8 +58,18 @@ class Following:
             and not following.game.status.over
         ):
             following = following.after([Dealt(hand.cleared, hand.number + 1)])
+        elif len(hand.changes) > _MOST_CHANGES and not following.shown.plays:
+            following = following.after([Dealt(rest.at, hand.number)])
         counted = asking.counted_by_camera(following.estimate)
         return following.after(counted) if counted else following
+
+    def _is_idle(self) -> bool:
+        """Whether nothing that the camera may see could still change the game."""
+        hand = self.estimate.hand
+        settled = not hand.beam.going or not self.shown.ended
+        return len(hand.changes) > 2 * _MOST_CHANGES or (
+            self.game.status.over and settled and not hand.verdict.asking
+        )
 
     def after(self, changes: Sequence[Change]) -> "Following":
         estimate, game = self.estimate, self.game

@@ -67,6 +67,8 @@ class Script(NamedTuple):
     cost: float
     remover: Reach | None
     heaps: tuple[Heap, ...]
+    swept_unseen: Heap | None = None
+    """A play that came before the cards were taken away, and went with them."""
 
 
 def heaps_of(pieces: Sequence[Piece]) -> list[Group]:
@@ -148,16 +150,20 @@ def _with_a_missed_play(
     for reach in reaches:
         if reach not in used:
             key = -round(100 * reach.at) - 1
-            cost = costs.missed_under_reach if script.heaps else costs.missed_play
+            cost = costs.missed_under_reach if script.heaps or script.remover else costs.missed_play
             missed.append(
                 (cost - costs.idle_reach, Heap((key,), UNSEEN, Cues(key, reach), reach.at, look.at))
             )
     if script.heaps and not missed and not look.rest.photo:
         key, at = -round(100 * look.at) - 1, script.heaps[0].at - 0.01
-        cost = costs.missed_under_reach if look.rest.unwatched else costs.missed_play + costs.missed_reach
+        cost = costs.missed_under_reach if look.rest.unwatched else costs.missed_play + costs.missed_reach + 1
         missed.append((cost, Heap((key,), UNSEEN, Cues(key), at, look.at)))
     for cost, heap in missed:
-        if heap.ids[0] not in look.struck and not look.barred:
+        if heap.ids[0] in look.struck or look.barred:
+            continue
+        if script.remover and heap.at < script.remover.at:
+            yield script._replace(cost=script.cost + cost, swept_unseen=heap)
+        else:
             heaps = sorted((*script.heaps, heap), key=lambda one: one.at)
             yield Script(script.cost + cost, script.remover, tuple(heaps))
 
@@ -181,7 +187,7 @@ def _groupings(laid: Group, empty: Trick, arms: int, *, photo: bool) -> Iterator
             yield (len(heaps) - len(groups)) * (0.0 if photo else costs.spread_out), groups
     if len(heaps) < _MOST_PLAYS:
         for heap in heaps:
-            lead = empty.then(_showing(heap), 0)
+            lead = empty.then(_showing(heap))
             plain = lead and lead.options[0].fills[0].legal and not lead.options[0].fills[0].inferred
             if len(heap) > 1 and (arms > len(heaps) or not plain):
                 others = [other for other in heaps if other is not heap]
@@ -247,7 +253,7 @@ def _off_target(reach: Reach, act: Group) -> float:
 
 
 def _as_a_lead(group: Group, empty: Trick) -> float:
-    lead = empty.then(_showing(group), 0)
+    lead = empty.then(_showing(group))
     if all(piece.rim or not piece.card for piece in group):
         return empty.costs.pile
     return lead.cost if lead else empty.costs.stray

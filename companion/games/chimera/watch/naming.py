@@ -18,6 +18,12 @@ def things(reading: CardReading) -> list[SeenCard | Doubt]:
     return [*reading.cards, *reading.doubts]
 
 
+def _on_the_table(card: SeenCard, size: tuple[int, int]) -> bool:
+    """Cards that are mostly beyond the edge of the picture are in someone's hand."""
+    x, y = centre(card.box)
+    return min(x, y, size[0] - x, size[1] - y) > 0.2 * max(card.box[2:])
+
+
 class Naming:
     """`meaning` gives the card that a face stands for. Only a poker deck has `jokers`."""
 
@@ -33,7 +39,11 @@ class Naming:
             arms[-1].at if arms else (sighting.began + sighting.ended) / 2,
             arms,
             tuple(self._piece(seen, sighting.size) for seen in things(reading)),
-            outside=tuple(self._piece(seen, sighting.size) for seen in getattr(reading, "outside", ())),
+            outside=tuple(
+                self._piece(seen, sighting.size)
+                for seen in reading.outside
+                if _on_the_table(seen, sighting.size)
+            ),
             set_down=bool(sighting.set_down),
             unwatched=sighting.first or sighting.obscured,
             photo=sighting.photo is not None,
@@ -53,11 +63,13 @@ class Naming:
     def _named(self, seen: SeenCard | Doubt) -> tuple[str | None, tuple[str, ...], bool, str | None]:
         """The card, the guesses at it, whether it is surely a card, and its suit."""
         if isinstance(seen, Doubt):
+            if seen.foreign and not self._jokers:  # the box's Chimera has a corner that is like no other
+                return None, ("C",), False, None
             if self._jokers and (card := self._jokers.by_look(seen)):
                 return card, (), True, None
             faces = (JOKERS if face == "joker" else (self._meaning(face),) for face in seen.guesses)
             guesses = tuple(dict.fromkeys(card for cards in faces for card in cards if card))
-            return None, ("C",) if seen.foreign else guesses, False, None
+            return None, guesses, False, None
         if self._jokers and seen.face == "joker":
             card = self._jokers.which(seen)
             return card, () if card else JOKERS, True, None

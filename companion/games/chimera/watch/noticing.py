@@ -52,7 +52,9 @@ class _Noticing:
         if scored + 1 < number:
             number, shown = scored + 1, Shown()
             yield Dealt(at, number)
-        by_the_table = any(verb(entry) in ("tally", "score") for entry in made)
+        by_the_table = any(map(_scores_the_hand, made))
+        if scored and match.sheets[-1].guessed:
+            self._doubted.add(scored)
         swapped = any(verb(entry) == "swap" for entry in made)
         while True:
             hand, followed = hand_of(match, number), bool(shown.plays) or number > scored
@@ -65,7 +67,7 @@ class _Noticing:
             else:
                 if not (swapped and shown.ended):  # or else its plays differ only by their seats
                     yield from self._within(number, hand, shown)
-                if not followed:  # its tape is gone, and its question was never answered
+                if not followed:  # there is no tape of it, and its score is in doubt
                     yield Answered(at, number, "doubted", 1)
                 if number > scored or (number == scored and not (match.hand.begun or swapped)):
                     break
@@ -149,6 +151,10 @@ class _Noticing:
             yield Entered(at, self._next_id, play.seat, words, before, after)
             pieces[play.id] = (self._next_id,)
             self._next_id += 1
+
+
+def _scores_the_hand(entry: Entry) -> bool:
+    return verb(entry) in ("tally", "score") or {"amend", "out", "twos"} <= set(_words(entry))
 
 
 def _words(entry: Entry) -> Words:

@@ -6,15 +6,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from companion.games.chimera.rules.bidding import SEATS
-from companion.games.chimera.rules.cards import COPIES, UNKNOWN, Cards
+from companion.games.chimera.rules.cards import COPIES, PI_XIU, UNKNOWN, Cards
 from companion.games.chimera.rules.scoring import MOST, Tally
 from companion.games.chimera.watch.costs import Costs
 from companion.games.chimera.watch.explanation import Explanation, Played, counts_fit, dealt
 from companion.games.chimera.watch.fills import SHAPE_OF, Fill
 from companion.games.chimera.watch.tricks import Option, Trick
 
-_WIDTH, _MOST = 9.0, 32
-_NEGLIGIBLE = 1e-4
+_WIDTH, _MOST = 8.0, 24
+_NEGLIGIBLE = 7e-4
 
 # A sum over tricks is packed into one number, so that adding tricks is adding numbers.
 # Four bits each: the 2s of each seat, their 11s, traps and the flight. Above them, the cards of whoever went out.
@@ -57,7 +57,7 @@ def likeliest_options(one: Explanation) -> tuple[Option, ...]:
                 for other in last.trick.options
                 if tuple(len(fill.cards) for fill in other.fills) == last.trick.sizes
             )
-            option = max(alike, key=lambda other: math.exp(-other.cost) * _available(_hidden(other), unseen))
+            option = max(alike, key=lambda other: math.exp(-other.cost) * _available(other, unseen))
         chosen.append(option)
     return tuple(chosen)
 
@@ -90,23 +90,28 @@ def _own(one: Explanation, bid: int, lapse: float, costs: Costs) -> list[Outcome
 
 
 def _summed(one: Explanation, lapse: float) -> Sums:
+    assert one.out is not None
     sums: Sums = {0: (1.0, 1.0, ())}
+    most = max(0, one.left[one.out]) if one.top else 0
     for last in one.tricks():
+        most += sum(size for seat, size in zip(last.seats, last.trick.sizes, strict=True) if seat == one.out)
         more, longer = _of_trick(one, last, lapse), Sums()
         for total, (weight, best, options) in sums.items():
             for added, (chance, likeliest, option) in more.items():
-                _add(longer, total + added, weight * chance, best * likeliest, options + option)
-        # The counts may yet call for a rare number of cards, so each number keeps its own best.
-        heaviest: dict[int, float] = defaultdict(float)
-        for total, (weight, _best, _options) in longer.items():
-            heaviest[total >> _CARDS] = max(heaviest[total >> _CARDS], weight)
-        floor = 1e-8 * max(heaviest.values())
-        sums = {
-            total: entry
-            for total, entry in longer.items()
-            if entry[0] >= max(floor, _NEGLIGIBLE * heaviest[total >> _CARDS])
-        }
+                if total + added >> _CARDS <= most:
+                    _add(longer, total + added, weight * chance, best * likeliest, options + option)
+        sums = _weighty(longer)
     return sums
+
+
+def _weighty(sums: Sums) -> Sums:
+    """The counts may yet call for a rare number of cards, so each number keeps its own best."""
+    heaviest: dict[int, float] = defaultdict(float)
+    for total, (weight, _best, _options) in sums.items():
+        heaviest[total >> _CARDS] = max(heaviest[total >> _CARDS], weight)
+    return {
+        total: entry for total, entry in sums.items() if entry[0] >= _NEGLIGIBLE * heaviest[total >> _CARDS]
+    }
 
 
 def _of_trick(one: Explanation, last: Played, lapse: float) -> Sums:
@@ -120,7 +125,7 @@ def _of_trick(one: Explanation, last: Played, lapse: float) -> Sums:
     if key not in trick.memo:
         unseen, sums = one.unseen(), Sums()
         for option in trick.options:
-            weight = math.exp(trick.cost - option.cost) * _available(_hidden(option), unseen)
+            weight = math.exp(trick.cost - option.cost) * _available(option, unseen)
             total = 0
             for fill, size, most in zip(option.fills, last.trick.sizes, room, strict=True):
                 weight *= (lapse if fill.squared else 1) * (1e-3 if len(fill.cards) - size >= most > 0 else 1)
@@ -129,7 +134,7 @@ def _of_trick(one: Explanation, last: Played, lapse: float) -> Sums:
                 total += ((kind == "trap") << _TRAPS) + ((kind == "flight") << _FLIGHT)
             for cards, chance in _unknown_cards(option.fills, unseen):
                 _add(sums, total + _worth(cards, winner), weight * chance, weight * chance, (option,))
-        trick.memo[key] = sums
+        trick.memo[key] = _weighty(sums)
     cached: Sums = trick.memo[key]
     return cached
 
@@ -146,20 +151,23 @@ def _worth(cards: Cards, winner: int) -> int:
     return (cards.count(2) << _TWOS + 4 * winner) + (cards.count(11) << _ELEVENS + 4 * winner)
 
 
-def _hidden(option: Option) -> list[int]:
-    return [card for fill in option.fills for card in fill.inferred if card != UNKNOWN]
-
-
-def _available(hidden: Sequence[int], unseen: Mapping[int, int]) -> float:
-    """How much likelier it is that these cards were hidden, now that we know which never showed."""
+def _available(option: Option, unseen: Mapping[int, int]) -> float:
+    """How much likelier it is that its inferred cards were hidden, now that we know which never showed."""
+    hidden = [card for fill in option.fills for card in fill.inferred if card != UNKNOWN]
     if not hidden:
         return 1.0
-    ratio = min(2.5, sum(COPIES.values()) / (sum(unseen.values()) + 8))
+    shown = {
+        card
+        for fill in option.fills
+        for card in fill.cards
+        if fill.cards.count(card) > fill.inferred.count(card)
+    }
+    ratio = sum(COPIES.values()) / (sum(unseen.values()) + 5)
     likelihood = 1.0
     for card, count in Counter(hidden).items():
-        usual = math.comb(max(count, COPIES[card] - 1), count)
+        usual = math.comb(max(count, COPIES[card] - (card in shown)), count)
         likelihood *= math.comb(unseen[card], count) / usual * ratio**count
-    return max(1e-4, min(2.0, likelihood))
+    return max(1e-4, min(30.0, likelihood))
 
 
 def _unknown_cards(made: Sequence[Fill], unseen: Mapping[int, int]) -> Iterator[tuple[Cards, float]]:
@@ -168,6 +176,20 @@ def _unknown_cards(made: Sequence[Fill], unseen: Mapping[int, int]) -> Iterator[
     for fill in made:
         if unknown := fill.cards.count(UNKNOWN):
             shape = SHAPE_OF.get((fill.reading.kind, fill.reading.size)) if fill.reading else None
+            body = (
+                range(fill.reading.rank - shape.length + 1, fill.reading.rank + 1)
+                if shape and fill.reading
+                else ()
+            )
+            owed = tuple(
+                rank for rank in body if shape for _card in range(shape.width - fill.cards.count(rank))
+            )
+            if (
+                owed and not fill.inferred
+            ):  # a person left cards of the body unknown, and one of them may be the Pi Xiu
+                wild = 0.25 * rest * unseen[PI_XIU] * (len(fill.cards) > 1)
+                yield from ((owed[:unknown], rest - wild), (owed[1:unknown], wild))
+                return
             size = 2 if shape and shape.group_size == 2 and unknown > 1 else 1
             ways = {card: math.comb(count, size) * (2 if card <= 5 else 1) for card, count in unseen.items()}
             for card in (2, 11):

@@ -15,8 +15,16 @@ from companion.games.chimera.rules.combinations import TOP_NUMBER, Reading, Wild
 from companion.games.chimera.watch.costs import Costs
 from companion.games.chimera.watch.fills import SHAPE_OF, Fill, Showing, as_it_showed, fills
 
-_WIDTH, _MOST = 10.5, 120
+_WIDTH, _MOST = 9.5, 60
+_MOST_LEADS = 300
+"""A lone card may be the top of so many plays, and only the next play or the counts can tell which."""
 _SHORTEST = {"straight": 5, "pair_run": 3}
+_LEAD_CLASSES = (
+    {kind: f"lead_{kind}" for kind in ("single", "pair", "triple", "straight")}
+    | dict.fromkeys(("triple_single", "triple_pair"), "lead_triple_with")
+    | dict.fromkeys(("four_singles", "four_pairs"), "lead_four_with")
+    | dict.fromkeys(("trap", "flight"), "lead_bomb")
+)
 
 
 class Option(NamedTuple):
@@ -29,22 +37,28 @@ class Trick:
 
     def __init__(self, wild: Wild, costs: Costs, options: list[Option] | None = None) -> None:
         self.wild, self.costs = wild, costs
-        options = sorted(options or [Option(0.0, ())], key=itemgetter(0))[:_MOST]
+        options = sorted(options or [Option(0.0, ())], key=itemgetter(0))
+        del options[_MOST if len(options[0].fills) > 1 else _MOST_LEADS :]
         least = options[0].cost
         self.options = [option for option in options if option.cost < least + _WIDTH]
         self.cost = least - math.log(sum(math.exp(least - option.cost) for option in self.options))
         self.sizes = tuple(len(fill.cards) for fill in options[0].fills)
-        self._next: dict[tuple[Showing, int], Trick | None] = {}
+        self._next: dict[Showing, Trick | None] = {}
         self._cards_of: dict[tuple[bool, ...], dict[int, float]] = {}
         self.memo: dict[Any, Any] = {}
         """For what callers work out from it."""
 
-    def then(self, showing: Showing, passes: int) -> "Trick | None":
-        """The trick with one more play, after that many passes. None if nothing that shows so could follow."""
-        if (showing, passes) not in self._next:
-            options = self._followed(showing, passes)
-            self._next[showing, passes] = Trick(self.wild, self.costs, options) if options else None
-        return self._next[showing, passes]
+    def then(self, showing: Showing) -> "Trick | None":
+        """The trick with one more play. None if nothing that shows so could follow."""
+        if showing not in self._next:
+            options = self._followed(showing)
+            self._next[showing] = Trick(self.wild, self.costs, options) if options else None
+        return self._next[showing]
+
+    @cached_property
+    def passing(self) -> float:
+        """The cost of one pass on its last play."""
+        return _passing(self.options[0].fills[-1].reading, self.costs)
 
     @cached_property
     def won(self) -> "Trick":
@@ -63,11 +77,10 @@ class Trick:
                 chances[size] += math.exp(self.cost - cost)
         return self._cards_of[whose]
 
-    def _followed(self, showing: Showing, passes: int) -> list[Option]:
+    def _followed(self, showing: Showing) -> list[Option]:
         found, bar = [], math.inf
         for cost, made in self.options:
             over = made[-1].reading if made else None
-            cost += passes * _passing(over, self.costs)
             for more, fill in _replies(showing, over, self.wild, self.costs):
                 if cost + more > bar:
                     break
@@ -90,7 +103,7 @@ def _replies(showing: Showing, over: Reading | None, wild: Wild, costs: Costs) -
         ]
     if all(fill.inferred for _cost, fill in found) and (illegal := as_it_showed(showing, wild, costs)):
         found.append((illegal.cost, illegal))
-    return sorted(found, key=itemgetter(0))[:_MOST]
+    return sorted(found, key=itemgetter(0))[:_MOST_LEADS]
 
 
 @lru_cache(maxsize=1024)
@@ -103,38 +116,41 @@ def _by_shape(showing: Showing, wild: Wild, costs: Costs) -> dict[tuple[str, int
     return found
 
 
+def lead_class(reading: Reading) -> str:
+    """The name of its cost as a lead."""
+    return _LEAD_CLASSES.get(reading.kind, "lead_run")
+
+
+def pass_class(over: Reading) -> str:
+    """The name of the cost of a pass on it."""
+    return f"pass_on_{over.kind if over.kind in ('single', 'pair') else 'more'}"
+
+
+def room_above(over: Reading) -> float:
+    """From 1 where plenty of ranks beat it, down to 0 where none does."""
+    if over.size == 1:
+        return min(1.0, (CHIMERA - over.rank) / 7)
+    return min(1.0, ((HERO if SHAPE_OF[over.kind, over.size].length == 1 else TOP_NUMBER) - over.rank) / 5)
+
+
 @lru_cache(maxsize=1024)
 def _leading(reading: Reading, costs: Costs) -> float:
-    shape = SHAPE_OF.get((reading.kind, reading.size))
-    if shape is None:
-        return costs.bomb
-    kind = {
-        "single": costs.lead_single,
-        "pair": costs.lead_pair,
-        "triple": costs.lead_triple,
-        "triple_single": costs.lead_triple_with,
-        "triple_pair": costs.lead_triple_with,
-        "straight": costs.lead_straight,
-    }.get(shape.kind, costs.lead_four if shape.width == 4 else costs.lead_run)
+    kind: float = getattr(costs, lead_class(reading))
+    if (shape := SHAPE_OF.get((reading.kind, reading.size))) is None:
+        return kind
     longer = max(0, shape.length - _SHORTEST.get(shape.kind, 2)) * shape.width
     return kind + costs.longer_run * longer + math.log(len(shape.ranks))
 
 
 @lru_cache(maxsize=1024)
 def _passing(over: Reading | None, costs: Costs) -> float:
-    """Players pass more often on a play that few cards can beat."""
     if over is None or strength(over)[0]:
         return 0.0
-    usual = {"single": costs.pass_on_single, "pair": costs.pass_on_pair}.get(over.kind, costs.pass_on_more)
-    highest = (
-        CHIMERA if over.size == 1 else HERO if SHAPE_OF[over.kind, over.size].length == 1 else TOP_NUMBER
-    )
-    room = min(1.0, (highest - over.rank) / (7 if over.size == 1 else 5))
-    return -math.log(1 - (1 - math.exp(-usual)) * room)
+    return -math.log(1 - (1 - math.exp(-getattr(costs, pass_class(over)))) * room_above(over))
 
 
 def _following(reading: Reading, over: Reading, costs: Costs) -> float:
     if strength(reading)[0]:
-        return costs.bomb
+        return costs.bomb + costs.any_card * (reading.kind == "trap")
     plays = -math.log(1 - math.exp(-_passing(over, costs)) + 0.02)
     return plays + costs.follow + costs.higher * (reading.rank - over.rank - 1)

@@ -1,5 +1,7 @@
 """What the watcher does for the camera and not for the score: the play area, the jokers and the deck."""
 
+from collections import Counter
+
 from companion.games.chimera.watch.changes import Corrected
 from companion.games.chimera.watch.following import Following
 from companion.games.chimera.watch.jokers import Jokers
@@ -13,6 +15,7 @@ from vision.process.messages import Sighting
 from vision.scenes.observations import CardReading, Doubt, SeenCard
 
 _LOOKS_KEPT = 20
+_FOREIGN_READINGS = 2
 
 
 class Upkeep:
@@ -24,9 +27,16 @@ class Upkeep:
         self._jokers = jokers
         self._looks: dict[Point, SeenCard | Doubt] = {}
         self._aspect = 9 / 16
+        self._foreign: Counter[str] = Counter()
+        """For each deck, how many readings have shown cards of another."""
 
     def saw(self, sighting: Sighting, reading: CardReading, rest: Rest) -> None:
         self._aspect = sighting.size[1] / sighting.size[0]
+        deck = self._kit.preferences.deck
+        self._foreign[deck] += reading.wrong_deck
+        if reading.wrong_deck and self._foreign[deck] == _FOREIGN_READINGS:
+            self.notices = (Question("wrong_deck", {"deck": deck}, ("ok",), "notice"),)
+        self.notices = tuple(notice for notice in self.notices if notice.facts["deck"] == deck)
         pairs = zip(rest.laid, things(reading), strict=True)
         looks = self._looks | {piece.place: seen for piece, seen in pairs if seen.look}
         self._looks = dict(list(looks.items())[-_LOOKS_KEPT:])
@@ -47,6 +57,7 @@ class Upkeep:
                     self._jokers.name(looks[0], named[0])
 
     def answered(self, question: Question, choice: int, area: Area) -> None:
+        self.notices = tuple(notice for notice in self.notices if notice.id != question.id)
         if question.code == "outside" and question.choices[choice] == "yes":
             self._widen(area, question.facts["places"])
 

@@ -17,7 +17,7 @@ from companion.games.chimera.watch.tricks import Option
 
 WORTH_ASKING = 0.01
 """The table is asked once the other scores together have this chance."""
-_SURE = 0.9
+_SURE = 0.93
 _MAY_BE_OVER, _MAY_GO_ON = 0.25, 0.1
 _LONG_WAIT = 12.0
 _VOTERS = 48
@@ -59,15 +59,19 @@ def judge(beam: Beam, answers: Mapping[str, int], lapse: float, costs: Costs, no
         return Verdict(best, entries, asking=asking)
 
     possible, surprise = _given(outcomes(beam.ended, answers.get("bid", BIDS[0]), lapse, costs), answers)
-    by_points: dict[tuple[int, ...], float] = defaultdict(float)
+    by_tally: dict[Tally, float] = defaultdict(float)
     for outcome in possible:
-        by_points[outcome.tally.points] += outcome.weight
+        by_tally[outcome.tally] += outcome.weight
+    by_points: dict[tuple[int, ...], float] = defaultdict(float)
+    for tally, weight in by_tally.items():
+        by_points[tally.points] += weight
     points = max(by_points, key=by_points.__getitem__)
-    chosen = max((one for one in possible if one.tally.points == points), key=lambda one: one.weight)
+    fitting = {tally for tally in by_tally if tally.points == points}
+    chosen = max((one for one in possible if one.tally in fitting), key=lambda one: one.weight)
     entries = _entries(chosen.explanation, chosen.options, beam.ended)
     lost = surprise or "doubted" in answers or chosen.miscounted or _suspect(chosen.explanation, entries)
     asking = (
-        "out" if 1 - over > _MAY_GO_ON else _to_ask(possible, chosen, answers, lost=lost, photos=beam.photos)
+        "out" if 1 - over > _MAY_GO_ON else _to_ask(by_tally, chosen, answers, lost=lost, photos=beam.photos)
     )
     return Verdict(chosen.explanation, entries, chosen.tally, asking, possible)
 
@@ -132,13 +136,11 @@ def _given(possible: Sequence[Outcome], answers: Mapping[str, int]) -> tuple[lis
 
 
 def _to_ask(
-    possible: Sequence[Outcome], chosen: Outcome, answers: Mapping[str, int], *, lost: bool, photos: bool
+    by_tally: Mapping[Tally, float], chosen: Outcome, answers: Mapping[str, int], *, lost: bool, photos: bool
 ) -> str | None:
     """The first fact on which the outcomes differ enough, in a way that changes the points."""
     tally = chosen.tally
-    by_tally: dict[Tally, float] = defaultdict(float)
-    for outcome in possible:
-        by_tally[outcome.tally] += outcome.weight
+    by_tally = {one: weight for one, weight in by_tally.items() if weight > 1e-5}
 
     def doubt(*facts: str) -> float:
         ours = {fact: getattr(tally, fact) for fact in facts}

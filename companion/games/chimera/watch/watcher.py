@@ -12,6 +12,7 @@ from companion.games.chimera.deck import meaning
 from companion.games.chimera.rules.match import Match
 from companion.games.chimera.watch import asking
 from companion.games.chimera.watch.changes import KINDS
+from companion.games.chimera.watch.costs import COSTS
 from companion.games.chimera.watch.following import Following
 from companion.games.chimera.watch.jokers import Jokers
 from companion.games.chimera.watch.naming import Naming
@@ -40,10 +41,11 @@ News = Callable[[Following, float], Following]
 class Watcher(GameWatcher):
     """Calls that hold the table's lock only note what happened. `think` works it out, and proposes a revision.
 
-    Until the camera has seen something of a game, nothing is thought and no tape is kept.
+    Until the camera has seen something of a game, or a score rests on a guess, nothing is thought and no tape is kept.
     """
 
     longest_wait = 8.0
+    costs = COSTS
 
     def __init__(self, kit: Kit) -> None:
         self._kit = kit
@@ -56,7 +58,8 @@ class Watcher(GameWatcher):
         self._following: Following | None = None
         self._shift = 0.0
         self._news: list[News] = []
-        self._changed_at: float | None = kit.clock() if kit.table.game.doubts.questions else None
+        watched = kit.table.game.doubts.questions or self._game_id in kit.table.journal.taped_games()
+        self._changed_at: float | None = kit.clock() if watched else None
         """When a person last changed the game, if that has yet to be thought about."""
         self._waits: list[float] = []
 
@@ -79,12 +82,12 @@ class Watcher(GameWatcher):
         return cards_json(scene, scale, self._meaning)
 
     def saw(self, sighting: Sighting, presses: list[float]) -> None:
-        reading = sighting.scene
-        assert isinstance(reading, CardReading)
+        self.pressed_meanwhile(presses)
+        if (reading := sighting.reading(CardReading)) is None:
+            return
         naming = Naming(self._meaning, self._jokers if self.assignment() == Cards() else None, self._area)
         rest = naming.rest(sighting, reading)
         self._upkeep.saw(sighting, reading, rest)
-        self.pressed_meanwhile(presses)
         self._news.append(partial(_seen, rest, sighting.obscured))
         self._waits = [] if rest.photo else [sighting.ended + wait for wait in _WAITS]
 
@@ -106,7 +109,8 @@ class Watcher(GameWatcher):
                 self._news.append(partial(_happened, Waited, now))
 
     def changed(self, now: Snapshot) -> None:
-        if not now.revised and (self._following or self._news):
+        sheets = self._match.sheets
+        if not now.revised and (self._following or self._news or (sheets and sheets[-1].guessed)):
             self._changed_at = self._kit.clock()
 
     def answered(self, question: Question, choice: int) -> None:
@@ -166,10 +170,10 @@ class Watcher(GameWatcher):
     def _resumed(self, game: Game) -> Following:
         try:
             changes = [tape.from_json(value, KINDS) for value in self._table.journal.tape(game.id)]
-            return Following.resumed(game, changes)
+            return Following.resumed(game, changes, self.costs)
         except (Refusal, ValueError, LookupError):
             log.exception("The game's tape cannot be read, so the watcher starts from the moves that stand")
-            return Following.resumed(game, [])
+            return Following.resumed(game, [], self.costs)
 
     def _meaning(self, face: str, suit: str | None = None) -> str | None:
         return meaning(face, suit, self._match.poker_order, taught=self.assignment() != Cards())
