@@ -1,5 +1,10 @@
 """Three to six simulated people play Comet Race on our board."""
 
-from companion.games.comet_race.simulator.party import play
+from companion.games.comet_race.simulator.careless import CarelessParty
+from companion.games.comet_race.simulator.onlooker import RaceResult
+from companion.games.comet_race.simulator.party import Party
+from companion.simulator.rig import Rig, Script
 
-__all__ = ["play"]
+
+def play(rig: Rig, script: Script) -> RaceResult:
+    return (CarelessParty if script.careless else Party)(rig, script).play()

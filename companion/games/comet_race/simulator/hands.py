@@ -6,6 +6,7 @@ from companion.games.base import Words
 from companion.games.comet_race.rules.cards import CARDS, EQUIPMENT, SKILLS
 from companion.games.comet_race.rules.referee import USE
 from companion.games.comet_race.rules.world import World
+from companion.games.comet_race.watch.moves import world_of
 from companion.table.game import Game
 
 _ANSWER, _OTHER_CARD, _GREED = 0.12, 0.007, 0.9
@@ -15,16 +16,20 @@ _ANSWER, _OTHER_CARD, _GREED = 0.12, 0.007, 0.9
 class Hands:
     def __init__(self, players: int, luck: random.Random) -> None:
         self.skills = luck.sample(list(SKILLS), players)
+        self.keenness = 1.0
+        """How many times more often than usual they play a card that is no answer."""
         self._luck = luck
         self._held: list[list[str]] = [[] for _seat in range(players)]
         self._pile: list[str] = []
 
     def choose_card(self, game: Game) -> tuple[int, Words] | None:
         """A card that somebody holds and cares to play now, with its targets."""
-        world: World = game.state.world
+        world = world_of(game)
         for seat in self._luck.sample(world.seats, len(world.seats)):
             for card in [*self._hand(seat, world.players[seat].cards), self.skills[seat]]:
-                keen = _ANSWER if all(way.answers for way in CARDS[card].ways) else _OTHER_CARD
+                keen = (
+                    _ANSWER if all(way.answers for way in CARDS[card].ways) else _OTHER_CARD * self.keenness
+                )
                 if self._luck.random() < keen and (words := self.finish(game, seat, (USE, card))):
                     if card in EQUIPMENT:
                         self._held[seat].remove(card)

@@ -1,7 +1,7 @@
 """A race as people play it: hasty moves, miscounts, kicks, cards, a bumped board and a passing hand.
 
 The true game is kept here. The companion learns of it only through the stage and the keys, and from a phone
-for what no camera can see, such as the shop chosen at the Supermarket.
+for what no camera can see, such as a kick on a token that cannot move.
 """
 
 import hashlib
@@ -10,6 +10,7 @@ from collections.abc import Callable
 from functools import partial
 
 from companion.games.base import STAND, Words
+from companion.games.comet_race.deck import DECK
 from companion.games.comet_race.rules import RULES
 from companion.games.comet_race.rules.cards import EQUIPMENT
 from companion.games.comet_race.rules.world import World
@@ -18,7 +19,7 @@ from companion.games.comet_race.simulator.onlooker import Onlooker, RaceResult
 from companion.games.comet_race.simulator.props import SPOT, Props
 from companion.games.comet_race.turns import as_shown
 from companion.games.comet_race.watch import Watcher
-from companion.games.comet_race.watch.learning import DECK
+from companion.games.comet_race.watch.moves import world_of
 from companion.simulator.rig import Rig, Script
 from companion.simulator.tabletop import Point
 
@@ -31,16 +32,16 @@ _PILED, _LEFT_LYING = 0.5, 0.4
 _BUMP, _PASSING_HAND = 0.012, 0.015
 _UNTAUGHT = 2
 """Kinds of equipment that the table forgets to teach beforehand."""
-_SETTLE = 0.8
 _MOST_TRIES = 4
 
 
-def play(rig: Rig, script: Script) -> RaceResult:
-    return Party(rig, script).play()
-
-
 class Party:
-    def __init__(self, rig: Rig, script: Script) -> None:
+    """Tidy players, who check the companion after every play and put it right at once."""
+
+    SETTLE = 0.8
+    """Seconds for which they keep their hands away."""
+
+    def __init__(self, rig: Rig, script: Script, props: type[Props] = Props) -> None:
         self._rig = rig
         self._luck = luck = random.Random(script.seed)
         players = 3 + script.seed % 4
@@ -51,14 +52,13 @@ class Party:
         rig.table.start(RULES.id, NAMES[:players], {}, secret)
         self._truth = rig.table.game
         self._hands = Hands(players, luck)
-        self._props = Props(rig.stage, self._world.board, luck)
-        self._onlooker = Onlooker(rig, self._props.cells)
+        self.props = props(rig.stage, self._world.board, luck)
+        self._onlooker = Onlooker(rig, RaceResult())
         self._has_miscounted = False
 
     @property
     def _world(self) -> World:
-        world: World = self._truth.state.world
-        return world
+        return world_of(self._truth)
 
     @property
     def result(self) -> RaceResult:
@@ -67,6 +67,9 @@ class Party:
     def play(self) -> RaceResult:
         if not self._rig.station.decks.file(DECK).exists():
             self._teach()
+        return self.race()
+
+    def race(self) -> RaceResult:
         self.set_up()
         while not self._truth.status.over:
             self.step()
@@ -95,24 +98,30 @@ class Party:
         def act() -> None:
             for each in acts:
                 each()
-            self._props.stock(self._world.shops)
+            self.props.stock(self._world.shops)
 
         self._rig.reach(self._bearings[seat] + self._luck.uniform(-6, 6), target, act)
 
     def _carry(self, seat: int, token: int, cell: str) -> None:
-        props = self._props
+        props = self.props
         clear = [props.pick_up_die] if props.die_in_the_way(cell) else []
         if clear:
             self._look()  # no camera can read a die that is gone before the table is still
         self._reach(seat, props.point(cell), *clear, partial(props.put_token, token, cell))
 
     def _settle(self) -> None:
+        """A roll that the camera is unsure of is left for its walk to bear out."""
         self._look()
-        self._onlooker.audit(self._truth)
+        task, lacking = self._world.task, len(self._truth.moves) - len(self._rig.table.game.moves)
+        if not (task and task.kind == "go" and lacking > 0):
+            self._tap_in()
         self._let_it_learn()
 
+    def _tap_in(self) -> None:
+        self._onlooker.audit(self._truth)
+
     def _look(self) -> None:
-        self._rig.wait(_SETTLE)
+        self._rig.wait(self.SETTLE)
         self._onlooker.answer(self._truth)
 
     def _let_it_learn(self) -> None:
@@ -127,43 +136,46 @@ class Party:
         teacher.begin(DECK)
         while (lesson := teacher.lesson) and not lesson.done:
             if (card := lesson.steps[lesson.step][0]) in wanted:
-                self._props.lay_card(card, alone=True)
+                self.props.lay_card(card, alone=True)
                 self._rig.wait(0.2)
                 teacher.capture()
             else:
                 teacher.skip()
         teacher.finish()
         self._rig.press(0)
-        self._props.discard()
+        self.props.discard()
 
     def set_up(self) -> None:
-        props, world = self._props, self._world
+        props, world = self.props, self._world
         props.lay_board()
         props.stock(world.shops)
         for place, skill in enumerate(self._hands.skills[:3]):
             props.lay_skill(skill, place)
-        self._rig.wait(2 * _SETTLE)
+        self._rig.wait(2 * self.SETTLE)
         for seat in world.seats:
             for cell in [world.cell(seat), *self._luck.sample(world.board.cells_of("bus"), _MOST_TRIES - 1)]:
                 self._carry(seat, seat, cell)
-                self._rig.wait(_SETTLE)
-                if f"{NAMES[seat]}: put" not in self._onlooker.shown:
+                self._rig.wait(self.SETTLE)
+                asked = self._onlooker.question("show")
+                if asked is None or asked.facts["seat"] != seat:
                     break
             else:
-                self._onlooker.choose("Skip")
-        self._rig.wait(_SETTLE)
+                self._onlooker.press("Skip")
+        self._rig.wait(self.SETTLE)
         self._tidy()
+        self._really(0, "first", "@0")
+        self._rig.table.move(0, ("first", "@0"), "phone")
 
     def _disturb(self) -> None:
         seat, cell = self._luck.choice(self._world.seats), self._luck.choice(list(self._world.board.cells))
-        for likelihood, acts in ((_BUMP, [self._props.bump]), (_PASSING_HAND, [])):
+        for likelihood, acts in ((_BUMP, [self.props.bump]), (_PASSING_HAND, [])):
             if self._happens(likelihood):
-                self._reach(seat, self._props.point(cell), *acts)
+                self._reach(seat, self.props.point(cell), *acts)
                 self._settle()
 
     def _tidy(self) -> None:
         """Puts tokens where the rules have sent them, and goes on if the camera does not believe it."""
-        props, world = self._props, self._world
+        props, world = self.props, self._world
         for seat in set(props.cells) - set(world.seats):
             props.remove_token(seat)
         if astray := [seat for seat in world.seats if props.cells.get(seat) != world.cell(seat)]:
@@ -172,9 +184,8 @@ class Party:
                 self._carry(seat, seat, world.cell(seat))
             self._settle()
         self._rig.wait(0.1)
-        for _try in range(_MOST_TRIES):
-            if self._onlooker.shown:
-                self._onlooker.overrule()
+        if len(self._rig.table.game.moves) == len(self._truth.moves):
+            self._onlooker.overrule()
 
     def _go_on(self) -> None:
         truth = self._truth
@@ -190,7 +201,8 @@ class Party:
         elif verb == "take":
             self._say_no_kick()
             self._really(seat, *self._any(seat, verb))
-            self._onlooker.audit(self._truth)
+            self._reach(seat, self.props.point(self._world.cell(seat)))
+            self._settle()
         elif verb == "roll":
             self._roll(seat)
         elif rollers := [other for other in self._world.seats if truth.offers(other, ("roll",)).next]:
@@ -198,7 +210,7 @@ class Party:
         else:
             self._say_no_kick()
             self._press_done()
-            self._onlooker.audit(self._truth)
+            self._tap_in()
 
     def _any(self, seat: int, verb: str) -> Words:
         return self._hands.finish(self._truth, seat, (verb,)) or ()
@@ -208,14 +220,19 @@ class Party:
         self._onlooker.press("Done")
 
     def _say_no_kick(self) -> None:
-        if len(self._rig.table.game.moves) < len(self._truth.moves) and not self._onlooker.press("No"):
-            self._rig.table.move(self._rig.table.game.view["waiting"]["seat"], ("spare",), "phone")
+        table = self._rig.table
+        awaited, lacking = table.game.view["waiting"], len(self._truth.moves) - len(table.game.moves)
+        if lacking > 0 and awaited and awaited["for"] == "kick" and not self._onlooker.press("No"):
+            table.move(awaited["seat"], ("spare",), "phone")
 
-    def _roll(self, seat: int) -> None:
+    def _throw(self, seat: int) -> None:
         pips = self._luck.randint(1, 6)
         self._really(seat, "roll", str(pips))
-        tidy = [] if self._happens(_LEFT_LYING) else [self._props.discard]
-        self._reach(seat, self._props.die_point(), *tidy, partial(self._props.throw, pips))
+        tidy = [] if self._happens(_LEFT_LYING) else [self.props.discard]
+        self._reach(seat, self.props.die_point(), *tidy, partial(self.props.throw, pips))
+
+    def _roll(self, seat: int) -> None:
+        self._throw(seat)
         if self._world.task and self._world.task.kind == "go" and self._happens(_HASTE):
             self._walk(may_miscount=False)
         else:
@@ -241,11 +258,12 @@ class Party:
             return False
         cell, self._has_miscounted = self._luck.choice(wrong), True
         self._carry(seat, token, cell)
-        self._rig.wait(_SETTLE)
+        self._rig.wait(self.SETTLE)
         if not (self._onlooker.check_miscount(self._truth) and self._happens(_LET_STAND)):
             return False
         self._really(seat, STAND, "go", cell)
-        self._onlooker.choose("Allow")
+        if asked := self._onlooker.question("difference"):
+            self._onlooker.choose(asked, "set")
         self._onlooker.audit(self._truth, confirmed=True)
         return True
 
@@ -254,7 +272,7 @@ class Party:
         self._carry(seat, token, words[-1])
         view = self._truth.view
         finished = view["waiting"] and view["waiting"]["for"] == "done" and view["ends_round"]
-        at_rest = all(self._props.cells[other] == self._world.cell(other) for other in self._world.seats)
+        at_rest = all(self.props.cells[other] == self._world.cell(other) for other in self._world.seats)
         if (
             words[0] == "go"
             and finished
@@ -275,19 +293,16 @@ class Party:
             self._move_token(seat, victim, words)
         else:
             self._really(seat, *words)
-            self._onlooker.audit(self._truth)
+            self._tap_in()
 
     def _play_card(self, seat: int, words: Words) -> None:
         self._say_no_kick()
-        before, props = self._world, self._props
         self._really(seat, *words)
-        lay = partial(props.lay_card, words[1], alone=not self._happens(_PILED))
-        self._reach(seat, (SPOT.real, SPOT.imag), lay)
+        self._lay(seat, words[1])
         self._look()
-        movers = [other for other in before.seats if before.cell(other) != self._world.cell(other)]
-        if "Move the token" in self._onlooker.shown and movers:
-            for other in movers:
-                self._carry(seat, other, self._world.cell(other))
-            self._look()
-        self._onlooker.audit(self._truth)
+        self._tap_in()
         self._let_it_learn()
+
+    def _lay(self, seat: int, card: str) -> None:
+        lay = partial(self.props.lay_card, card, alone=not self._happens(_PILED))
+        self._reach(seat, (SPOT.real, SPOT.imag), lay)

@@ -39,7 +39,7 @@ SPOT = complex(WIDTH * (DEFAULT_SPOT[0] + DEFAULT_SPOT[2]), HEIGHT * (DEFAULT_SP
 
 
 @dataclass(eq=False)
-class _Piece:
+class Piece:
     draw: Callable[[float, complex], Frame]
     """Given the scale and the lean."""
     place: complex
@@ -57,9 +57,9 @@ class Props:
         self._angle, self._middle = luck.choice((0, 180)) + luck.uniform(-4, 4), complex(840, 520)
         self._picture = decode_picture(drawn_jpeg(board)).frame
         self._sheet: Thing | None = None
-        self._tokens: dict[int, _Piece] = {}
-        self._crates: dict[str, list[_Piece]] = {shop: [] for shop in SHOP_PLOTS}
-        self._die: _Piece | None = None
+        self._tokens: dict[int, Piece] = {}
+        self._crates: dict[str, list[Piece]] = {shop: [] for shop in SHOP_PLOTS}
+        self._die: Piece | None = None
         self._pile: list[Thing] = []
         self._discards: list[Thing] = []
 
@@ -129,7 +129,7 @@ class Props:
             if clear and 250 < seen.real < SPOT.real - 230 and 110 < seen.imag < HEIGHT - 110:
                 break
         self._hide(old)
-        self._die = _Piece(lambda scale, lean: solids.die(style, pips, _DIE * scale, angle, lean), place)
+        self._die = Piece(lambda scale, lean: solids.die(style, pips, _DIE * scale, angle, lean), place)
         self._show(self._die)
 
     def die_in_the_way(self, cell: str) -> bool:
@@ -164,30 +164,28 @@ class Props:
         self._stage.put(thing)
         return thing
 
-    def _crate(self, place: complex) -> _Piece:
+    def _crate(self, place: complex) -> Piece:
         angle = self._luck.uniform(-25, 25)
-        return _Piece(lambda scale, lean: solids.crate(_CRATE * scale, angle, lean), place + self._scatter(6))
+        return Piece(lambda scale, lean: solids.crate(_CRATE * scale, angle, lean), place + self._scatter(6))
 
     def _stand(self, seat: int, place: complex) -> None:
         shape, width = (solids.pawn, _PAWN) if self._pawns else (solids.disc, _DISC)
         self._hide(self._tokens.get(seat))
-        self._tokens[seat] = _Piece(
-            lambda scale, lean: shape(self._colours[seat], width * scale, lean), place
-        )
+        self._tokens[seat] = Piece(lambda scale, lean: shape(self._colours[seat], width * scale, lean), place)
         self._show(self._tokens[seat])
 
-    def _pieces(self) -> list[_Piece]:
+    def _pieces(self) -> list[Piece]:
         crates = (crate for crates in self._crates.values() for crate in crates)
         return [*crates, *self._tokens.values(), *filter(None, [self._die])]
 
-    def _show(self, piece: _Piece) -> None:
+    def _show(self, piece: Piece) -> None:
         seen = self._seen(piece.place)
         below_camera = complex(WIDTH / 2, HEIGHT / 2 + _FOCAL * math.tan(self._tilt))
         art = piece.draw(abs(self._seen(piece.place + 1) - seen), (seen - below_camera) / _FOCAL)
         piece.thing = Thing(art, _point(seen))
         self._stage.put(piece.thing)
 
-    def _hide(self, piece: _Piece | None) -> None:
+    def _hide(self, piece: Piece | None) -> None:
         if piece and piece.thing:
             self._stage.take(piece.thing)
 

@@ -1,9 +1,10 @@
 """Comet Race under the camera.
 
-`tokens`, `die` and `spot` remember what lies on the table and what is new there. `walking`, `rolling` and
-`playing` turn what is new into moves or questions, in the order that `watcher` gives them.
+`position`, `die` and `spot` remember what lies on the table. `following` and `playing` find the legal moves
+that account for it, and `resync` offers to set the game to whatever they leave unexplained.
 """
 
+from companion.games.comet_race.watch.questions import word_question
 from companion.games.comet_race.watch.watcher import Watcher
 
-__all__ = ["Watcher"]
+__all__ = ["Watcher", "word_question"]

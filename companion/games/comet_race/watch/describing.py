@@ -3,25 +3,12 @@
 from itertools import product
 from typing import Any
 
-from companion.games.comet_race.rules.cards import CARDS
-from companion.games.comet_race.rules.shops import SHOPS
+from companion.games.comet_race.deck import card_of
 from companion.storage.preferences import Area
 from companion.table.game import Game
-from companion.text import folded
 from companion.watch.reading_json import cards_json, dice_json, joined_json, no_meaning, tokens_json
 from vision.scenes.board_game_reading import BoardGameReading, on_board
 from vision.scenes.observations import CardReading, Doubt, SeenCard
-
-COMET = "comet_"
-"""A comet card's label is this and its shop."""
-
-
-def card_of(face: str | None) -> str | None:
-    """The card or the comet card that a taught label stands for. A shop by itself is its comet card."""
-    label = folded(face or "").replace(" ", "_").replace("-", "_")
-    if label.removeprefix(COMET) in SHOPS:
-        return COMET + label.removeprefix(COMET)
-    return label if label in CARDS else None
 
 
 def sight_json(sight: BoardGameReading, scale: float) -> dict[str, Any]:

@@ -1,75 +1,102 @@
-"""Tells a roll from a die that lay still, was nudged, or slid with the board."""
+"""Notes each time that the die comes down somewhere new, and how much that looked like a roll."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from companion.games.comet_race.watch.glimpse import Glimpse
+from companion.games.comet_race.watch.arms import Arms
+from companion.games.comet_race.watch.observation import Observation
 from vision.dice import SeenDie
 from vision.imaging.boxes import centre, contains, shift
-from vision.scenes.observations import Box, Doubt
+from vision.scenes.observations import Doubt
 
-_SAME_PLACE, _NUDGE = 0.35, 0.8
+_SAME_PLACE, _FINGERTIPS = 0.35, 2.0
 """In edges of the die."""
 _MOST_REMEMBERED = 24
 
 Thing = SeenDie | Doubt
 
 
-@dataclass
-class Roll:
+@dataclass(frozen=True)
+class Throw:
+    """The die came down. It may have been rolled, or only handed on, carried or pushed aside."""
+
     faces: tuple[str, ...]
-    """What the die shows, or else what it may show."""
-    box: Box
-    sighting: int
+    """What it shows, or else what it may show, likeliest first."""
+    rest: int
     at: float
-    """About when it was thrown."""
-    read: bool = True
-    """Whether the number is certain."""
-    thrown: bool = True
-    """Whether it is certain that this is a new roll."""
-    repeats: bool = False
-    """Whether the die showed this number before."""
+    clean: bool
+    """It shows a new number for certain, and lies clear of the hand."""
+    held: bool = False
+    """An arm was still over the table, so it may lie in a palm."""
+    arms: frozenset[int | None] = frozenset()
+    """Whose arms reached in. None is one that was not recognised."""
+
+    def may_be_by(self, seat: int) -> bool:
+        return not self.held and (not self.arms or bool(self.arms & {seat, None}))
+
+    def is_roll_by(self, seat: int) -> bool:
+        """Whether it counts before any token has borne it out."""
+        return self.clean and self.may_be_by(seat)
 
 
 class Die:
     def __init__(self) -> None:
-        self.roll: Roll | None = None
-        """The roll that has been seen and not yet entered."""
+        self.throws: list[Throw] = []
+        """Those that no move accounts for, oldest first."""
         self._die: Thing | None = None
         self._lying: list[Thing] = []
+        self._spent: Throw | None = None
 
-    def see(self, glimpse: Glimpse) -> None:
-        things = _dice_in(glimpse)
-        new = [thing for thing in things if self._is_new(thing, glimpse)]
+    def see(self, observation: Observation, arms: Arms, entered: int | None) -> bool:
+        """Returns whether the die came down. `entered` is the game's number, which may have been typed."""
+        self.throws = [throw for throw in self.throws if throw is not self._spent][-_MOST_REMEMBERED:]
+        things = _dice_in(observation)
+        new = [thing for thing in things if self._is_new(thing, observation)]
         still = [thing for thing in things if thing not in new]
         stayed = isinstance(self._die, SeenDie) and any(_near(thing, self._die) for thing in still)
         dice = [thing for thing in new if isinstance(thing, SeenDie)]
         unseen = [old for old in self._lying if not any(_near(old, thing) for thing in things)]
         before, self._lying = self._die, [*still, *new, *unseen][:_MOST_REMEMBERED]
         if not dice and (stayed or not new):
-            return
-        self._die = max(dice, key=lambda die: die.confidence) if dice else new[0]
+            return False
+        self._die = die = max(dice, key=lambda die: die.confidence) if dice else new[0]
         self._lying = [thing for thing in self._lying if stayed or thing in things]
-        roll = _roll_of(self._die, before, glimpse)
-        roll.thrown &= not stayed and len(dice) < 2
-        if not ((glimpse.unwatched and glimpse.before is None) or (glimpse.bumped and roll.repeats)):
-            self.roll = roll
+        repeats = isinstance(die, SeenDie) and isinstance(before, SeenDie) and die.pips == before.pips
+        if (observation.unwatched and observation.before is None) or (observation.bumped and repeats):
+            return False
+        throw = _throw_of(die, observation, arms)
+        suspect = repeats or stayed or len(dice) > 1 or throw.faces == (str(entered),)
+        self.throws.append(replace(throw, clean=False) if suspect else throw)
+        return True
 
-    def _is_new(self, thing: Thing, glimpse: Glimpse) -> bool:
+    def rolled(self, throw: Throw) -> None:
+        self.throws = [later for later in self.throws if later.rest > throw.rest]
+
+    def walked(self, rest: int, face: str) -> None:
+        """A throw that came with the walk may be the next player's, or bear out another walk of that rest."""
+        self.throws = [throw for throw in self.throws if throw.rest >= rest]
+        if self.throws and (self.throws[0].rest, self.throws[0].faces[0]) == (rest, face):
+            self._spent = self.throws[0] = replace(self.throws[0], clean=False, held=True)
+
+    def _is_new(self, thing: Thing, observation: Observation) -> bool:
         olds = [old for old in self._lying if _near(old, thing)]
         read = [old for old in olds if isinstance(old, SeenDie)]
         if isinstance(thing, SeenDie) and read:
-            turned = not thing.lies_as(read[0]) and not glimpse.unchanged(thing.box)
+            turned = not thing.lies_as(read[0]) and not observation.unchanged(thing.box)
             return turned or thing.pips != read[0].pips
-        return not olds and not glimpse.unchanged(thing.box)
+        return not olds and not observation.unchanged(thing.box)
 
 
-def _dice_in(glimpse: Glimpse) -> list[Thing]:
+def _dice_in(observation: Observation) -> list[Thing]:
     """Leaves out what is printed on a card, and doubts that are tokens."""
-    sight = glimpse.sight
-    cards = [card.box for card in sight.cards if card.face or card.picture]
-    tokens = [glimpse.box_of(token) for token in sight.board.tokens]
-    doubts = [doubt for doubt in sight.dice.doubts if not any(shift(doubt.box, box) < 0.6 for box in tokens)]
-    things: list[Thing] = [*sight.dice.dice, *doubts]
+    reading = observation.reading
+    cards = [card.box for card in reading.cards if card.face or card.picture]
+    tokens = [observation.box_of(token) for token in reading.board.tokens]
+    doubts = [
+        doubt
+        for doubt in reading.dice.doubts
+        if doubt.guesses and not any(shift(doubt.box, box) < 0.6 for box in tokens)
+    ]
+    things: list[Thing] = [*reading.dice.dice, *doubts]
     return [thing for thing in things if not any(contains(card, centre(thing.box)) for card in cards)]
 
 
@@ -77,12 +104,15 @@ def _near(one: Thing, other: Thing) -> bool:
     return shift(one.box, other.box) < _SAME_PLACE
 
 
-def _roll_of(die: Thing, before: Thing | None, glimpse: Glimpse) -> Roll:
-    visits = glimpse.sighting.visits
-    at = visits[-1].began if visits else glimpse.sighting.ended
-    if isinstance(die, Doubt):
-        return Roll(die.guesses, die.box, glimpse.number, at, read=False)
-    repeats = isinstance(before, SeenDie) and before.pips == die.pips
-    nudged = repeats and before is not None and shift(before.box, die.box) < _NUDGE
-    suspect = nudged or glimpse.bumped or glimpse.unwatched or glimpse.unchanged(die.box)
-    return Roll((str(die.pips),), die.box, glimpse.number, at, thrown=not suspect, repeats=repeats)
+def _throw_of(die: Thing, observation: Observation, arms: Arms) -> Throw:
+    sighting = observation.sighting
+    put_down = observation.reaches_to(die.box, _FINGERTIPS * die.box[2] / observation.reading.size[0])
+    suspect = put_down or observation.bumped or observation.unwatched or observation.unchanged(die.box)
+    return Throw(
+        (str(die.pips),) if isinstance(die, SeenDie) else die.guesses,
+        observation.number,
+        sighting.visits[-1].began if sighting.visits else sighting.ended,
+        clean=isinstance(die, SeenDie) and not suspect,
+        held=sighting.obscured,
+        arms=frozenset(map(arms.whose, observation.reaches)),
+    )

@@ -2,11 +2,8 @@
 
 import math
 
-from companion.games.comet_race.watch.context import Question, Step, key
-from companion.games.comet_race.watch.glimpse import Glimpse
-from companion.i18n import N_, _
+from companion.games.comet_race.watch.observation import Observation
 from companion.storage.preferences import Area, Preferences, valid_area
-from companion.table.prompts import Prompt
 
 DEFAULT_SPOT: Area = (0.8, 0.3, 0.98, 0.7)
 
@@ -23,7 +20,6 @@ class Framing:
         """For how many sightings the board has been out of sight."""
         self._preferences = preferences
         self._mapped = mapped
-        self._told = False
 
     @property
     def spot(self) -> Area:
@@ -33,25 +29,20 @@ class Framing:
     def area(self, usual: Area) -> Area:
         return _around(usual, self.spot, self.board or usual)
 
-    def see(self, glimpse: Glimpse) -> None:
-        outline, (width, height) = glimpse.sight.board.outline, glimpse.sighting.size
+    def see(self, observation: Observation) -> None:
+        outline, (width, height) = observation.reading.board.outline, observation.sighting.size
         if not outline:
-            self.lost += self._mapped and not glimpse.sighting.obscured
+            self.lost += self._mapped and not observation.sighting.obscured
             return
         xs, ys = [x / width for x, _y in outline], [y / height for _x, y in outline]
         left, top = (max(0, math.floor(min(shares) * _GRID)) / _GRID for shares in (xs, ys))
         right, bottom = (min(_GRID, math.ceil(max(shares) * _GRID)) / _GRID for shares in (xs, ys))
         area = left, top, right, bottom
-        self.board, self.lost, self._told = _around(area, self.board or area), 0, False
+        self.board, self.lost = _around(area, self.board or area), 0
 
-    def question(self) -> Step:
-        def dismiss() -> None:
-            self._told = True
-
-        if self._told or self.lost < (_LOST_FOR if self.board else 1):
-            return False
-        prompt = Prompt("refusal", lambda: _("The camera does not see the board"), (key(N_("OK"), dismiss),))
-        return Question(("lost",), prompt)
+    @property
+    def has_lost_board(self) -> bool:
+        return self.lost >= (_LOST_FOR if self.board else 1)
 
 
 def _around(*areas: Area) -> Area:

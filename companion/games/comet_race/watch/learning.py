@@ -4,45 +4,22 @@ import threading
 from dataclasses import dataclass
 
 from companion.errors import Refusal
-from companion.games.base import STAND, Words
-from companion.games.comet_race.rules import RULES
-from companion.games.comet_race.rules.cards import CARDS
+from companion.games.base import Words
+from companion.games.comet_race.deck import COMET, DECK, card_of
 from companion.games.comet_race.rules.referee import USE
-from companion.games.comet_race.rules.shops import SHOPS
-from companion.games.comet_race.watch.context import Desk
-from companion.games.comet_race.watch.describing import COMET, card_of
+from companion.games.comet_race.watch.moves import without_stand
 from companion.games.comet_race.watch.spot import Laid
-from companion.games.comet_race.wording.cards import card_name
-from companion.games.comet_race.wording.places import place_name
 from companion.i18n import _
-from companion.watch.syllabus import Syllabus
+from companion.watch.base import Kit
 from companion.wording import explain
 from companion.wording.devices import vision_errors
 from vision.process import jobs
 from vision.process.supervisor import Vision
 
-DECK = RULES.id
-"""The name of the taught deck that holds the game's cards."""
-
-
-def card_title(card: str) -> str:
-    if card.startswith(COMET):
-        return _("Comet: {shop}").format(shop=place_name(card.removeprefix(COMET)))
-    return card_name(card)
-
-
-def syllabus(*, comets: bool) -> Syllabus:
-    def instruction(card: str, missing: int) -> str:
-        return _("Show this card by itself, on the card spot: {card}").format(card=card_title(card))
-
-    return Syllabus(
-        DECK, dict.fromkeys([*CARDS, *(COMET + shop for shop in SHOPS if comets)], 1), instruction
-    )
-
 
 def card_in(words: Words) -> str | None:
     """The card that a move plays."""
-    verb, *rest = words[words[0] == STAND :]
+    verb, *rest = without_stand(words)
     return rest[0] if verb == USE else COMET + rest[0] if verb == "comet" else None
 
 
@@ -54,8 +31,8 @@ class _Played:
 
 
 class Learning:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, kit: Kit) -> None:
+        self._kit = kit
         self._played: list[_Played] = []
         self._worker: threading.Thread | None = None
 
@@ -75,7 +52,7 @@ class Learning:
 
     def work(self, vision: Vision) -> None:
         """A move has stood once another follows it, so that a name given in error is not learnt."""
-        game = self._desk.game
+        game = self._kit.table.game
         stood = [played for played in self._played if played.move < len(game.moves) or game.status.over]
         if not stood or (self._worker and self._worker.is_alive()):
             return
@@ -93,7 +70,7 @@ class Learning:
             self._worker.start()
 
     def _teach(self, vision: Vision, cards: list[tuple[str, bytes]]) -> None:
-        kit = self._desk.kit
+        kit = self._kit
         try:
             old = kit.decks.read(DECK) if kit.decks.file(DECK).exists() else None
             with vision_errors():

@@ -1,16 +1,22 @@
 """Which cards on the card spot are new. They may be left to pile up there, or be taken off."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from companion.games.base import Words
-from companion.games.comet_race.watch.describing import card_of
-from companion.games.comet_race.watch.glimpse import Glimpse
+from companion.games.comet_race.deck import card_of
+from companion.games.comet_race.watch.observation import Observation
+from companion.watch.changes import Reach
 from vision.imaging.boxes import shift
 from vision.scenes.board_game_reading import SpotCard, box_gap
 
 _UNMOVED, _NUDGED, _UNMOVED_IF_COVERED, _STILL_THERE = 0.025, 0.06, 0.2, 0.5
 """In card lengths."""
+_REACHED = 0.2
+"""In widths of the frame."""
 _MOST_REMEMBERED = 24
+_SAID = ("card", "guess", "again", "seat", "stand", "targets")
 
 
 @dataclass(eq=False)
@@ -18,20 +24,33 @@ class Laid:
     """A card that was laid on the spot and not yet entered, with what the table has said of it."""
 
     seen: SpotCard
-    sighting: int
+    rest: int
     card: str | None
     guess: str | None = None
     again: bool = False
     """It may be a card that was entered already."""
-    bearing: float | None = None
+    seat: int | None = None
+    stand: bool = False
+    targets: Words = ()
+    complete: bool = False
+    """The table has said that it has no further target."""
+    reach: Reach | None = None
     at: float = 0.0
     """When the arm that laid it was furthest in."""
     early: bool | None = None
     """Whether its arm was the first of several."""
-    seat: int | None = None
-    stand: Words = ()
-    targets: Words = ()
-    page: int = 0
+
+    def as_facts(self) -> dict[str, Any]:
+        """All that a question needs to be answered after a restart."""
+        return {"box": [int(edge) for edge in self.seen.box], **{key: getattr(self, key) for key in _SAID}}
+
+    def is_asked_about(self, facts: Mapping[str, Any]) -> bool:
+        return (list(self.seen.box), self.card) == (facts["box"], facts["card"])
+
+    @classmethod
+    def from_facts(cls, facts: Mapping[str, Any]) -> "Laid":
+        said: dict[str, Any] = {key: facts[key] for key in _SAID} | {"targets": tuple(facts["targets"])}
+        return cls(SpotCard(facts["card"], tuple(facts["box"])), 0, **said)
 
 
 class Spot:
@@ -42,9 +61,9 @@ class Spot:
         """The cards that were laid since the spot was last empty. Some may be hidden under others."""
         self._gone: list[SpotCard] = []
 
-    def see(self, glimpse: Glimpse) -> None:
-        cards = glimpse.sight.cards
-        if not glimpse.sighting.obscured:
+    def see(self, observation: Observation) -> None:
+        cards = observation.reading.cards
+        if not observation.sighting.obscured:
             self.waiting = [
                 laid
                 for laid in self.waiting
@@ -53,10 +72,10 @@ class Spot:
             if not cards and self._pile:
                 self._pile, self._gone = [], self._pile
         new = [card for card in cards if not self._lay_there(card)]
-        if cards and not (new or any(card.picture for card in cards) or glimpse.unchanged(cards[-1].box)):
+        if cards and not (new or any(card.picture for card in cards) or observation.unchanged(cards[-1].box)):
             new = [SpotCard(None, cards[-1].box)]  # the pile has changed, and its top cannot be made out
-        if not glimpse.unwatched:
-            self.waiting += [_laid(card, glimpse, self._may_be_old(card, cards)) for card in new]
+        if not observation.unwatched:
+            self.waiting += [_laid(card, observation, self._may_be_old(card, cards)) for card in new]
         self._pile, self._showing = [*self._pile, *new][-_MOST_REMEMBERED:], cards
 
     def claim(self, card: str) -> Laid | None:
@@ -85,11 +104,10 @@ class Spot:
         return any(old.looks_like(card) for old in (*self._showing, *nearly_there))
 
 
-def _laid(card: SpotCard, glimpse: Glimpse, again: bool) -> Laid:
+def _laid(card: SpotCard, observation: Observation, again: bool) -> Laid:
     guess = next(filter(None, map(card_of, card.guesses)), None)
-    laid = Laid(card, glimpse.number, card_of(card.face), guess, again, at=glimpse.sighting.began)
-    if arm := glimpse.arm_at(card.box):
-        visits = glimpse.sighting.visits
-        laid.bearing, laid.at = arm.bearing, (arm.began + arm.ended) / 2
-        laid.early = arm is visits[0] if len(visits) > 1 else None
+    laid = Laid(card, observation.number, card_of(card.face), guess, again, at=observation.sighting.began)
+    if len(arms := observation.reaches_to(card.box, _REACHED)) == 1:
+        laid.reach, laid.at = arms[0], arms[0].at
+        laid.early = None if observation.only_reach else arms[0] is observation.reaches[0]
     return laid

@@ -1,67 +1,68 @@
-"""Each player shows their token once. The looks are kept with the preferences, for the last few games."""
+"""Each player shows their token once."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
-from companion.errors import Refusal
-from companion.games.comet_race.watch.context import Desk, Question, key
-from companion.games.comet_race.watch.glimpse import Glimpse
-from companion.i18n import N_, _
-from companion.table.prompts import Prompt
+from companion.games.comet_race.watch.moves import world_of
+from companion.games.comet_race.watch.notes import Note
+from companion.games.comet_race.watch.observation import Observation
+from companion.games.comet_race.watch.questions import TOKEN_COLOURS, ask
+from companion.table.game import Game
+from companion.table.questions import Question
+from companion.table.roster import SWAPPED
 from vision.board import SAME_COLOUR, SeenToken, TokenColour, colour_distance
 
-_GAMES_KEPT = 8
-_COLOURS = {
-    "red": N_("{name} has the red token"),
-    "orange": N_("{name} has the orange token"),
-    "yellow": N_("{name} has the yellow token"),
-    "green": N_("{name} has the green token"),
-    "blue": N_("{name} has the blue token"),
-    "purple": N_("{name} has the purple token"),
-    "pink": N_("{name} has the pink token"),
-    "brown": N_("{name} has the brown token"),
-    "black": N_("{name} has the black token"),
-    "grey": N_("{name} has the grey token"),
-    "white": N_("{name} has the white token"),
-}
+Shown = tuple[str, TokenColour] | None
+"""A colour's name and its look, or None for a player who was skipped."""
 
 
-class Showing:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        self._players = len(desk.game.lineup.names)
-        self._game = f"{desk.game.id} {desk.game.header.started}"
+class TokenSetup:
+    """Knows each player's token by its colour, which goes with them when they change seats."""
+
+    def __init__(self, note: Note, game: Game) -> None:
+        self._note = note
         self._too_like: int | None = None
-        self._shown: list[tuple[str, TokenColour] | None] = []
-        """By seat, a colour and a look, or None for a player who was skipped."""
+        self._shown: list[Shown] = []
+        """In the order in which the players came to the table."""
         with suppress(LookupError, TypeError, ValueError):
-            self._shown = [_read(kept) for kept in self._kept()[self._game][: self._players]]
+            self._shown = [_read(kept) for kept in note.read()]
+        self.follow_seats(game)
+
+    def follow_seats(self, game: Game) -> None:
+        arrivals = list(range(len(game.lineup.names)))
+        for event in (event for entry in game.moves for event in entry.events):
+            if event.code == SWAPPED:
+                one, other = event.facts["seats"]
+                arrivals[one], arrivals[other] = arrivals[other], arrivals[one]
+        self.seats = [arrivals.index(arrival) for arrival in range(len(arrivals))]
+        """Where each player sits now, in the order in which they came."""
+        self._mapped = world_of(game).board.mapped
 
     @property
-    def seat(self) -> int | None:
-        """Whose token is awaited."""
-        wanted = self._desk.world.board.mapped and len(self._shown) < self._players
-        return len(self._shown) if wanted else None
+    def awaited(self) -> int | None:
+        """Whose token is to be shown next."""
+        return self.seats[len(self._shown)] if self._mapped and len(self._shown) < len(self.seats) else None
 
     @property
     def looks(self) -> dict[int, TokenColour]:
-        return {seat: shown[1] for seat, shown in enumerate(self._shown) if shown}
+        return {seat: shown[1] for seat, shown in zip(self.seats, self._shown, strict=False) if shown}
 
     def redo(self) -> None:
         self._set([])
 
-    def see(self, glimpse: Glimpse) -> bool:
+    def see(self, observation: Observation) -> bool:
         """Takes the one token that was just put down or moved. Returns whether there was one."""
-        if glimpse.unwatched or glimpse.bumped:
+        if observation.unwatched or observation.bumped:
             return False
-        tokens = [token for token in glimpse.sight.board.tokens if token.cell]
-        earlier = glimpse.before.board.tokens if glimpse.before else ()
+        tokens = [token for token in observation.reading.board.tokens if token.cell]
+        earlier = observation.before.board.tokens if observation.before else ()
         new = [
             token
             for token in tokens
-            if not glimpse.doubted(token)
-            and not glimpse.unchanged(glimpse.box_of(token))
-            and _alike(token, tokens) > _alike(token, list(earlier))
+            if not observation.doubted(token)
+            and not observation.unchanged(observation.box_of(token))
+            and _alike(token, tokens) > _alike(token, earlier)
         ]
         strangers = [token for token in new if self._owner(token) is None]
         if len(strangers) == 1:
@@ -74,46 +75,34 @@ class Showing:
         return False
 
     def question(self) -> Question:
-        seat, voice, too_like = len(self._shown), self._desk.voice, self._too_like
         last = self._shown[-1] if self._shown else None
+        facts = {"seat": self.awaited, "too_like": self._too_like}
+        shown = [self.seats[len(self._shown) - 1], last[0]] if last else None
+        return ask("show", facts | {"last": shown}, ["skip", "back"] if self._shown else ["skip"], "notice")
 
-        def text() -> str:
-            if too_like is not None:
-                note = [_("That token is too like {name}'s").format(name=voice.name(too_like))]
-            else:
-                note = [_(_COLOURS[last[0]]).format(name=voice.name(seat - 1))] if last else []
-            ask = _("{name}: put your token on a cell, or move it to another").format(name=voice.name(seat))
-            return " · ".join([*note, ask])
-
-        back = [key(N_("Back"), lambda: self._set(self._shown[:-1]))] if seat else []
-        skip = key(N_("Skip"), lambda: self._set([*self._shown, *[None] * (self._players - seat)]))
-        return Question(("show", seat, too_like), Prompt("question", text, (skip, *back)), by_pieces=True)
+    def answered(self, choice: str) -> None:
+        skipped = [None] * (len(self.seats) - len(self._shown))
+        self._set(self._shown[:-1] if choice == "back" else [*self._shown, *skipped])
 
     def _owner(self, token: SeenToken) -> int | None:
         gaps = {seat: colour_distance(look, token.look) for seat, look in self.looks.items()}
         return min((seat for seat in gaps if gaps[seat] < SAME_COLOUR), key=gaps.__getitem__, default=None)
 
-    def _kept(self) -> dict[str, Any]:
-        kept = self._desk.kit.preferences.values.get("tokens")
-        return kept if isinstance(kept, dict) else {}
-
-    def _set(self, shown: list[tuple[str, TokenColour] | None]) -> None:
+    def _set(self, shown: list[Shown]) -> None:
         self._shown, self._too_like = shown, None
-        others = [game for game in self._kept().items() if game[0] != self._game][1 - _GAMES_KEPT :]
-        with suppress(Refusal):  # with a full disk, they are simply shown again after a restart
-            self._desk.kit.preferences.change(tokens=dict([*others, (self._game, shown)]))
+        self._note.write(shown)
 
 
-def _alike(token: SeenToken, tokens: list[SeenToken]) -> int:
+def _alike(token: SeenToken, tokens: Iterable[SeenToken]) -> int:
     return sum(
         one.cell == token.cell and colour_distance(one.look, token.look) < SAME_COLOUR for one in tokens
     )
 
 
-def _read(kept: Any) -> tuple[str, TokenColour] | None:
+def _read(kept: Any) -> Shown:
     if kept is None:
         return None
     colour, (red, green, light) = kept
-    if colour not in _COLOURS:
+    if colour not in TOKEN_COLOURS:
         raise ValueError(colour)
     return colour, (float(red), float(green), float(light))

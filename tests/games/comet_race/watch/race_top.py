@@ -4,9 +4,13 @@ import zlib
 
 import numpy as np
 
+from companion.games.comet_race.rules.shops import SHOPS
+from companion.settings import Settings
+from companion.station import open_station
 from companion.watch.base import CAMERA
-from tests.support import NAMES, make
-from vision.board import BoardReading, SeenToken, TokenDoubt
+from companion.watch.open_questions import open_questions
+from tests.support import NAMES, StillCamera, make
+from vision.board import BoardReading, SeenCrate, SeenToken, TokenDoubt
 from vision.dice import DiceReading, SeenDie
 from vision.imaging.pictures import to_jpeg
 from vision.process.messages import Sighting, Stirred, Visit
@@ -28,6 +32,7 @@ class RaceTop:
         self.cells, self.hidden, self.unsure, self.twins = {}, set(), set(), {}
         self.dice, self.cards = [], []
         self.slide, self.found, self.small = 0, True, None
+        self.shops, self.heaped, self.covered = dict(SHOPS), set(), set()
         self._throws = 0
         self.attach(station)
 
@@ -77,13 +82,26 @@ class RaceTop:
         box = (100 + 100 * (self._throws % 12), 900, 40, 40)
         self.dice = [Doubt(box, guesses) if guesses else SeenDie(pips, box, 0.99, 17.0 * self._throws % 90)]
 
-    def roll(self, pips, **how):
+    def roll(self, pips, by=None, **how):
         self.throw(pips, **how)
-        self.look()
+        self.look(*([] if by is None else [(BEARINGS[by], (0.4, 0.5))]))
 
-    def move(self, seat, cell):
+    def done(self):
+        """The round's last turn is ended, and the comet's crates are cleared away."""
+        self.watch.press(self.clock.now)
+        self.shops |= dict.fromkeys(self.table.game.view["ruins"], 0)
+
+    def restart(self, data):
+        self.station.close()
+        self.attach(open_station(data, Settings(camera="none"), StillCamera, self.clock))
+
+    def move(self, seat, cell, *, takes=True, then=None):
+        """The player also takes a crate, if the cell is a shop's. `then` is who else reaches in."""
         self.cells[seat] = cell
-        self.look((BEARINGS[seat % 3], (0.4, 0.5)))
+        kind = self.table.game.state.world.board.kind(cell)
+        if takes and self.shops.get(kind):
+            self.shops[kind] -= 1
+        self.look(*((BEARINGS[one % 3], (0.4, 0.5)) for one in (seat, then) if one is not None))
 
     def turn(self, seat, pips, cell):
         self.roll(pips)
@@ -105,16 +123,25 @@ class RaceTop:
         self.look()
 
     def answer(self, *labels):
+        """Each label answers the first question that is open."""
         for label in labels:
-            self.table.answer(self.table.now.prompt.id, self.keys.index(label))
+            self.watch.answer(self.questions[0].question.id, self.keys.index(label))
+
+    @property
+    def questions(self):
+        return open_questions(self.table.game)
 
     @property
     def keys(self):
-        return [choice.label() for choice in self.table.now.prompt.choices]
+        return self.questions[0].labels
 
     @property
     def asked(self):
-        return self.table.now.prompt and self.table.now.prompt.text()
+        return " | ".join(asked.text for asked in self.questions) or None
+
+    @property
+    def scores(self):
+        return self.table.game.status.scores
 
     @property
     def entered(self):
@@ -151,4 +178,18 @@ class RaceTop:
                 TokenDoubt(one.x, one.y, one.cell) for seat, one in tokens.items() if seat in self.unsure
             ),
             missing=frozenset(known) - {str(seat) for seat in tokens},
+            crates=tuple(self._crates()),
+            blind_spots=tuple(_crate_place(shop, n) for shop in self.covered for n in range(SHOPS[shop])),
         )
+
+    def _crates(self):
+        board = self.table.game.state.world.board
+        for shop, count in self.shops.items():
+            paths = tuple((cell, 1.0) for cell in board.cells_of(shop))
+            for number in range(0 if shop in self.covered else count):
+                place = _crate_place(shop, number)
+                yield SeenCrate(*place, place, 20, (2.4, 1.5, 7.0), heaped=shop in self.heaped, paths=paths)
+
+
+def _crate_place(shop, number):
+    return 100.0 * list(SHOPS).index(shop), 22.0 * number

@@ -5,13 +5,15 @@ from contextlib import closing
 
 import pytest
 
+from benchmarks.comet_race_camera import race
 from companion.games.comet_race.rules.shops import SHOPS
-from companion.games.comet_race.simulator import party
+from companion.games.comet_race.simulator import careless, party
 from companion.games.comet_race.simulator.props import Props
-from companion.games.comet_race.watch.walking import Walking
+from companion.games.comet_race.watch import resync
 from companion.settings import Settings
 from companion.simulator.rig import Rig, Script
 from companion.simulator.stage import Stage
+from companion.watch.open_questions import open_questions
 from tests.support import NAMES, Guest, make
 from web import create_app
 
@@ -45,12 +47,20 @@ def test_rolls_and_moves_are_seen_and_a_miscount_that_is_not_caught_is_wrong(rig
     until_a_miscount(players)
     result = players.result
     assert (result.caught, result.wrong) == (1, 0)
-    assert result.plays - result.cards >= 5
+    assert result.plays - result.cards >= 2
     assert result.seen >= result.plays - result.cards - 1
 
-    monkeypatch.setattr(Walking, "call_out", lambda walking: False)
+    monkeypatch.setattr(resync, "questions", lambda *_arguments: [])
     until_a_miscount(players)
     assert (result.miscounts, result.caught, result.wrong) == (2, 1, 1)
+
+
+def test_careless_players_leave_nothing_wrong_in_silence_and_would_without_the_check(monkeypatch):
+    result = race(4)
+    assert (result.over, result.wrong) == (True, 0)
+    monkeypatch.setattr(resync, "questions", lambda *_arguments: [])
+    monkeypatch.setattr(careless, "_MOST_TURNS", 25)
+    assert race(4).wrong > 0
 
 
 def test_a_card_is_known_after_its_first_play_and_one_off_the_spot_is_no_play(rig, props):
@@ -64,9 +74,9 @@ def test_a_card_is_known_after_its_first_play_and_one_off_the_spot_is_no_play(ri
         rig.wait(1)
 
     lay(props.lay_skill, "flash", 2)
-    assert table.now.prompt is None
+    assert not table.game.doubts.questions
     lay(props.lay_card, "birthday_gift", alone=True)
-    assert table.now.prompt.text().startswith("A card that is new to the camera")
+    assert open_questions(table.game)[0].text.startswith("A card that is new to the camera")
     make(table, "0 use birthday_gift", "0 go plain")
     lay(props.discard)
     rig.station.watch.watcher.learning.wait()

@@ -1,0 +1,44 @@
+"""Counts the crates on the shops, once it has seen where they lie."""
+
+import json
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Any
+
+from companion.games.comet_race.rules.shops import SHOPS
+from companion.games.comet_race.rules.world import World
+from companion.games.comet_race.watch.notes import Note
+from vision.board import BoardReading, ShopLayout, ShopStock
+
+
+class CrateCounter:
+    def __init__(self, note: Note) -> None:
+        self._note = note
+        self._layout: ShopLayout | None = None
+        with suppress(LookupError, TypeError, ValueError):
+            self._layout = _read(note.read())
+
+    def count(self, reading: BoardReading, world: World) -> dict[str, int | None]:
+        """None is a doubt. Nothing is counted in set-up, in the final race, or at a table without crates."""
+        if world.stage == "final":
+            return {}
+        layout = self._layout
+        if layout is None or world.stage == "setup" or (layout.unclear and world.shops == SHOPS):
+            self._learn(reading, world)
+        return self._layout.count(reading) if self._layout and world.stage == "race" else {}
+
+    def _learn(self, reading: BoardReading, world: World) -> None:
+        stocks = {shop: ShopStock(world.board.cells_of(shop), count) for shop, count in world.shops.items()}
+        layout = ShopLayout.learn(reading, stocks)
+        most_unclear = len(self._layout.unclear) if self._layout else len(SHOPS) // 2
+        if layout and layout != self._layout and len(layout.unclear) <= most_unclear:
+            self._layout = layout
+            self._note.write(json.loads(json.dumps(asdict(layout), default=float)))
+
+
+def _read(kept: Any) -> ShopLayout:
+    spots = {shop: [(float(x), float(y)) for x, y in kept["spots"][shop]] for shop in SHOPS}
+    red, green, light = map(float, kept["look"])
+    if not (width := float(kept["width"])) > 0:
+        raise ValueError(width)
+    return ShopLayout(spots, [shop for shop in SHOPS if shop in kept["unclear"]], width, (red, green, light))
