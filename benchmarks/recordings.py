@@ -94,6 +94,11 @@ def recorded(party: Party, events: list[tuple[float, Event]], now: Callable[[], 
 
 
 class _NoCamera:
+    source = "recording"
+
+    def switch(self, source: str) -> None:
+        """There is only the recording."""
+
     def order(self, orders: Orders) -> None:
         """What was recorded cannot be ordered about."""
 

@@ -131,7 +131,7 @@ def fanned(cards, place, angle=None):
     for index, card in enumerate(cards.split()):
         box = (place[0] + 40 * index, place[1], 130, 190)
         if card == "?!":
-            yield Doubt(box, foreign=True)
+            yield Doubt(box, look=(0.0, 1.0), foreign=True)
         elif card[0] == "?":
             yield Doubt(box, tuple(filter(None, [card[1:]])), LOOKS.get(card, ()))
         else:

@@ -97,10 +97,10 @@ def test_a_hand_ends_on_a_squared_pair_and_its_hidden_card_is_asked_about(doubte
 
 
 def test_a_hidden_card_that_the_others_settle_is_not_asked_about(felt):
-    felt.tricks("0 Ac, 1 3c, 2 4c, 0 9c", "0 jokerb jokerr")
-    felt.tricks("0 5d 5h 6d 6h 7d 7h 8d 8h", "0 5c 5s 6c 6s 7c 7s", "0 2c")
+    felt.tricks("0 jokerb jokerr")
+    felt.tricks("0 5d 5h 6d 6h 7d 7h 8d 8h", "0 5c 5s 6c 6s 7c 7s 8c 8s", "0 2c")
     felt.wait(20)
-    assert (felt.scores, felt.asked) == ((125, 0, 0), [])
+    assert (felt.scores, felt.asked) == ((175, 0, 0), [])
 
 
 def test_a_card_that_follows_a_triple_with_no_arm_is_not_joined_to_it_in_silence(seated):
@@ -121,6 +121,12 @@ def test_plays_that_come_together_are_ordered_by_rank_and_arms(seated, arms_have
     second, first = seated.put("9c 9d"), seated.put("6c 6d")
     seated.look(AN, CHI, tips=[first, second] * arms_have_tips)
     assert (seated.plays[4:], seated.asked) == (["0 6 6", "2 9 9"], [])
+
+
+def test_two_cards_of_one_suit_that_show_together_are_two_cards(felt):
+    felt.lay("6s", 220)
+    felt.lay("6s", 192)
+    assert (felt.unmarked, felt.asked) == (["0 6 6"], [])
 
 
 def test_two_plays_in_one_heap_are_told_apart(seated):
@@ -420,13 +426,25 @@ def test_an_unusual_joker_is_corrected_once_and_then_known_by_its_look(felt):
     assert (felt.plays, felt.asked) == (["0 C"], [])
 
 
-def test_cards_of_another_deck_are_spoken_of_once(felt):
+@pytest.mark.parametrize(("choice", "deck"), [("OK", "poker"), ("Use 1–12", "numbered")])
+def test_cards_of_another_deck_are_spoken_of_once(felt, choice, deck):
     felt.lay("?! ?! ?!")
     felt.lay("?! ?!")
     assert felt.asked == ["These cards are not of the chosen deck. Choose or teach theirs under Menu, Camera"]
-    felt.answer("OK")
+    felt.answer(choice)
+    assert felt.station.preferences.deck == deck
+    felt.station.preferences.change(deck="poker")
     felt.lay("?! ?!")
     assert (felt.plays, felt.asked) == ([], [])
+
+
+def test_the_corner_that_a_numbered_deck_cannot_read_is_asked_about_once(felt):
+    felt.station.preferences.change(deck="numbered")
+    felt.lay("?!")
+    assert felt.asked == ["Which card has the corner that could not be read?"]
+    felt.answer("C")
+    assert (felt.plays, felt.asked) == (["0 C"], [])
+    assert felt.watch.watcher.assignment().remembered == (("C", (0.0, 1.0)),)
 
 
 # Questions that wait

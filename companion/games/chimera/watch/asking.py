@@ -1,6 +1,7 @@
 """The questions of a game of Chimera: which are open, what each answer means, and their words."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from companion.errors import Refusal
@@ -82,7 +83,7 @@ def counted_by_camera(estimate: Estimate) -> list[Change]:
     return []
 
 
-def answer(question: Question, choice: int, at: float) -> list[Change]:
+def answer(estimate: Estimate, question: Question, choice: int, at: float) -> list[Change]:
     facts, chosen = question.facts, question.choices[choice]
     if question.code == "illegal":
         pieces = tuple(facts["pieces"])
@@ -91,6 +92,16 @@ def answer(question: Question, choice: int, at: float) -> list[Change]:
             if chosen == "allow"
             else Struck(at, pieces)
         ]
+    if question.code == "corner":
+        unread = [
+            one
+            for one in estimate.tracker.lying.values()
+            if not one.card and list(one.place) == facts["place"]
+        ]
+        read = tuple(replace(piece, card=chosen, guesses=(), certain=True) for piece in unread)
+        return [Rest(at, read=read)] if read and chosen != "strike" else []
+    if question.code == "wrong_deck":
+        return []
     hand = facts["hand"]
     if question.code == "counting" and chosen == "yes":
         return [Answered(at, hand, fact, count) for fact, count in zip(COUNTS, facts["counts"], strict=True)]

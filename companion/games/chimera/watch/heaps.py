@@ -97,6 +97,8 @@ def stray_cost(heap: Heap, costs: Costs, *, won: int, before_lead: bool, bid: bo
     if heap.bound or not heap.pieces:
         return math.inf
     fresh = [piece for piece in read if not won >> piece.same % 4096 & 1]
+    if not fresh and read and heap.cues.reach and not any(piece.rim or piece.familiar for piece in read):
+        return costs.known_stray + 2.5  # won cards that an arm lays in the middle may be new ones, misread
     if not fresh or (not bid and before_lead and set(heap.showing.cards) <= set(SCORING)):
         return costs.pile
     if all(piece.rim for piece in read):

@@ -61,7 +61,7 @@ class Tracker:
         stayed += _pair(missing, fresh, _unread_in_place)
 
         hidden = {old.id for old in missing if any(distance(old, new) < _OVERLAP for new in rest.laid)}
-        laid = self._numbered(fresh, self.next_id, rest, [new for _old, new in twins])
+        laid = self._numbered(fresh, self.next_id, rest, [new for _old, new in twins], missing)
         outside = [
             new for new in rest.outside if not any(_same_card_in_place(old, new) for old in self.outside)
         ]
@@ -73,16 +73,20 @@ class Tracker:
             uncovered=tuple(old.id for old, _new in stayed if old.id in self.covered),
             moved=tuple(_as(old, new) for old, new in moved),
             read=tuple(_as(old, new) for old, new in stayed if new.card and not old.card),
-            outside=self._numbered(outside, self.next_id + len(laid), rest, []),
+            outside=self._numbered(outside, self.next_id + len(laid), rest, [], missing),
         )
 
     def _numbered(
-        self, fresh: Iterable[Piece], first: int, rest: Rest, twins: list[Piece]
+        self, fresh: Iterable[Piece], first: int, rest: Rest, twins: list[Piece], missing: list[Piece]
     ) -> tuple[Piece, ...]:
+        """A card whose double is in plain view is another card, be it from a second deck or misread."""
         pieces = []
         for number, new in enumerate(fresh, first):
-            earlier = (old for old in (*self.lying.values(), *reversed(self.gone)) if _very_card(old, new))
-            same = number if rest.photo else next((old.same for old in earlier), number)
+            earlier = (old for old in (*missing, *reversed(self.gone)) if _very_card(old, new))
+            doubled = sum((new.card, new.suit) == (one.card, one.suit) for one in rest.laid) > 1 and bool(
+                new.suit
+            )
+            same = number if rest.photo or doubled else next((old.same for old in earlier), number)
             unbrought = not rest.reaches and any(
                 distance(old, new) < _IN_PLACE for old in self.lying.values()
             )

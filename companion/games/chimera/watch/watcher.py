@@ -119,10 +119,7 @@ class Watcher(GameWatcher):
         now = self._kit.clock()
 
         def given(following: Following, shift: float) -> Following:
-            about_play = "hand" in question.facts or question.kind == "illegal"
-            return following.after(
-                asking.answer(question, choice, round(now + shift, 2)) if about_play else []
-            )
+            return following.after(asking.answer(following.estimate, question, choice, round(now + shift, 2)))
 
         self._revise([given])
 
