@@ -72,7 +72,7 @@ def measure(codec: str, taught: bool) -> None:
         with Service(folder / "data", "--camera", str(folder / "table.avi")) as service:
             service.ready().ask("/api/games", {"game": "chimera", "players": NAMES})
             seq = service.move(0, "bid 40")[1]["seq"]
-            wait_until(lambda: (table := service.table)["seq"] > seq or table["view"]["table"]["prompt"])
+            wait_until(lambda: (table := service.table)["seq"] > seq or table["questions"])
             service.ask("/api/moves", {"seat": 0, "move": "misdeal", "seq": service.table["seq"]})
             service.move(0, "bid 40")
             processes = family(service.process.pid)

@@ -7,7 +7,6 @@ from companion.games.suggestions import seat_colours
 from companion.station import Station
 from companion.table.game import Game
 from companion.table.news import news
-from companion.table.prompts import Prompt
 from companion.table.table import Snapshot
 from companion.watch.open_questions import open_questions
 from web.games import page_of
@@ -20,7 +19,6 @@ def table_json(station: Station, now: Snapshot) -> dict[str, Any]:
     shared: dict[str, Any] = {
         "news": news(now),
         "events": [event.code for entry in now.made for event in entry.events],
-        "prompt": _prompt_json(now.prompt) if now.prompt else None,
         "problems": [text() for text in now.problems.values()],
         "camera": station.watch.working,
         "revised": now.revised,
@@ -80,15 +78,3 @@ def table_json(station: Station, now: Snapshot) -> dict[str, Any]:
 def _own_keys(game: Game) -> dict[str, Any]:
     table_keys = None if game.read_only else getattr(page_of(game.lineup.game), "table_keys", None)
     return table_keys(game) if table_keys else {}
-
-
-def _prompt_json(prompt: Prompt) -> dict[str, Any]:
-    return {
-        "id": prompt.id,
-        "kind": prompt.kind,
-        "text": prompt.text(),
-        "choices": [choice.label() for choice in prompt.choices],
-        "draft": {"seat": prompt.draft[0], "words": prompt.draft[1]} if prompt.draft else None,
-        "draft_label": prompt.draft_label() if prompt.draft_label else None,
-        "picture": prompt.picture is not None,
-    }

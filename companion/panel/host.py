@@ -51,8 +51,5 @@ class GamePages(Protocol):
     def menu(self) -> list[Key]:
         """The game's own items of the menu: always the same ones, disabled while they cannot be used."""
 
-    def fix(self, seat: int, words: Words) -> None:
-        """Opens a move that the camera proposed, to be changed and made."""
-
     def sound(self) -> str | None:
         """A name from `sounds.PATTERNS` for the change that was just made."""

@@ -15,15 +15,14 @@ from companion.errors import Refusal
 from companion.games import game_module
 from companion.games.base import STAND, Words
 from companion.i18n import _, speaking
-from companion.panel import font, joining, menus, widgets
+from companion.panel import joining, menus, widgets
 from companion.panel.attention import Attention, Meaning, Press, Reaction
-from companion.panel.drawing import KEY_ROOM, draw, screenfuls
+from companion.panel.drawing import draw, screenfuls
 from companion.panel.host import GamePages, Result
 from companion.panel.questions import Questions
 from companion.panel.screen import KEYS, Key, Page, Screen
 from companion.panel.teaching import camera_work_screen
 from companion.station import Station
-from companion.table.prompts import Prompt
 from companion.table.table import Snapshot
 from companion.wording import explain
 
@@ -129,12 +128,11 @@ class Panel:
 
     def screen(self) -> Screen:
         with self._table.lock, speaking(self.station.preferences.language):
-            prompt = self._table.now.prompt
             if self._stack:
                 return self._with_way_back(self._stack[-1]())
             if camera_work := camera_work_screen(self):
                 return camera_work
-            return self._prompt_screen(prompt) if prompt else self._questions.screen() or self._home()
+            return self._questions.screen() or self._home()
 
     def picture(self, *, mirrored: bool = False) -> tuple[Image.Image, bool]:
         """The screen in pixels, and whether it will change by itself. A mirror is not shown a private one."""
@@ -264,18 +262,6 @@ class Panel:
         self.worker = threading.Thread(target=work, name="panel action", daemon=True)
         self.worker.start()
 
-    def _prompt_screen(self, prompt: Prompt) -> Screen:
-        labels = font.short_names([choice.label() for choice in prompt.choices], KEY_ROOM)
-        keys: list[Key | None] = [
-            Key(label, partial(self._table.answer, prompt.id, n)) for n, label in enumerate(labels)
-        ]
-        keys = keys or [Key(_("OK"), partial(self._table.ask, None))]
-        if prompt.draft and self.game_pages:
-            keys += [None] * (KEYS - 1 - len(keys))
-            label = prompt.draft_label() if prompt.draft_label else _("Fix")
-            keys.append(Key(label, partial(self.game_pages.fix, *prompt.draft)))
-        return Screen(lines=[("✗ " if prompt.kind == "refusal" else "") + prompt.text()], keys=keys)
-
     def _sound(self, name: str | None) -> None:
         if name and self.station.party.sound_on:
             self.on_sound(name)
@@ -305,9 +291,6 @@ class Panel:
         if self._questions.follow(before, now) and game:
             self._shown_at = self.clock()
             self._sound("refused" if game.doubts.questions[-1].kind == "illegal" else "question")
-        if now.prompt and now.prompt is not before.prompt:
-            self._shown_at = self.clock()
-            self._sound("refused" if now.prompt.kind == "refusal" else "question")
         self.on_change()
 
 

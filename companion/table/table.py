@@ -20,11 +20,13 @@ from companion.storage.entries import Entry, Header, StoredGame
 from companion.storage.journal import Damaged, Journal, Replaced
 from companion.table.game import Game
 from companion.table.lineup import clean_name, line_up
-from companion.table.prompts import Prompt, Text
 
 log = logging.getLogger(__name__)
 
 LONGEST_MOVE = 400
+
+Text = Callable[[], str]
+"""Worded when it is shown, since each screen has a language of its own."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,6 @@ class Snapshot:
     """The moves of the last change."""
     undone: tuple[Entry, ...] = ()
     """The moves that the last change took back."""
-    prompt: Prompt | None = None
     problems: Mapping[str, Text] = field(default_factory=dict)
     """What is wrong with each part that is not working."""
     revised: bool = False
@@ -186,25 +187,9 @@ class Table:
             new = replace(new, header=old.header, moves=(*game.moves, *made))
             next_seq = self.journal.revise(old.id, [*entries, *made], new.doubts, revision.changes)
             if next_seq is not None:
-                self._publish(Snapshot(next_seq, new, made, undone, None, self.now.problems, revised=True))
+                self._publish(Snapshot(next_seq, new, made, undone, self.now.problems, revised=True))
             elif new.doubts != old.doubts:
                 self._publish(replace(self.now, game=new))
-            return self.now
-
-    def ask(self, prompt: Prompt | None) -> None:
-        """Shows a prompt in place of any other. The next change to the game takes it away."""
-        with self.lock:
-            if prompt is not self.now.prompt:
-                self._publish(replace(self.now, prompt=prompt))
-
-    def answer(self, prompt_id: int, index: int) -> Snapshot:
-        with self.lock:
-            prompt = self.now.prompt
-            if prompt is None or prompt.id != prompt_id or index not in range(len(prompt.choices)):
-                raise Refusal("stale")
-            prompt.choices[index].act()
-            if self.now.prompt is prompt:
-                self.ask(None)
             return self.now
 
     def report(self, part: str, problem: Text | None) -> None:
@@ -290,7 +275,7 @@ class Table:
     def _changed(
         self, seq: int, game: Game | None, made: tuple[Entry, ...] = (), undone: tuple[Entry, ...] = ()
     ) -> Snapshot:
-        self._publish(Snapshot(seq, game, made, undone, None, self.now.problems))
+        self._publish(Snapshot(seq, game, made, undone, self.now.problems))
         return self.now
 
     def _publish(self, snapshot: Snapshot) -> None:

@@ -8,9 +8,8 @@ from typing import Any, Protocol
 
 from companion.errors import Refusal
 from companion.storage.preferences import Area, Preferences
-from companion.table.prompts import Choice
 from companion.table.questions import Question
-from companion.table.table import Snapshot, Table
+from companion.table.table import Snapshot, Table, Text
 from companion.watch.decks import Decks
 from vision.process.messages import Assignment, Sighting
 from vision.process.supervisor import Vision
@@ -26,6 +25,14 @@ class Kit:
     data: Path
     clock: Callable[[], float] = time.monotonic
     """The one by which sightings and presses are timed."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """An item of the camera's set-up menu."""
+
+    label: Text
+    act: Callable[[], object]
 
 
 class GameWatcher(Protocol):

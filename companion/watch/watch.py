@@ -9,7 +9,6 @@ from typing import Any
 from companion.errors import Refusal
 from companion.games import game_module, has_part
 from companion.storage.preferences import DEFAULT_AREA, WHOLE_FRAME, Area
-from companion.table.prompts import Prompt
 from companion.table.table import Snapshot
 from companion.watch.base import GameWatcher, Kit
 from companion.wording import explain
@@ -107,6 +106,9 @@ class Watch:
 
     def tick(self) -> None:
         with self.kit.table.lock:
+            if self._refused and self._refused[1] != self.kit.table.now.seq:
+                self._refused = None
+                self.kit.table.report("watcher", None)
             longest = self.watcher.longest_wait if self.watcher else 0.0
             if self._presses and (not self._stirring or self.kit.clock() - self._presses[0] > longest):
                 self._hand_over(None)
@@ -145,11 +147,12 @@ class Watch:
         return bool(self.kit.table.lock._is_owned())  # type: ignore[attr-defined]
 
     def _show(self, refusal: Refusal) -> None:
+        """Until the game next changes."""
         table = self.kit.table
         with table.lock:
             if table.now.game and (refusal.code, table.now.seq) != self._refused:
                 self._refused, lineup = (refusal.code, table.now.seq), table.now.game.lineup
-                table.ask(Prompt("refusal", lambda: explain(refusal, lineup.game, lineup.voice)))
+                table.report("watcher", lambda: explain(refusal, lineup.game, lineup.voice))
 
     def _hand_over(self, sighting: Sighting | None) -> None:
         table, watcher = self.kit.table, self.watcher
@@ -160,7 +163,6 @@ class Watch:
             elif watcher:
                 watcher.pressed_meanwhile(presses)
         except Refusal as refusal:
-            self._refused = None
             self._show(refusal)
         if presses:
             table.refresh()

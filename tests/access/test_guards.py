@@ -58,7 +58,7 @@ def test_a_stranger_reads_the_score_but_sees_no_picture_no_code_and_no_secret(ap
     assert stranger.get("/api/table").json["players"][1] == {"name": "Bình", "score": 0}
     for path in set(routes(app, "GET")) - {"/api/events"}:
         answer = stranger.get(path)
-        if re.search(r"camera|panel|prompt|invite|owner|decks|\.(jpg|png|zip)", path):
+        if re.search(r"camera|panel|invite|owner|decks|\.(jpg|png|zip)", path):
             assert answer.status_code == 401, path
         assert answer.status_code != 401 or not PUBLIC.fullmatch(path), path
         assert answer.mimetype not in ("image/jpeg", "image/png") and b"data:image" not in answer.data, path

@@ -6,7 +6,6 @@ import pytest
 
 from companion.errors import Refusal
 from companion.storage.journal import Journal
-from companion.table.prompts import Choice, Prompt
 from companion.table.table import Table
 from tests.support import NAMES, make
 
@@ -101,13 +100,3 @@ def test_a_game_that_no_longer_replays_opens_read_only(chimera):
     assert "An: play 3 4" in again.game.record()
     with pytest.raises(Refusal, match="read_only"):
         make(again, "1 pass")
-
-
-def test_a_prompt_is_answered_once(chimera):
-    answers = []
-    prompt = Prompt("question", lambda: "?", (Choice(lambda: "Yes", lambda: answers.append(1)),))
-    chimera.ask(prompt)
-    chimera.answer(prompt.id, 0)
-    with pytest.raises(Refusal, match="stale"):
-        chimera.answer(prompt.id, 0)
-    assert answers == [1]

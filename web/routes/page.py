@@ -16,7 +16,6 @@ from web.games import page_of
 from web.guards import do, guests_only, has_joined, join
 from web.inputs import field
 from web.strings import page_strings
-from web.table_json import table_json
 
 routes = Blueprint("page", __name__)
 
@@ -100,18 +99,3 @@ def switch_camera() -> dict[str, Any]:
 def show_guide() -> dict[str, Any]:
     do(ShowGuide(field("value", bool)))
     return {}
-
-
-@routes.post("/page/answer")
-@guests_only
-def answer() -> dict[str, Any]:
-    return table_json(station(), station().table.answer(field("id", int), field("choice", int)))
-
-
-@routes.get("/page/prompt.jpg")
-@guests_only
-def prompt_picture() -> Response:
-    prompt = station().table.now.prompt
-    if prompt is None or prompt.picture is None:
-        raise Refusal("not_found")
-    return Response(prompt.picture, mimetype="image/jpeg")

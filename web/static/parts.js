@@ -135,21 +135,6 @@ export function Players({ table, detail = () => null }) {
 
 export const News = ({ table }) => html`<p class="news" role="status">${table.view.table.news.join(" · ")}</p>`;
 
-/** The camera's question or refusal. `onFix` opens its draft. */
-export function Prompt({ table, onFix }) {
-  const { prompt } = table.view.table;
-  if (!prompt) return null;
-  const answer = trying((choice) => change("/page/answer", { id: prompt.id, choice }));
-  return html`<section class="note ${prompt.kind === "refusal" ? "bad" : "ask"}" role="alert">
-    <p><b>${prompt.kind === "refusal" ? "✗" : "?"} ${prompt.text}</b></p>
-    ${prompt.picture && store.about.joined && html`<img src="/page/prompt.jpg?${prompt.id}" alt=${_("What the camera saw")} />`}
-    <div class="row">
-      ${prompt.choices.map((label, index) => html`<button onClick=${() => answer(index)}>${label}</button>`)}
-      ${prompt.draft && onFix && html`<button onClick=${() => onFix(prompt.draft)}>${prompt.draft_label ?? _("Fix")}</button>`}
-    </div>
-  </section>`;
-}
-
 const answerQuestion = trying((question, choice) => change("/api/answers", { question, choice }));
 
 /** The oldest open question that this phone has not put off, or else a button that brings them back. */

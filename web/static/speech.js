@@ -13,8 +13,8 @@ export function say(sentence) {
 
 /** Says what is new about the table, if this phone is to speak. */
 export function announce(table) {
-  const { news, prompt } = table.view.table;
-  const asked = prompt ? [prompt, ...table.questions] : table.questions;
+  const { news } = table.view.table;
+  const asked = table.questions;
   const sentences = table.seq === spoken.seq ? [] : [...news, table.players[table.turn]?.name];
   sentences.push(...asked.filter(({ id }) => !spoken.asked.includes(id)).map(({ text }) => text));
   spoken = { seq: table.seq, asked: asked.map(({ id }) => id) };

@@ -387,13 +387,6 @@ def test_a_mapped_board_names_cells_by_kind_and_direction(race, panel, table):
     assert last_move(table) == (0, "set position @2 20")
 
 
-def test_a_draft_from_the_camera_is_finished_on_the_keys(race, panel):
-    table = race()
-    panel.game_pages.fix(1, ("use", "halt"))
-    tap(panel, "An")
-    assert last_move(table) == (1, "use halt @0")
-
-
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_short_names_fit_a_key(language):
     with speaking(language):

@@ -1,7 +1,7 @@
 // Camera and deck: the check of the table, the camera's picture, lessons and decks. `#camera/check` starts the check.
 import { post, trying, upload, useFetched } from "../api.js";
 import { _ } from "../i18n.js";
-import { Segments, Prompt } from "../parts.js";
+import { Questions, Segments } from "../parts.js";
 import { html, useEffect, useState } from "../vendor/htm-preact.js";
 import { Decks } from "./camera/decks.js";
 import { Lesson } from "./camera/lesson.js";
@@ -63,7 +63,7 @@ export default function Camera({ table, argument }) {
     html`<${Segments} label=${_("Which camera?")} value=${setup.source} onChange=${(source) => send("camera/source", { source })}
       choices=${[["auto", _("Not chosen")], ...setup.cameras.map(({ source, name }) => [source, name])]} />`}
     <${Picture} area=${setup.area} send=${send} />
-    <${Prompt} table=${table} />
+    <${Questions} table=${table} />
     ${setup.choices.map((label, choice) => html`<button onClick=${() => send("camera/choice", { choice })}>${label}</button>`)}
     ${idle && html`<${Decks} setup=${setup} send=${send} sendFile=${sendFile} />`}`;
 }

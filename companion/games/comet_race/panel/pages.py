@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from companion.games.base import Offers, Words
+from companion.games.base import Offers
 from companion.games.comet_race.panel import card_finder, comet_animation, overview
 from companion.games.comet_race.panel.keeper_home import ask_counts, keeper_home
 from companion.games.comet_race.panel.move_builder import MoveBuilder
@@ -79,12 +79,6 @@ class Pages:
             else _("Finish with the crates as they stand?")
         )
         widgets.confirm(self._panel, question, partial(self._panel.move, 0, ("finish",)))
-
-    def fix(self, seat: int, words: Words) -> None:
-        """Asks for the words that are missing, or else again for the last one."""
-        while words[1:] and not self._builder.step(seat, words).choices:
-            words = words[:-1]
-        self._builder.open(seat, words)
 
     def sound(self) -> str | None:
         codes = {event.code for entry in self._table.now.made for event in entry.events}

@@ -22,11 +22,10 @@ from companion.games.comet_race.watch.spot import Laid
 from companion.games.comet_race.watch.token_setup import TokenSetup
 from companion.i18n import _
 from companion.storage.preferences import Area
-from companion.table.prompts import Choice
 from companion.table.questions import Doubts, Question
 from companion.table.records import Move
 from companion.table.table import Revision, Snapshot
-from companion.watch.base import GameWatcher, Kit
+from companion.watch.base import Choice, GameWatcher, Kit
 from vision.process.assignments import BoardGame
 from vision.process.messages import Sighting
 from vision.process.supervisor import Vision
@@ -155,11 +154,16 @@ class Watcher(GameWatcher):
         if question not in table.game.doubts.questions:
             raise Refusal("stale")
         follower.game = table.game
-        if question.code == "show":
-            self._setup.answered(question.choices[choice])
-        else:
-            follower.act_on(question, question.choices[choice])
-        self._store()
+        takers = list(follower.takers)
+        try:
+            if question.code == "show":
+                self._setup.answered(question.choices[choice])
+            else:
+                follower.act_on(question, question.choices[choice])
+            self._store()
+        except Refusal:
+            follower.takers = takers
+            raise
 
     def _see_cards(self, observation: Observation) -> None:
         spot = self._follower.spot
@@ -225,13 +229,14 @@ class Watcher(GameWatcher):
     def _store(self) -> None:
         """Enters all that can be entered, and stores that with the questions that remain."""
         follower, table = self._follower, self._kit.table
-        self._behind = False
+        self._behind = True  # until it is stored, which a full disk refuses
         self._follow_tokens()
         if not self._world.house.keeper:
             follower.catch_up()
         doubts = Doubts(tuple(self._questions()))
         if follower.game is not table.game or doubts != table.game.doubts:
             table.revise(Revision(replace(follower.game, doubts=doubts)), table.now.seq)
+        self._behind = False
         if self._orders != self._own_orders():
             table.refresh()
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from companion.errors import Refusal
 from companion.games.comet_race.rules.shops import SHOPS
 from tests.games.comet_race.watch.race_top import BEARINGS, RaceTop
 from tests.support import choose, shown
@@ -232,6 +233,19 @@ def test_tokens_go_with_players_who_change_seats(race):
     red = dict(race.station.vision.orders.assignment.tokens)["0"]
     race.tap("0 swap @0 @2")
     assert dict(race.station.vision.orders.assignment.tokens)["2"] == red
+
+
+def test_a_full_disk_is_reported_and_what_was_seen_meanwhile_is_not_lost(race, monkeypatch):
+    def refuse(*_arguments):
+        raise Refusal("storage_failed", cause="No space left")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(race.table.journal, "revise", refuse)
+        race.turn(0, 2, "21")
+    assert "No space left" in race.table.now.problems["watcher"]()
+    race.turn(1, 3, "20")
+    race.watch.tick()
+    assert agrees(race) and (race.scores, race.table.now.problems) == ((1, 1, 0), {})
 
 
 def test_in_keeper_mode_the_camera_does_nothing(race):

@@ -1,6 +1,6 @@
 // The table: the players, and between them the den, the trick or the last hand's score.
 import { _ } from "/static/i18n.js";
-import { Guide, News, Players, Prompt, Questions, Winners } from "/static/parts.js";
+import { Guide, News, Players, Questions, Winners } from "/static/parts.js";
 import { shortNameOf } from "/static/store.js";
 import { html } from "/static/vendor/htm-preact.js";
 import { PlayRow, editPlay } from "./entry.js";
@@ -54,7 +54,6 @@ export function Play({ table }) {
   const toldByResult = showsResult(table) && events.includes("hand_scored");
   return html`<${Seats} table=${table} />
     <${Questions} table=${table} />
-    <${Prompt} table=${table} />
     <${EarlierEnd} table=${table} />
     <${Winners} table=${table} />
     <div class=${toldByResult || table.questions.length ? "spoken-only" : ""}><${News} table=${table} /></div>
@@ -65,7 +64,7 @@ export function Play({ table }) {
 }
 
 export function Big({ table }) {
-  const asked = table.view.table.prompt ?? table.questions[0];
+  const asked = table.questions[0];
   return html`<${Seats} table=${table} /><${News} table=${table} />
     ${asked && html`<p class="note ask">${asked.text}</p>`}
     <div class="halves"><${Middle} table=${table} fixable=${false} /><${Totals} table=${table} /></div>`;

@@ -2,7 +2,7 @@
 import { cardNames, places } from "/page/comet-race/words.js";
 import { move } from "/static/api.js";
 import { _, listed } from "/static/i18n.js";
-import { Guide, Prompt, Questions, Sheet, Winners } from "/static/parts.js";
+import { Guide, Questions, Sheet, Winners } from "/static/parts.js";
 import { closeSheet, nameOf, openSheet } from "/static/store.js";
 import { html } from "/static/vendor/htm-preact.js";
 import { Actions, choosesOnTiles, settle } from "./actions.js";
@@ -78,9 +78,6 @@ function Board({ table, struck, onCell }) {
   return html`<${Tiles} view=${view} kinds=${kinds} onCell=${onCell}>${onCell && !view.keeper && html`<${OtherCells} table=${table} shown=${kinds} />`}<//>`;
 }
 
-/** The camera's draft lacks its last words, or has the wrong last one. */
-const fix = ({ seat, words }) => compose(_("Correct"), words[0] === "use" ? words.slice(0, 2) : words.slice(0, 1), { seat });
-
 export function Play({ table }) {
   const { view } = table;
   const struck = useComets(table);
@@ -95,7 +92,7 @@ export function Play({ table }) {
   const needsBoard = !table.over && (view.board.mapped || !["first_roll", "won", "racer"].includes(view.waiting.for));
   return html`<div class="race">
       ${counted && html`<${Standings} table=${table} />`}
-      <${Prompt} table=${table} onFix=${fix} /><${Questions} table=${table} /><${Winners} table=${table} />
+      <${Questions} table=${table} /><${Winners} table=${table} />
       <${Happenings} table=${table}><${Facts} table=${table} /><//>
       ${needsBoard && html`<${Board} table=${table} struck=${struck} onCell=${onCell} />`}
       <${view.keeper ? KeeperActions : Actions} table=${table} />
@@ -107,7 +104,7 @@ export function Play({ table }) {
 
 export function Big({ table }) {
   const struck = useComets(table);
-  const asked = table.view.table.prompt ?? table.questions[0];
+  const asked = table.questions[0];
   return html`<div class="arena">
       <div><${Board} table=${table} struck=${struck} /><${Facts} table=${table} /></div>
       <div>
