@@ -143,6 +143,13 @@ def test_an_arm_that_comes_and_goes_between_two_glances_is_traced_all_the_same(t
     assert_bearings(table.wait(1), 90)
 
 
+def test_one_repeated_frame_is_no_rest(table):
+    table.reach(90, lays=[card()], sleeve=table.stage.cloth, cuff=40)
+    table.wait(0.7)
+    glance = table.stage.glance(0.1)
+    assert [table.detector.feed(glance, table.stage.now + late) for late in (0, 0.1)] == [None, None]
+
+
 def test_a_cut_to_another_table_is_read_within_a_second(table):
     table.stage.put(*(card((x, 600)) for x in range(0, 900, 100)))
     assert [rest.obscured for rest in table.wait(1.1)] == [False]

@@ -116,7 +116,7 @@ class RestDetector:
             return None
         if self.began is None:
             return self._check_outside(colours, light, moving, now)
-        if not self._has_settled(now, before):
+        if not self._has_settled(now, None if np.array_equal(light, last) else before):
             return None
         reaches, set_down = self._reaches, self._set_down(light, moving)
         return self._rest(
@@ -134,7 +134,8 @@ class RestDetector:
             return False
         return _enough(within(movement(light, self._rested, 2 * _SHAKE), self._area))
 
-    def _has_settled(self, now: float, last_glance: float) -> bool:
+    def _has_settled(self, now: float, last_glance: float | None) -> bool:
+        """`last_glance` is None if this one only repeats it, as a slow phone does even in mid-reach."""
         reaches, still_for = self._reaches, now - self._moved
         if reaches.resting:
             return still_for >= self._patience
