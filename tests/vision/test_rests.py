@@ -143,11 +143,14 @@ def test_an_arm_that_comes_and_goes_between_two_glances_is_traced_all_the_same(t
     assert_bearings(table.wait(1), 90)
 
 
-def test_one_repeated_frame_is_no_rest(table):
-    table.reach(90, lays=[card()], sleeve=table.stage.cloth, cuff=40)
-    table.wait(0.7)
+def test_one_repeated_frame_is_not_the_still_glance_that_makes_a_rest(table):
+    for x in (1540, 1340, 960, 1340):
+        table.hold(90, (x, 600))
+        table.wait(0.1)
+    table.stage.arms = []
     glance = table.stage.glance(0.1)
-    assert [table.detector.feed(glance, table.stage.now + late) for late in (0, 0.1)] == [None, None]
+    rests = [table.detector.feed(glance, table.stage.now + late) for late in (0, 0.1, 0.2)]
+    assert [rest is not None for rest in rests] == [False, False, True]
 
 
 def test_a_cut_to_another_table_is_read_within_a_second(table):

@@ -21,6 +21,7 @@ def save_annotated(picture: Picture, seen: dict[str, Any], folder: Path, stem: s
     for token in seen["tokens"]:
         label = f"{token['colour']} {token['cell'] or ''}"
         marks.append(([token["x"] - 8, token["y"] - 8, 16, 16], label, _READ))
+    marks += [([crate["x"] - 6, crate["y"] - 6, 12, 12], "", _READ) for crate in seen.get("crates", ())]
     marks += [
         (box, str(pips), _READ) for box, pips in zip(seen.get("dice_boxes", ()), seen["dice"], strict=False)
     ]
