@@ -36,12 +36,16 @@ class Choice:
 
 
 class GameWatcher(Protocol):
-    """Lives as long as one game is on the table. Every call but `think` holds the table's lock."""
+    """Lives as long as one game is on the table. Every call but `think` and `prepare` holds the table's lock."""
 
     longest_wait: float = 4.0
     """Seconds for which a press waits for a table that does not come to rest."""
 
     def __init__(self, kit: Kit) -> None: ...
+
+    def prepare(self) -> None:
+        """Makes whatever `assignment` needs and is slow to make. Comes before a picture is read on request."""
+        return
 
     def assignment(self) -> Assignment | None:
         """What the camera is to look for."""
