@@ -44,7 +44,7 @@ class CarelessResult(RaceResult):
     longest_silence: int = 0
     """The most turns for which one was wrong and not named."""
     crates_off: int = 0
-    """How far the players' counts are from the truth at the end, added up."""
+    """How far the players' counts are from the truth before the recount at the end, added up."""
 
 
 class CarelessParty(Party):
@@ -224,7 +224,7 @@ class CarelessParty(Party):
                 if true and (true[0].seat, verb_of(true[0])) == (facts["seat"], "roll")
                 else "no"
             )
-        return {"comet": "done", "kick": "no"}.get(asked.code, "ok")
+        return {"comet": "done", "recount": "done", "kick": "no"}.get(asked.code, "ok")
 
     def _measure(self) -> None:
         """Notes what is wrong in the companion's game, and named by no open question."""

@@ -44,6 +44,7 @@ class Follower:
         self.rest = 0
         """The number of the last rest."""
         self._learning = learning
+        self._recounted = world_of(game).ended
         self._walked = 0
         """The rest of the last walk. A token that was moved before it has not walked since."""
 
@@ -58,7 +59,9 @@ class Follower:
             asked for laid in self.spot.waiting if isinstance(asked := self._play(laid).outcome(), Question)
         ]
         differences = resync.questions(self.game, self.position, self._clues(doubted=True), self.arms)
-        return [*self.takers, *cards, *self._about_the_turn(), *differences]
+        self._recounted &= world_of(self.game).ended
+        recount = [] if self._recounted else resync.recount(self.game)
+        return [*self.takers, *cards, *self._about_the_turn(), *differences, *recount]
 
     def restore(self, questions: tuple[Question, ...]) -> None:
         """After a restart, the stored questions are all that is known of the table."""
@@ -67,6 +70,8 @@ class Follower:
                 resync.restore(self.position, asked.facts)
             elif asked.code == "taker":
                 self.takers.append(asked)
+            elif asked.code == "recount":
+                self._recounted = False
             elif asked.code == "card":
                 self.spot.waiting.append(Laid.from_facts(asked.facts))
 
@@ -85,6 +90,8 @@ class Follower:
                 if choice != "no":
                     self._enter([(facts["seat"], ("roll", choice))], _KEY)
                 self.die.throws = []
+            case "recount":
+                self._recounted = True
             case "kick":
                 self._enter([(facts["seat"], ("spare",))])
             case "comet":

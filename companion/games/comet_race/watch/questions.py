@@ -158,5 +158,8 @@ _SENTENCES: dict[str, Callable[[Facts, Voice], list[str]]] = {
     "card": _card,
     "kick": lambda facts, voice: [_("Did {name} kick anyone?").format(name=voice.name(facts["seat"]))],
     "comet": lambda facts, voice: [_("The comet falls before anyone rolls. Press Done")],
+    "recount": lambda facts, voice: [
+        _("Some play went unseen. Count your crates, and correct any that differ")
+    ],
     "board": lambda facts, voice: [_("The camera does not see the board")],
 }

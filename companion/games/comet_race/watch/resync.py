@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from companion.games.base import Event, seat_word
+from companion.games.base import STAND, Event, seat_word
 from companion.games.comet_race.rules.corrections import SET
 from companion.games.comet_race.rules.world import World
 from companion.games.comet_race.watch.arms import Arms
@@ -18,6 +18,7 @@ from companion.games.comet_race.watch.position import Position, Seen, Token
 from companion.games.comet_race.watch.questions import ask, place
 from companion.table.game import Game
 from companion.table.questions import Question
+from companion.watch.base import CAMERA
 
 Facts = Mapping[str, Any]
 
@@ -63,6 +64,14 @@ def who_took(game: Game, shops: list[str]) -> list[Question]:
         ask("taker", {"shop": shop, "moves": len(game.moves), "number": number}, choices)
         for number, shop in enumerate(shops)
     ]
+
+
+def recount(game: Game) -> list[Question]:
+    """Where play went unseen, a crate may have been stolen or lost, which no shop shows."""
+    moves = (entry.move for entry in game.moves if entry.source == CAMERA)
+    if world_of(game).ended and any(move and move.words[0] in (SET, STAND) for move in moves):
+        return [ask("recount", {}, ["done"])]
+    return []
 
 
 def dismiss(position: Position, question: Question) -> None:

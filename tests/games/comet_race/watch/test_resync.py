@@ -248,6 +248,19 @@ def test_a_full_disk_is_reported_and_what_was_seen_meanwhile_is_not_lost(race, m
     assert agrees(race) and (race.scores, race.table.now.problems) == ((1, 1, 0), {})
 
 
+def test_a_win_after_unseen_play_is_provisional_until_the_crates_are_counted(race, tmp_path):
+    race.move(2, "20")
+    race.answer("Set")
+    race.tap("0 finish")
+    assert race.table.game.status.over and race.table.game.doubts.about_score
+    race.restart(tmp_path / "data")
+    race.answer("Done")
+    race.restart(tmp_path / "data")
+    race.look(first=True)
+    assert race.asked is None
+    race.station.close()
+
+
 def test_in_keeper_mode_the_camera_does_nothing(race):
     race.move(2, "20")
     race.tap("0 set mode keeper")
