@@ -42,7 +42,7 @@ def read_for_game(
 
 def picture_faults(look: Look, found: dict[str, Any]) -> list[str]:
     """Codes for `wording.advice`. Where cards are played on a spot, it is no fault that none lies there."""
-    return [
-        *(code for code in look.advice if code != "no_cards" or "spot" not in found),
-        *found.get("faults", []),
-    ]
+    faults = [code for code in look.advice if code != "no_cards"] + list(found.get("faults", []))
+    if "no_cards" in look.advice and "spot" not in found:
+        faults.append("wrong_deck" if len(found["doubts"]) >= 2 else "no_cards")
+    return faults

@@ -7,7 +7,8 @@ from typing import Any
 from companion.errors import Refusal
 from companion.games import game_module, has_part
 from companion.i18n import _
-from companion.storage.preferences import WHOLE_FRAME, Area
+from companion.storage.preferences import POKER, WHOLE_FRAME, Area
+from companion.watch.decks import NUMBERED
 from companion.watch.reading import Described, picture_faults, read_cards, read_for_game
 from companion.watch.syllabus import choosing_game
 from companion.watch.trial import Things, Trial
@@ -18,6 +19,7 @@ from vision.process import jobs
 from vision.process.supervisor import Vision
 
 SLOW_MS = 2000
+_POOR_PICTURE = ("dark", "glare", "blurred")
 
 
 @dataclass(frozen=True)
@@ -83,21 +85,30 @@ class TableCheck:
         faults = ["slow"] if look.ms > SLOW_MS else []
         if not result.right:
             seen = [code for code in picture_faults(look, found) if code != "no_cards"]
-            faults += self._cause(watch, vision, laid, found) or seen or ["unread"]
+            poor_picture = [code for code in seen if code in _POOR_PICTURE]
+            faults += poor_picture or self._cause(watch, vision, laid, found) or seen or ["unread"]
         return replace(self, results=(*self.results, replace(result, faults=tuple(faults))))
 
     def _cause(self, watch: Watch, vision: Vision, laid: Things, found: dict[str, Any]) -> list[str]:
         """Changes one thing at a time. Whichever change reads clearly more is the cause."""
         missed = len(laid - Things.read_in(found))
-        for cause, area, mirrored in (("outside", WHOLE_FRAME, False), ("mirrored", watch.area, True)):
-            other = Things.read_in(self._read(watch, vision, area, mirrored=mirrored)[1])
-            if len(laid - other) < missed and len(laid - other) <= missed // 2:
-                return [cause]
-        return ["wrong_deck"] if found.get("wrong_deck") else []
+
+        def clearly_better(other: Described) -> bool:
+            return missed > 0 and len(laid - Things.read_in(other[1])) <= missed // 2
+
+        if clearly_better(self._read(watch, vision, WHOLE_FRAME)):
+            return ["outside"]
+        if clearly_better(self._read(watch, vision, watch.area, mirrored=True)):
+            return ["mirrored"]
+        if self.game == choosing_game():
+            for deck in {POKER, NUMBERED} - {watch.kit.preferences.deck}:
+                cards = watch.kit.decks.assignment(deck)
+                if clearly_better(read_cards(vision, cards, jobs.preview, watch.area)):
+                    return ["wrong_deck"]
+        return []
 
     def _read(self, watch: Watch, vision: Vision, area: Area, *, mirrored: bool = False) -> Described:
         if self.game != choosing_game():
             return read_for_game(watch, vision, jobs.preview, area, mirrored, marks=True)
         cards = watch.kit.decks.assignment(watch.kit.preferences.deck)
-        look, found = read_cards(vision, cards, jobs.preview, area, mirrored)
-        return look, found | {"wrong_deck": look.scene.wrong_deck}
+        return read_cards(vision, cards, jobs.preview, area, mirrored)

@@ -2,23 +2,23 @@ import numpy as np
 import pytest
 
 from companion.games.chimera.trials import TRIALS
-from companion.simulator.card_art import poker_card
+from companion.simulator.card_art import box_card, poker_card
 from companion.simulator.stage import Stage
 from companion.simulator.tabletop import Thing, fan
 
 
-def table_with_fan(trial, centre):
-    cards = [Thing(poker_card(int(card), suit % 4), centre) for suit, card in enumerate(trial.laid.cards)]
+def table_with_fan(trial, centre, art):
+    cards = [Thing(art(int(card), suit % 4), centre) for suit, card in enumerate(trial.laid.cards)]
     fan(cards, centre, 10, 42, 4)
     stage = Stage(1)
     stage.put(*cards)
     return stage.grab()
 
 
-def checked(guest, station, steps, change=lambda frame: frame, centre=(960, 540)):
+def checked(guest, station, steps, change=lambda frame: frame, centre=(960, 540), art=poker_card):
     guest.post("/page/camera/check/begin")
     for step, trial in enumerate(TRIALS[:steps], 1):
-        station.vision.frame = np.ascontiguousarray(change(table_with_fan(trial, centre)))
+        station.vision.frame = np.ascontiguousarray(change(table_with_fan(trial, centre, art)))
         check = guest.post("/page/camera/check/look", json={"step": step}).json["check"]
     return check
 
@@ -37,6 +37,7 @@ def test_a_good_table_passes_and_the_game_is_not_watched_meanwhile(guest, statio
     [
         ({"change": lambda frame: frame[:, ::-1]}, "mirrored"),
         ({"change": lambda frame: frame // 80}, "Too dark"),
+        ({"art": box_card}, "cannot read these cards"),
         ({"centre": (150, 540)}, "outside the play area"),
     ],
 )
