@@ -71,6 +71,10 @@ class Die:
     def rolled(self, throw: Throw) -> None:
         self.throws = [later for later in self.throws if later.rest > throw.rest]
 
+    def rolled_in_school(self, face: str) -> None:
+        if throw := next((throw for throw in self.throws if throw.faces[0] == face), None):
+            self.rolled(throw)
+
     def walked(self, rest: int, face: str) -> None:
         """A throw that came with the walk may be the next player's, or bear out another walk of that rest."""
         self.throws = [throw for throw in self.throws if throw.rest >= rest]

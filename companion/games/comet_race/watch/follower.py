@@ -194,6 +194,8 @@ class Follower:
                 self.arms.learn(seat, token.reach)
                 self.die.walked(token.changed, str(world.die))
                 self._walked = token.changed
+            elif words[0] == "roll" and world.in_school(seat):
+                self.die.rolled_in_school(words[1])
             self._enter([(seat, words)])
         return bool(moves)
 

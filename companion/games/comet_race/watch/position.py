@@ -117,6 +117,8 @@ class Position:
 
     def overruled(self, before: World, world: World) -> None:
         """A person has changed the game, which outdates what was seen of the things that changed."""
+        if before.board.cells.keys() - world.board.cells.keys():
+            self.follow(self.tokens)  # a token may have been seen on a cell that the map no longer has
         for seat, token in self.tokens.items():
             if seat < min(len(before.players), len(world.players)) and before.cell(seat) != world.cell(seat):
                 token.wait_for_players(self.plays)

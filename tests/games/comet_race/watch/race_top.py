@@ -168,7 +168,7 @@ class RaceTop:
                 known=str(seat) if known else None,
             )
             for seat, cell in self.cells.items()
-            if seat not in self.hidden and (not known or str(seat) in known)
+            if seat not in self.hidden and cell in places and (not known or str(seat) in known)
         }
         return BoardReading(
             (0.5, 0, self.slide, 0, 0.5, 0, 0, 0, 1),

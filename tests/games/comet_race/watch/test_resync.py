@@ -1,10 +1,13 @@
 """The check of tokens and crates against the game, and what is not a roll."""
 
+import random
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
 
 from companion.errors import Refusal
+from companion.games.comet_race.rules.cards import CARDS
 from companion.games.comet_race.rules.shops import SHOPS
 from tests.games.comet_race.watch.race_top import BEARINGS, RaceTop
 from tests.support import choose, shown
@@ -259,6 +262,53 @@ def test_a_win_after_unseen_play_is_provisional_until_the_crates_are_counted(rac
     race.look(first=True)
     assert race.asked is None
     race.station.close()
+
+
+def test_the_roll_that_graduates_is_not_also_the_roll_for_the_walk(race):
+    race.tap("0 set position @0 school")
+    race.move(0, "school")
+    race.throw(5)
+    race.move(0, "34")
+    assert (race.entered, race.asked) == (["0 roll 5"], None)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_whatever_happens_the_camera_neither_drops_a_comet_nor_takes_one_back(race, seed, tmp_path, caplog):
+    luck, cells = random.Random(seed), list(world(race).board.cells)
+    by_hand = ["0 swap @0 @1", "0 join Dũng", "2 leave", "0 set erased 19", "0 set turn @1 no", "0 finish"]
+
+    def walk():
+        awaited = race.table.game.view["waiting"] or {}
+        seat = awaited.get("token", luck.randrange(len(world(race).players)))
+        race.move(seat, luck.choice(awaited.get("reach", cells)))
+
+    def take():
+        race.shops[luck.choice(list(SHOPS))] = luck.randrange(2)
+        race.look(obscured=luck.random() < 0.3)
+
+    def answer():
+        if questions := [asked.question for asked in race.questions if asked.labels]:
+            asked = luck.choice(questions)
+            race.watch.answer(asked.id, luck.randrange(len(asked.choices)))
+
+    def restart():
+        race.restart(tmp_path / "data")
+        race.look(first=True)
+
+    seen = [walk, walk, take, lambda: race.lay(luck.choice(list(CARDS)), at=luck.randrange(90))]
+    seen += [lambda: race.roll(luck.randint(1, 6), by=luck.choice((None, 0, 1, 2)))] * 3
+    said = [answer, answer, answer, race.done, race.undo, restart, lambda: race.tap(luck.choice(by_hand))]
+    for _step in range(60):
+        race.cells = {seat: cell for seat, cell in race.cells.items() if cell in world(race).board.cells}
+        cells, ruins, act = list(world(race).board.cells), world(race).ruins, luck.choice(seen * 2 + said)
+        made = len(race.table.game.moves)
+        with suppress(Refusal):
+            act()
+        played_a_card = any("use" in entry.move.words for entry in race.table.game.moves[made:])
+        assert act in said or played_a_card or world(race).ruins == ruins
+        assert all(asked.text and all(asked.labels) for asked in race.questions)
+    race.station.close()
+    assert not caplog.records
 
 
 def test_in_keeper_mode_the_camera_does_nothing(race):
