@@ -242,6 +242,30 @@ def test_the_camera_counts_the_cards_that_are_laid_out(doubted):
     assert (doubted.scores, doubted.asked) == ((100, 0, 0), [])
 
 
+# A folder of photos
+
+
+@pytest.mark.parametrize(
+    ("photos", "plays", "turn"),
+    [
+        (["3c", "5c", "9c"], ["0 3", "1 5", "2 9"], 0),
+        (["3c", "3c|5c", "3c|5c|9c"], ["0 3", "1 5", "2 9"], 0),
+        (["3c", "3c|5c", "3c", "3c|9c"], ["0 3", "1 9"], 2),
+        (["3c", "3c|5c", "", "4c"], ["0 3", "1 5", "1 4"], 2),
+        (["3c", "", "4c"], ["0 3", "0 4"], 1),
+        (["5c 5d", "7c", "8c 8d"], ["0 5 5", "1 7 7", "2 8 8"], 0),
+    ],
+)
+def test_photos_show_the_whole_trick_or_only_its_last_play(felt, photos, plays, turn):
+    for name, photo in enumerate(photos):
+        felt.heaps = {}
+        for cards in filter(None, photo.split("|")):
+            felt.put(cards)
+        felt.look(photo=str(name))
+        felt.wait(30)
+    assert (felt.unmarked, felt.table.game.status.turn, felt.asked) == (plays, turn, [])
+
+
 # Breaches of the rules
 
 

@@ -22,7 +22,7 @@ from companion.watch.seating import Cues, Seating
 _WIDTH, _MOST_GOING, _MOST_ENDED = 11.0, 192, 48
 _OUTRUN = 22.0
 """The hand's having ended, or its going on, is given up when it is this far behind the other."""
-_WITHIN_REACH = 10
+_WITHIN_REACH = 15
 """A player with more cards than this by the count is not thought to be out unless the table says so."""
 _SECOND_GO, _DEAL = 4.0, 15.0
 """Seconds: within which more cards may be the rest of a play, and that a new deal takes at the least."""
@@ -243,7 +243,9 @@ class _Laying:
         arm = self._by_place(Cues(0, reach))[one.places[top.seat]] if reach else 0.0
         illegal = not top.trick.options[0].fills[-1].legal
 
-        replaced = self._photo and rest.laid
+        # One photo may show just the latest play, and the next just the reply to it.
+        alone = self._photo and not earlier & look.still and bool(rest.laid or earlier)
+        replaced = alone and bool(rest.laid)
         stays = 0.0 if replaced else costs.vanished if gone and own else 2.0 if swept else 0.7 * moved
         yield one._replace(cost=one.cost + stays + 3 * (illegal and gone), lying=() if gone else one.lying)
         if gone or moved or swept:
@@ -255,7 +257,7 @@ class _Laying:
             cost += 0.0 if self._photo else (2 - one.passes) * self._spoken
             won = one.passed(2)
             yield won._replace(cost=won.cost + cost + 3 * illegal, swept=True, lying=())
-        if own and not (moved or top.heap.bound) and (illegal or not (swept or self._photo)):
+        if own and not (moved or top.heap.bound) and (illegal or not (swept or alone)):
             expected = illegal or top.heap.shaky or (top.before.top is None and len(own) in (1, 3))
             cost = (0.0 if illegal else 1.5 if expected else costs.take_back) + arm
             back = one.withdrawn(

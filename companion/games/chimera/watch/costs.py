@@ -18,6 +18,8 @@ class Costs:
     lead_run: float = 2.8
     lead_four_with: float = 3.8
     lead_bomb: float = 6.0
+    single_from_full_hand: float = 0.9
+    """Players shed their long plays first. This counts only once the hand has ended."""
     longer_run: float = 0.25
     """For each card beyond the shortest run of its kind."""
     any_card: float = 2.3

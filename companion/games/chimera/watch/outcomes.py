@@ -14,6 +14,7 @@ from companion.games.chimera.watch.fills import SHAPE_OF, Fill
 from companion.games.chimera.watch.tricks import Option, Trick
 
 _WIDTH, _MOST = 8.0, 24
+_FULL_HAND = 12
 _NEGLIGIBLE = 7e-4
 
 # A sum over tricks is packed into one number, so that adding tricks is adding numbers.
@@ -33,14 +34,17 @@ class Outcome(NamedTuple):
     miscounted: bool
 
 
-def outcomes(ended: Sequence[Explanation], bid: int, lapse: float, costs: Costs) -> list[Outcome]:
-    """Their weights add up to 1. `lapse` is how much rarer than usual this table squares up or takes back."""
+def outcomes(
+    ended: Sequence[Explanation], bid: int, squaring: float, taking_back: float, costs: Costs
+) -> list[Outcome]:
+    """Their weights add up to 1. The factors say how much rarer than usual this table squares up and takes back."""
     found = []
     for one in ended[:_MOST]:
         if one.cost < ended[0].cost + _WIDTH:
-            weight = math.exp(ended[0].cost - one.cost + one.ending) * lapse**one.take_backs
+            weight = math.exp(ended[0].cost - one.cost + one.ending) * taking_back**one.take_backs
             found += [
-                Outcome(weight * own.weight, own.tally, one, *own[3:]) for own in _own(one, bid, lapse, costs)
+                Outcome(weight * own.weight, own.tally, one, *own[3:])
+                for own in _own(one, bid, squaring, costs)
             ]
     total = sum(outcome.weight for outcome in found)
     return [outcome._replace(weight=outcome.weight / total) for outcome in found]
@@ -62,15 +66,15 @@ def likeliest_options(one: Explanation) -> tuple[Option, ...]:
     return tuple(chosen)
 
 
-def _own(one: Explanation, bid: int, lapse: float, costs: Costs) -> list[Outcome]:
+def _own(one: Explanation, bid: int, squaring: float, costs: Costs) -> list[Outcome]:
     assert one.out is not None and one.chimera is not None
     memo = one.top.memo if one.top else {}
-    key = (one.out, bid, lapse)
+    key = (one.out, bid, squaring)
     if key not in memo:
         played_last = one.top is not None and one.top.seat == one.out
         active = {play.seat for play in one.plays()} | {one.out, one.chimera}
         memo[key] = []
-        for total, (weight, _best, options) in _summed(one, lapse).items():
+        for total, (weight, _best, options) in _summed(one, squaring).items():
             twos, elevens = (
                 tuple(total >> start + 4 * seat & 15 for seat in SEATS) for start in (_TWOS, _ELEVENS)
             )
@@ -89,13 +93,13 @@ def _own(one: Explanation, bid: int, lapse: float, costs: Costs) -> list[Outcome
     return own
 
 
-def _summed(one: Explanation, lapse: float) -> Sums:
+def _summed(one: Explanation, squaring: float) -> Sums:
     assert one.out is not None
     sums: Sums = {0: (1.0, 1.0, ())}
     most = max(0, one.left[one.out]) if one.top else 0
     for last in one.tricks():
         most += sum(size for seat, size in zip(last.seats, last.trick.sizes, strict=True) if seat == one.out)
-        more, longer = _of_trick(one, last, lapse), Sums()
+        more, longer = _of_trick(one, last, squaring), Sums()
         for total, (weight, best, options) in sums.items():
             for added, (chance, likeliest, option) in more.items():
                 if total + added >> _CARDS <= most:
@@ -114,21 +118,29 @@ def _weighty(sums: Sums) -> Sums:
     }
 
 
-def _of_trick(one: Explanation, last: Played, lapse: float) -> Sums:
+def _of_trick(one: Explanation, last: Played, squaring: float) -> Sums:
     assert one.out is not None
     is_open = last is one.top and (one.passes < 2 or last.seat == one.out)
     trick: Trick = last.trick if is_open else last.trick.won
     winner = one.out if is_open else last.seat
     # A player who is not out cannot have hidden more cards than they had left.
-    room = tuple(99 if seat == one.out else min(6, one.left[seat]) for seat in last.seats)
-    key = (winner, room, one.counts, lapse)
+    room = tuple(99 if seat == one.out else min(12, one.left[seat]) for seat in last.seats)
+    lead = last
+    while not lead.leads and lead.before.top:
+        lead = lead.before.top
+    held = lead.before.left[lead.seat] if lead.before.left else _FULL_HAND
+    early = math.exp(trick.costs.single_from_full_hand * (held >= _FULL_HAND))
+    key = (winner, room, one.counts, squaring, early)
     if key not in trick.memo:
         unseen, sums = one.unseen(), Sums()
         for option in trick.options:
             weight = math.exp(trick.cost - option.cost) * _available(option, unseen)
+            weight /= early if len(option.fills[0].cards) == 1 else 1
             total = 0
             for fill, size, most in zip(option.fills, last.trick.sizes, room, strict=True):
-                weight *= (lapse if fill.squared else 1) * (1e-3 if len(fill.cards) - size >= most > 0 else 1)
+                weight *= (squaring if fill.squared else 1) * (
+                    1e-3 if len(fill.cards) - size >= most > 0 else 1
+                )
                 total += _worth(fill.cards, winner) + (len(fill.cards) << _CARDS if most == 99 else 0)
                 kind = fill.reading.kind if fill.reading else None
                 total += ((kind == "trap") << _TRAPS) + ((kind == "flight") << _FLIGHT)

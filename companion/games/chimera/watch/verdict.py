@@ -20,6 +20,9 @@ WORTH_ASKING = 0.01
 _SURE = 0.93
 _MAY_BE_OVER, _MAY_GO_ON = 0.25, 0.1
 _LONG_WAIT = 12.0
+_NEARLY_OUT = 4
+_SQUARED_IN_PHOTOS = 0.02
+"""Whoever takes a photo of a play spreads it out first."""
 _VOTERS = 48
 _COUNTED = ("twos", "elevens")
 _BONUSES = ("traps", "flight", "idle")
@@ -54,11 +57,15 @@ def judge(beam: Beam, answers: Mapping[str, int], lapse: float, costs: Costs, no
     if over < 0.5:
         best = beam.going[0]
         entries = _entries(best, likeliest_options(best), beam.going)
-        gathered = beam.emptied is not None and now - beam.emptied > beam.patience + _LONG_WAIT
-        asking = "out" if best.top and (over > _MAY_BE_OVER or (gathered and not beam.photos)) else None
+        wait = beam.patience + _LONG_WAIT / (1 + beam.gatherings)
+        gathered = beam.emptied is not None and now - beam.emptied > wait
+        if beam.photos and best.top:  # a pause between photos says little
+            gathered &= best.left[best.top.seat] <= _NEARLY_OUT
+        asking = "out" if best.top and (over > _MAY_BE_OVER or gathered) else None
         return Verdict(best, entries, asking=asking)
 
-    possible, surprise = _given(outcomes(beam.ended, answers.get("bid", BIDS[0]), lapse, costs), answers)
+    lapses = (_SQUARED_IN_PHOTOS, 1.0) if beam.photos else (lapse, lapse)
+    possible, surprise = _given(outcomes(beam.ended, answers.get("bid", BIDS[0]), *lapses, costs), answers)
     by_tally: dict[Tally, float] = defaultdict(float)
     for outcome in possible:
         by_tally[outcome.tally] += outcome.weight
@@ -70,9 +77,7 @@ def judge(beam: Beam, answers: Mapping[str, int], lapse: float, costs: Costs, no
     chosen = max((one for one in possible if one.tally in fitting), key=lambda one: one.weight)
     entries = _entries(chosen.explanation, chosen.options, beam.ended)
     lost = surprise or "doubted" in answers or chosen.miscounted or _suspect(chosen.explanation, entries)
-    asking = (
-        "out" if 1 - over > _MAY_GO_ON else _to_ask(by_tally, chosen, answers, lost=lost, photos=beam.photos)
-    )
+    asking = "out" if 1 - over > _MAY_GO_ON else _to_ask(by_tally, chosen, answers, lost=lost)
     return Verdict(chosen.explanation, entries, chosen.tally, asking, possible)
 
 
@@ -136,7 +141,7 @@ def _given(possible: Sequence[Outcome], answers: Mapping[str, int]) -> tuple[lis
 
 
 def _to_ask(
-    by_tally: Mapping[Tally, float], chosen: Outcome, answers: Mapping[str, int], *, lost: bool, photos: bool
+    by_tally: Mapping[Tally, float], chosen: Outcome, answers: Mapping[str, int], *, lost: bool
 ) -> str | None:
     """The first fact on which the outcomes differ enough, in a way that changes the points."""
     tally = chosen.tally
@@ -165,8 +170,6 @@ def _to_ask(
     if not uncounted:
         del doubts["counting"]
     doubts = {fact: chance for fact, chance in doubts.items() if fact not in answers}
-    # Each photo is taken on purpose, with the cards spread out, so the usual small doubts do not apply.
-    bar = 0.4 if photos else WORTH_ASKING
-    if sum(doubts.values()) <= bar:
+    if sum(doubts.values()) <= WORTH_ASKING:
         return None
-    return "out" if doubts.get("out", 0) > bar else max(doubts, key=doubts.__getitem__)
+    return "out" if doubts.get("out", 0) > WORTH_ASKING else max(doubts, key=doubts.__getitem__)

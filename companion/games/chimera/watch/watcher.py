@@ -89,7 +89,7 @@ class Watcher(GameWatcher):
         rest = naming.rest(sighting, reading)
         self._upkeep.saw(sighting, reading, rest)
         self._news.append(partial(_seen, rest, sighting.obscured))
-        self._waits = [] if rest.photo else [sighting.ended + wait for wait in _WAITS]
+        self._waits = [sighting.ended + wait for wait in _WAITS]
 
     def press(self) -> None:
         if self._news:
