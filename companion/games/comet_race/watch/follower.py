@@ -165,13 +165,13 @@ class Follower:
         return not any(self._play(laid).fits() for laid in cards) and self._roll()
 
     def _follows_the_throw(self, laid: Laid) -> bool:
-        if not self.die.throws or (thrown := self.die.throws[-1].rest) > laid.rest:
+        """Whether the card shows that the last throw was a roll, which came first."""
+        throw, seat = self.die.throws[-1] if self.die.throws else None, roller(self.game)
+        if throw is None or seat is None or throw.rest > laid.rest or not throw.may_be_by(seat):
             return False
-        changes_the_walk = (laid.card or "").startswith(_BEFORE_THE_WALK)
-        seat = roller(self.game)
-        if seat is None or not self.die.throws[-1].may_be_by(seat):
-            return False
-        return changes_the_walk or (self.die.throws[-1].clean and (thrown < laid.rest or laid.early is False))
+        if (laid.card or "").startswith(_BEFORE_THE_WALK):
+            return True
+        return (throw.clean or throw.arms == {seat}) and (throw.rest < laid.rest or laid.early is False)
 
     def _precedes_the_move(self, laid: Laid) -> bool:
         return laid.rest < self.rest or bool(laid.early) or (laid.card or "").startswith(_BEFORE_THE_WALK)

@@ -79,6 +79,14 @@ def test_a_card_that_changes_the_die_comes_between_the_roll_and_the_move(race):
     assert race.entered == ["0 roll 2", "2 use abracadabra_3", "0 go 20"]
 
 
+@pytest.mark.parametrize(("arm", "entered"), [(1, ["1 roll 2"]), (0, [])])
+def test_a_card_bears_out_a_repeated_number_only_if_the_roller_put_the_die_down(race, arm, entered):
+    race.turn(0, 2, "21")
+    race.roll(2, by=arm)
+    race.lay("birthday_gift", by=1)
+    assert race.entered[2:] == [*entered, "1 use birthday_gift"]
+
+
 def test_turning_the_die_to_the_cards_number_is_no_roll(race):
     race.roll(2)
     race.lay("abracadabra_3")
