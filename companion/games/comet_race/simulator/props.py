@@ -31,7 +31,8 @@ _DICE = (
     ((36, 32, 32), (235, 238, 238), False),
 )
 # In pixels of the board's picture, five of which make a millimetre on A3.
-_PAWN, _DISC, _DIE, _CRATE = 58.0, 62.0, 76.0, 56.0
+_PAWN, _DISC, _DIE, _CRATE = 58.0, 62.0, 76.0, 52.0
+_TOKENS = ((solids.figure, _PAWN), (solids.pawn, _PAWN), (solids.disc, _DISC))
 _OFF_CENTRE = 56.0
 _SCALE = 0.54
 _FOCAL = 2100.0
@@ -52,7 +53,7 @@ class Props:
         """Where each player's token really is."""
         self._stage, self._board, self._luck = stage, board, luck
         self._colours = luck.sample(_COLOURS, len(_COLOURS))
-        self._pawns, self._die_style = luck.random() < 0.6, luck.choice(_DICE)
+        self._token_make, self._die_style = luck.choice(_TOKENS), luck.choice(_DICE)
         self._tilt = math.radians(luck.uniform(4, 20))
         self._angle, self._middle = luck.choice((0, 180)) + luck.uniform(-4, 4), complex(840, 520)
         self._picture = decode_picture(drawn_jpeg(board)).frame
@@ -166,10 +167,10 @@ class Props:
 
     def _crate(self, place: complex) -> Piece:
         angle = self._luck.uniform(-25, 25)
-        return Piece(lambda scale, lean: solids.crate(_CRATE * scale, angle, lean), place + self._scatter(6))
+        return Piece(lambda scale, lean: solids.chest(_CRATE * scale, angle, lean), place + self._scatter(6))
 
     def _stand(self, seat: int, place: complex) -> None:
-        shape, width = (solids.pawn, _PAWN) if self._pawns else (solids.disc, _DISC)
+        shape, width = self._token_make
         self._hide(self._tokens.get(seat))
         self._tokens[seat] = Piece(lambda scale, lean: shape(self._colours[seat], width * scale, lean), place)
         self._show(self._tokens[seat])

@@ -19,6 +19,7 @@ _ZOOM = 3
 _LAMP = np.array([-0.35, -0.45, 0.82])
 _SHADOW = complex(-_LAMP[0], -_LAMP[1]) / _LAMP[2]
 _FACE = 96
+_ORANGE = (20, 125, 250)
 _CORNERS, _SIDES = ((-1, -1), (1, 1), (-1, 1), (1, -1)), ((-1, 0), (1, 0))
 _PIPS = {1: ((0, 0),), 2: _CORNERS[:2], 4: _CORNERS, 6: _CORNERS + _SIDES}
 _PIPS |= {3: _PIPS[2] + _PIPS[1], 5: _CORNERS + _PIPS[1]}
@@ -92,6 +93,17 @@ def pawn(colour: Colour, width: float, lean: complex) -> Frame:
     return _turned(colour, width, 1.55 * width, radius, lean)
 
 
+def figure(colour: Colour, width: float, lean: complex) -> Frame:
+    """A child with a big head on a round foot, twice as tall as it is wide."""
+
+    def radius(share: float) -> float:
+        head = math.sqrt(max(0, 1 - ((share - 0.76) / 0.24) ** 2))
+        body = 0.8 - 2.5 * (share - 0.35) ** 2 if share < 0.6 else 0
+        return 1 if share < 0.08 else max(head, body)
+
+    return _turned(colour, width, 2.1 * width, radius, lean)
+
+
 def disc(colour: Colour, width: float, lean: complex) -> Frame:
     return _turned(colour, width, 0.28 * width, lambda share: 1 - 0.5 * max(0, share - 0.75), lean)
 
@@ -143,11 +155,27 @@ def die(style: tuple[Colour, Colour, bool], pips: int, edge: float, angle: float
     return _block([_die_face(face, *style) for face in (pips, *_AROUND[pips])], edge, edge, angle, lean)
 
 
-def crate(edge: float, angle: float, lean: complex) -> Frame:
-    """A tile of thick card, printed with planks and a brace."""
-    top = np.full((_FACE, _FACE, 3), (85, 150, 200), np.uint8)
-    for plank in range(0, _FACE, _FACE // 4):
-        cv2.line(top, (0, plank), (_FACE, plank), (55, 105, 155), 2)
-    cv2.line(top, (0, _FACE), (_FACE, 0), (45, 90, 140), 12, cv2.LINE_AA)
-    cv2.rectangle(top, (0, 0), (_FACE - 1, _FACE - 1), (45, 90, 140), 20)
-    return _block([top, *[np.full_like(top, (110, 135, 155))] * 4], edge, 0.2 * edge, angle, lean)
+def chest(width: float, angle: float, lean: complex) -> Frame:
+    """Orange plastic with a rounded lid, as a stack of rectangles. `width` is the mean of its two sides."""
+    length, breadth, height = 0.57 * width, 0.43 * width, 0.85 * width
+    sprite, slices = _Sprite(0.75 * width + height * max(abs(lean), abs(_SHADOW))), round(2 * height)
+    ys, xs = (np.indices(sprite.solid.shape) - sprite.half) / _ZOOM
+    turn, normals = cmath.rect(1, math.radians(angle)), np.zeros(sprite.colour.shape)
+
+    def in_slice(shift: complex, rise: float) -> tuple[Frame, Frame]:
+        local = (xs + 1j * ys - shift) / turn
+        return local, (abs(local.real) <= length) & (abs(local.imag) <= breadth * math.sqrt(1 - rise**2))
+
+    for level in range(slices):
+        share = level / slices
+        rise = max(0.0, 2 * share - 1)
+        local, inside = in_slice(lean * height * share, rise)
+        at_end = abs(local.real[inside]) > length - 0.7
+        sideways = 1j * np.sign(local.imag[inside]) * math.sqrt(1 - rise**2)
+        outward = turn * np.where(at_end, np.sign(local.real[inside]), sideways)
+        normals[inside] = np.stack([outward.real, outward.imag, np.where(at_end, 0, rise)], axis=1)
+        sprite.solid[inside] = 255
+        if level % 6 == 0:
+            sprite.shadow[in_slice(_SHADOW * height * share, rise)[1]] = 255
+    sprite.colour[:] = 0.6 * _lit(_ORANGE, normals) + 0.4 * np.array(_ORANGE)  # light spreads inside plastic
+    return sprite.finished()
