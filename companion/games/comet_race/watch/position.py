@@ -178,6 +178,13 @@ class Position:
             return False
         return task.kind == "kick" or (task.kind == "go" and task.token not in self.tokens)
 
+    def is_being_packed(self, world: World) -> bool:
+        """A race that the game has ended may go on, for as long as a shop that stands still shows a crate."""
+        left = (
+            seen.value and not seen.denied for shop, seen in self.shops.items() if shop not in world.ruins
+        )
+        return bool(world.winners) and (world.called or not any(left))
+
     def long_hidden(self, world: World) -> tuple[list[int], list[str]]:
         """The tokens, and the shops with crates, that could not be checked for a round."""
 

@@ -114,7 +114,7 @@ class Watcher(GameWatcher):
         self._orders, self._reading = orders, reading
         self._framing.see(observation)
         self._see_cards(observation)
-        if not world.winners:  # after that the game is being packed away
+        if not follower.position.is_being_packed(world):
             self._see_pieces(observation)
         self._advance()
 

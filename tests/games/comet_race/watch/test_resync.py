@@ -311,6 +311,19 @@ def test_whatever_happens_the_camera_neither_drops_a_comet_nor_takes_one_back(ra
     assert not caplog.records
 
 
+@pytest.mark.parametrize("taken", [True, False])
+def test_a_race_goes_on_if_its_last_crate_is_still_there_and_is_left_in_peace_if_not(race, taken):
+    race.shops = dict.fromkeys(SHOPS, 0) | {"meat": 1}
+    race.tap("0 set table " + " ".join(f"shop {shop} {count}" for shop, count in race.shops.items()))
+    race.roll(2)
+    race.move(0, "21", takes=taken)
+    race.turn(1, 1, "28")
+    assert race.table.game.status.over and bool(race.asked) != taken
+    if not taken:
+        race.answer("Set")
+        assert agrees(race) and not race.table.game.status.over
+
+
 def test_in_keeper_mode_the_camera_does_nothing(race):
     race.move(2, "20")
     race.tap("0 set mode keeper")
