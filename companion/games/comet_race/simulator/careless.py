@@ -184,7 +184,8 @@ class CarelessParty(Party):
         self._settle()
 
     def _new_ruins(self) -> list[str]:
-        return [shop for shop in world_of(self._rig.table.game).ruins if shop not in self._world.ruins]
+        world = world_of(self._rig.table.game)
+        return [shop for shop in (world.before_final or world).ruins if shop not in self._world.ruins]
 
     def _answer(self) -> None:
         onlooker, table = self._onlooker, self._rig.table
