@@ -85,11 +85,12 @@ class TableCheck:
         faults = ["slow"] if look.ms > SLOW_MS else []
         if not result.right:
             seen = [code for code in picture_faults(look, found) if code != "no_cards"]
-            poor_picture = [code for code in seen if code in _POOR_PICTURE]
-            faults += poor_picture or self._cause(watch, vision, laid, found) or seen or ["unread"]
+            faults += self._cause(watch, vision, laid, found, seen) or seen or ["unread"]
         return replace(self, results=(*self.results, replace(result, faults=tuple(faults))))
 
-    def _cause(self, watch: Watch, vision: Vision, laid: Things, found: dict[str, Any]) -> list[str]:
+    def _cause(
+        self, watch: Watch, vision: Vision, laid: Things, found: dict[str, Any], seen: list[str]
+    ) -> list[str]:
         """Changes one thing at a time. Whichever change reads clearly more is the cause."""
         missed = len(laid - Things.read_in(found))
 
@@ -100,6 +101,8 @@ class TableCheck:
             return ["outside"]
         if clearly_better(self._read(watch, vision, watch.area, mirrored=True)):
             return ["mirrored"]
+        if poor_picture := [code for code in seen if code in _POOR_PICTURE]:
+            return poor_picture
         if self.game == choosing_game():
             for deck in {POKER, NUMBERED} - {watch.kit.preferences.deck}:
                 cards = watch.kit.decks.assignment(deck)
