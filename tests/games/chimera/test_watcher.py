@@ -1,7 +1,9 @@
 """The watcher, given readings instead of frames. The simulator's tests cover the whole path."""
 
 import json
+import random
 import threading
+from contextlib import suppress
 
 import pytest
 from click.testing import CliRunner
@@ -16,7 +18,7 @@ from companion.settings import Settings
 from companion.station import open_station
 from companion.storage.preferences import DEFAULT_AREA
 from companion.watch import tape
-from tests.games.chimera.felt import AN, BINH, CHI, Felt
+from tests.games.chimera.felt import AN, ARMS, BINH, CHI, Felt
 from tests.support import NAMES, StillCamera, make
 
 OPENING = "0 Ac, 1 3c, 2 4c, 0 Kc"
@@ -27,9 +29,12 @@ LAY_OUT = "Lay out your 2s and 11s of hand 1. Is this right? "
 
 
 @pytest.fixture
-def felt(station, chimera, clock):
+def felt(station, chimera, clock, caplog):
     make(chimera, "0 bid 40")
-    return Felt(station, clock)
+    felt = Felt(station, clock)
+    yield felt
+    felt.station.close()
+    assert not [record for record in caplog.get_records("call") if record.exc_info]
 
 
 @pytest.fixture
@@ -412,6 +417,14 @@ def test_out_ends_the_hand_and_undo_takes_it_up_again(seated):
     assert (seated.scores, seated.plays[-1]) == ((0, 0, 0), "1 H")
 
 
+@pytest.mark.parametrize("number", [5, 6])
+def test_a_play_that_is_inserted_after_out_was_pressed_stays(seated, number):
+    seated.lay("Qc", AN)
+    seated.tap("0 out")
+    seated.tap(f"0 insert {number} @0 2 2")
+    assert (seated.unmarked[number - 1], seated.scores[0] >= 100) == ("0 2 2", True)
+
+
 def test_a_hand_that_the_table_scores_itself_is_not_asked_about(doubted):
     doubted.tap("0 rescore 1 10 0 0")
     doubted.lay("7s", CHI)
@@ -547,6 +560,39 @@ def test_the_owner_downloads_a_tape_and_replay_scores_it(doubted, owner, guest, 
     result = json.loads(CliRunner().invoke(replay, [str(path), "--json"]).stdout)
     assert result["scores"] == {"An": 101, "Bo": 2, "Chi": 3}
     assert result["questions"] == doubted.asked != []
+
+
+@pytest.mark.parametrize("seed", [0, 4, 10])
+def test_any_mix_of_cards_keys_and_restarts_leaves_a_game_that_its_tape_gives_again(felt, seed):
+    luck = random.Random(seed)
+    for _step in range(30):
+        seat, number, card = luck.randrange(3), luck.randint(1, 3), luck.choice("2 3 5 7 9 10".split())
+        hand, turn = len(felt.table.game.view["sheet"]) or 1, felt.table.game.status.turn or 0
+        moves = [f"{turn} pass", f"{turn} stand play {card}", f"{seat} out", f"{seat} bid 40", "0 misdeal"]
+        moves += [f"0 give {number} @{seat}", f"0 strike {number}", f"0 stand insert {number} @{seat} {card}"]
+        moves += [f"0 stand edit {number} {card} ?", f"0 set bid @{seat} 30", f"0 amend {hand} twos 1 0 0"]
+        with suppress(Refusal):
+            match luck.choice(["lay"] * 5 + ["tap"] * 4 + ["sweep", "undo", "answer", "answer", "restart"]):
+                case "lay" if len(felt.heaps) < 6:
+                    felt.lay(f"{card}? " * luck.choice((1, 1, 2)), *[ARMS[seat]] * luck.choice((0, 1, 1)))
+                case "tap":
+                    felt.tap(luck.choice(moves))
+                case "undo":
+                    felt.undo()
+                case "answer" if felt.asked:
+                    question = luck.choice(felt.table.game.doubts.questions)
+                    felt.watch.answer(question.id, luck.randrange(len(question.choices)))
+                case "restart":
+                    before = felt.plays, felt.scores, felt.asked
+                    restart(felt)
+                    felt.wait(1)
+                    assert (felt.plays, felt.scores, felt.asked) == before
+                case _:
+                    felt.sweep(ARMS[seat])
+    game = felt.table.game
+    text = tape.write_tape(game.lineup, felt.table.journal.tape(game.id))
+    result = tape.replay(text, felt.table.shelves)[0].as_json()
+    assert (result["error"], tuple(result["scores"].values())) == (None, felt.scores)
 
 
 _JSON = st.recursive(

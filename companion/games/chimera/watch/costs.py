@@ -40,7 +40,20 @@ class Costs:
     squared: float = 2.1
     take_back: float = 3.0
     second_go: float = 3.6
+    late_go: float = 4.0
+    """A second go is slow to come."""
+    nudged: float = 0.7
+    tidied: float = 2.0
+    """Earlier plays are taken away, and the trick goes on."""
+    spoken_in_photos: float = 14.0
+    """A table that sends photos does not press a pass."""
     illegal: float = 4.8
+    illegal_card: float = 2.0
+    """For each rank in an illegal play, up to three."""
+    illegal_kept: float = 3.0
+    """An illegal play leaves the table, but not for its player's hand."""
+    pass_on_illegal: float = 1.0
+    """A pass that is pressed after an illegal play is the next player's, and not the offender's."""
     out_of_turn: float = 8.0
     unswept: float = 3.0
     """A lead is laid with the last trick still there."""
@@ -63,16 +76,32 @@ class Costs:
     miscounted_card: float = 0.7
     after_the_end: float = 5.0
     """Cards are laid soon after a hand has ended."""
-    gathering: float = 1.0
-    """An arm comes to a cleared table and lays nothing, though the hand goes on."""
+    pass_after_the_end: float = 2.0
     moved_seats: float = 8.0
     anticlockwise: float = 4.0
+
+    # Waits in a hand that goes on. They begin to count once they are long for this table.
+    thinking: float = 0.12
+    """For each second with cards on the table."""
+    most_thinking: float = 5.0
+    empty: float = 0.6
+    """For each second with none, until the wait looks like a break."""
+    short_break: float = 2.5
+    longer_break: float = 0.2
+    """For each second of that."""
+    most_empty: float = 9.0
+    gathering: float = 1.0
+    """An arm comes to a cleared table and lays nothing."""
 
     # How the camera fails.
     missed_card: float = 7.5
     """A card of a fan does not show."""
     further_card: float = 2.0
     """Another one does not, or one is under a play that came at the same time."""
+    uncovered: float = 1.0
+    """More of a play shows once an arm has gone."""
+    never_laid: float = 1.5
+    """What looked like a play was being dealt, or still in a hand."""
     false_doubt: float = 1.5
     bad_guess: float = 2.0
     all_unread: float = 3.0

@@ -9,10 +9,11 @@ from itertools import permutations
 from companion.games.chimera.rules.bidding import SEATS
 from companion.games.chimera.rules.combinations import Wild
 from companion.games.chimera.rules.scoring import Tally
-from companion.games.chimera.watch.beam import Beam, Setting
+from companion.games.chimera.watch.beam import DEAL, Beam
 from companion.games.chimera.watch.changes import Answered, Arranged, Change, Dealt, Entered, Scored
 from companion.games.chimera.watch.costs import COSTS, Costs
 from companion.games.chimera.watch.explanation import Explanation
+from companion.games.chimera.watch.laying import Setting
 from companion.games.chimera.watch.steps import Over, Step, in_order, steps
 from companion.games.chimera.watch.tracker import Tracker
 from companion.games.chimera.watch.tricks import Trick
@@ -26,7 +27,7 @@ _WELL_KNOWN = 12
 _TIDY_LAPSE = 0.04
 """How often a tidy table squares up or takes back, as against a careless one."""
 _STRANGERS = Seating(len(SEATS))
-_SURELY_OVER, _DEAL = 7.0, 15.0
+_SURELY_OVER = 7.0
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ class HandEstimate:
         if self.cleared is None:
             return False
         last = self.best.top.heap.at if self.best.top else self.began
-        late = max(self.cleared, last + _DEAL)
+        late = max(self.cleared, last + DEAL)
         return any(isinstance(one, Rest) and one.laid and one.at > late for one in self.changes)
 
     def after(self, change: Change) -> "HandEstimate":

@@ -82,7 +82,11 @@ def as_it_showed(showing: Showing, wild: Wild, costs: Costs) -> Fill | None:
     if not showing.cards:
         return None
     unread = (UNKNOWN,) * sum(certain for certain, _guesses in showing.doubts)
-    cost = costs.illegal + 2.0 * min(3, len(set(showing.cards))) + costs.false_doubt * len(showing.doubts)
+    cost = (
+        costs.illegal
+        + costs.illegal_card * min(3, len(set(showing.cards)))
+        + costs.false_doubt * len(showing.doubts)
+    )
     cards = showing.cards + unread
     reading = showing.reading or next(iter(possible_readings(cards, wild)), None)
     return Fill(costs.illegal if showing.exact else cost, cards, reading, unread, legal=False)

@@ -52,6 +52,8 @@ class _Noticing:
         if scored + 1 < number:
             number, shown = scored + 1, Shown()
             yield Dealt(at, number)
+        elif scored + 1 == number > 1 and not match.hand.plays and any(map(_corrects, (*undone, *made))):
+            yield from self._closed_hand_corrected(scored)
         by_the_table = any(map(_scores_the_hand, made))
         if scored and match.sheets[-1].guessed:
             self._doubted.add(scored)
@@ -79,6 +81,17 @@ class _Noticing:
         for words in map(_words, (*(entry for entry in undone if verb(entry) == "swap"), *made)):
             if any(words[: len(start)] == start for start in _ARRANGING):
                 yield Arranged(at, words)
+
+    def _closed_hand_corrected(self, number: int) -> Iterator[Change]:
+        """Its explanations are no longer revised, so its 2s and 11s stay in doubt if they were."""
+        tally = self._match.sheets[number - 1].tally
+        estimated = next((hand.tally for hand in self._estimate.earlier if hand.number == number), None)
+        if tally and estimated and number in self._doubted:
+            for fact in ("chimera", "bid", "out", "traps", "flight", "idle"):
+                if getattr(tally, fact) != getattr(estimated, fact):
+                    yield Answered(self._at, number, fact, getattr(tally, fact))
+        else:
+            yield self._scored(number)
 
     def _scored(self, number: int) -> Scored:
         first, second, third = self._match.sheets[number - 1].points
@@ -151,6 +164,10 @@ class _Noticing:
             yield Entered(at, self._next_id, play.seat, words, before, after)
             pieces[play.id] = (self._next_id,)
             self._next_id += 1
+
+
+def _corrects(entry: Entry) -> bool:
+    return verb(entry) in ("edit", "give", "strike", "insert") or _words(entry)[:2] == ("set", "bid")
 
 
 def _scores_the_hand(entry: Entry) -> bool:

@@ -66,7 +66,7 @@ def in_order(changes: Sequence[Change], new: Change) -> tuple[Change, ...]:
 
 
 def steps(changes: Sequence[Change], out: int | None) -> list[Step]:
-    """`out` is who the table says went out. Nothing that came after they said so is part of the hand."""
+    """`out` is who the table says went out. Nothing that the camera saw after they said so is part of the hand."""
     rests = [change for change in changes if isinstance(change, Rest)]
     pieces = {piece.id: piece for rest in rests for piece in (*rest.laid, *rest.read)}
     bounds, struck = _bounds(changes, pieces)
@@ -78,7 +78,8 @@ def steps(changes: Sequence[Change], out: int | None) -> list[Step]:
     found: list[Step] = []
     lying: set[int] = set()
     covered: set[int] = set()
-    for change in changes[: said[-1]] if out is not None else changes:
+    end = len(changes) if out is None else said[-1]
+    for change in (*changes[:end], *(one for one in changes[end:] if isinstance(one, Entered))):
         if isinstance(change, Rest):
             lying -= set(change.left)
             covered = covered.union(change.covered).difference(change.uncovered)

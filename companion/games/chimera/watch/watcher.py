@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -58,7 +59,9 @@ class Watcher(GameWatcher):
         self._following: Following | None = None
         self._shift = 0.0
         self._news: list[News] = []
-        watched = kit.table.game.doubts.questions or self._game_id in kit.table.journal.taped_games()
+        watched = bool(kit.table.game.doubts.questions)
+        with suppress(Refusal):  # a disk that cannot be read has been reported already
+            watched = watched or self._game_id in kit.table.journal.taped_games()
         self._changed_at: float | None = kit.clock() if watched else None
         """When a person last changed the game, if that has yet to be thought about."""
         self._waits: list[float] = []
@@ -145,7 +148,11 @@ class Watcher(GameWatcher):
         if old is None or changed_at is not None:
             # With no time of its own, what was entered before the camera's first sighting is taken to precede it.
             at = following.estimate.now if old is None or changed_at is None else round(changed_at + shift, 2)
-            following = following.told(now.game, at)
+            try:
+                following = following.told(now.game, at)
+            except Exception:  # or else every later sighting would fail on the same moves
+                log.exception("The watcher lost track of the game, and starts from the moves that stand")
+                following = Following.resumed(now.game, [], self.costs).told(now.game, at)
         else:
             following = replace(following, game=now.game)
         for item in (*news, *more):
@@ -168,7 +175,7 @@ class Watcher(GameWatcher):
         try:
             changes = [tape.from_json(value, KINDS) for value in self._table.journal.tape(game.id)]
             return Following.resumed(game, changes, self.costs)
-        except (Refusal, ValueError, LookupError):
+        except Exception:  # whatever a stored tape holds, the game must still be watched
             log.exception("The game's tape cannot be read, so the watcher starts from the moves that stand")
             return Following.resumed(game, [], self.costs)
 
