@@ -46,6 +46,13 @@ def test_a_card_just_outside_the_area_is_reported_apart():
     assert (reading.cards, reading.outside) == ((), (stray,))
 
 
+def test_the_whole_frame_is_read_when_nothing_changed_in_the_area():
+    far = SeenCard("K", 1, (850, 50, 100, 150))
+    scene = CardScene(Scripted(CardReading((FIVE,)), CardReading((FIVE,)), CardReading((FIVE, far))))
+    looks = [scene.look(lambda: np.zeros((1000, 1000, 3), np.uint8), (0, 0, 0.6, 1))[0] for _ in range(2)]
+    assert [(reading.cards, reading.outside) for reading in looks] == [((FIVE,), ()), ((FIVE,), (far,))]
+
+
 def test_the_set_up_page_says_what_is_wrong():
     frame, boxes = table_with([poker_card(7, 1)]), [(895, 445, 130, 190)]
     assert advice(frame, WHOLE, boxes) == ()

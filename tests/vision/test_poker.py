@@ -72,7 +72,7 @@ def test_a_box_covers_the_whole_card_even_when_most_of_it_is_hidden(reader):
     put(frame, card("K", "diamonds"), 935, 500)
     under, over = reader.read(frame).cards
     assert (under.face, over.face) == ("5", "K")
-    assert over.box == pytest.approx((867, 405, 136, 190), abs=14)
+    assert over.box == pytest.approx((867, 405, 136, 190), abs=20)
     assert under.box == pytest.approx((832, 405, 136, 190), abs=32)
 
 

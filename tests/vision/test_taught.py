@@ -12,6 +12,7 @@ from training.common.paint import lay, placement, rounded_mask
 from training.taught import layouts, scenes
 from training.taught.trials import event_cards
 from vision.numbered import NumberedReader
+from vision.poker import PokerReader
 from vision.taught import (
     BACK,
     Deck,
@@ -154,6 +155,17 @@ def test_cards_that_differ_in_one_small_symbol_are_told_apart():
     assert faces(TaughtReader(taught(twins).without("plus")).read(frame)) == Counter(["cross", "square"])
 
 
+def test_kinds_that_differ_only_in_colour_stay_apart_in_a_fan():
+    orders = {"bgr": [0, 1, 2, 3], "rgb": [2, 1, 0, 3], "grb": [1, 2, 0, 3]}
+    cards = {
+        f"{n} {name}": CARDS[f"{n} 3"][..., order] for n in (4, 6, 8, 9) for name, order in orders.items()
+    }
+    labels = ["6 bgr", "6 rgb", "6 grb", "9 rgb"]
+    reading = TaughtReader(taught(cards).without("6 rgb")).read(table([cards[one] for one in labels], fan(4)))
+    assert faces(reading) == Counter(["6 bgr", "6 grb", "9 rgb"])
+    assert not reading.sure
+
+
 def test_a_deck_of_eighty_worded_cards():
     cards = event_cards(80)
     labels = list(cards)[3::10]
@@ -289,7 +301,25 @@ def test_a_covered_card_says_which_way_up_it_lies(reader, degrees):
     assert angles["9 2"] % 180 == pytest.approx(degrees % 180, abs=12)
 
 
+def test_numerals_are_read_with_no_lesson():
+    cards = [box_card(number, number % 4) for number in range(1, 15)]
+    reading = NumberedReader().read(table(cards, fan(14), 0.3, 220))
+    assert faces(reading) == Counter([*map(str, range(1, 13)), "H", "P"])
+    assert reading.sure
+
+
+def test_a_corner_that_is_no_numeral_is_asked_about_once():
+    strange, five = box_card(15, 0), CARDS["5 1"]
+    first = NumberedReader().read(table([strange, five], fan(2), 0.3))
+    (doubt,) = first.doubts
+    assert faces(first) == {"5": 1} and doubt.foreign
+    later = NumberedReader([("C", doubt.look)]).read(table([five, strange, five], fan(3), 2.5, 230))
+    assert faces(later) == {"5": 2, "C": 1}
+    assert later.sure
+
+
 def test_a_reader_says_when_the_cards_are_not_of_its_deck():
     frame = table(pictures(["1 0", "11 1", "12 2", "6 3"]), grid(4, 0.5))
+    assert PokerReader().read(frame).wrong_deck
     assert TaughtReader(taught({f"{n} 0": CARDS[f"{n} 0"] for n in range(2, 10)})).read(frame).wrong_deck
     assert not NumberedReader().read(frame).wrong_deck

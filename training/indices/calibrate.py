@@ -26,7 +26,7 @@ from vision.indices.describer import describe
 from vision.indices.search import Search
 from vision.indices.verdicts import READ
 from vision.net import sigmoid
-from vision.numbered.reader import Numerals
+from vision.numbered.reader import NumeralNamer
 from vision.taught import Deck
 from vision.taught.alignment import FEATURES
 from vision.taught.fit import fitted
@@ -70,7 +70,7 @@ def _drawn_pairs(rng: Generator, materials: Materials) -> Pairs | None:
 
 def _real_pairs(trial: cards.Trial) -> Iterator[Pairs]:
     """Photos list their cards with no places, so an index is taken for the listed card that it is most like."""
-    templates, search = Templates(trial.deck, fitted(trial.deck, {})), Search(Numerals(()))
+    templates, search = Templates(trial.deck, fitted(trial.deck, {})), Search(NumeralNamer(()))
     for photo in trial.scenes["tuning"]:
         pyramid = Pyramid(trial.load(photo))
         poses = [corner.pose for corner in search.run(pyramid).corners if corner.heat > 0.4]
@@ -122,7 +122,7 @@ def _stacked(pairs: list[Pairs]) -> Pairs:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--decks", type=int, default=60)
+    parser.add_argument("--decks", type=int, default=40)
     parser.add_argument("--photos", type=Path)
     options = parser.parse_args()
     cv2.setNumThreads(1)

@@ -25,8 +25,8 @@ from training.poker import materials as material_store
 from training.poker.materials import Materials
 from training.poker.nets import Proofreader
 from vision.indices.crops import Pyramid, moved
-from vision.indices.proofreader import GLYPH, prepared
 from vision.poker.classifier import RANKS
+from vision.poker.proofreader import GLYPH, prepared
 
 BATCH = 128
 

@@ -42,4 +42,4 @@ def describe(pyramid: Pyramid, poses: Floats, careful: bool = False) -> Descript
 
 
 def normalised(vectors: Floats) -> Floats:
-    return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9))
+    return np.asarray(vectors / (np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None] + 1e-9))

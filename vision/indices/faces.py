@@ -6,12 +6,13 @@ import cv2
 import numpy as np
 
 from vision.indices.crops import Floats
+from vision.indices.joining import Card
 from vision.scenes.observations import Box
 
 _MIN_LOGIT, _MIN_LOGIT_ALONE = 1.3, 2.2
 """Beside known cards, and where there are none."""
-_SLACK = 1.3
-"""Outlines are estimates, so each is taken to be this much larger."""
+_SLACK, _SLACK_IF_MEASURED = 1.3, 1.12
+"""Outlines are estimates, so each is taken to be this much larger: less so if it was read at both ends."""
 _MIN_SHARE = 0.25
 """Of a card's area."""
 _SMALLEST_CARD = 90
@@ -39,14 +40,15 @@ class FaceMap:
         found = self.logits.take(np.ravel_multi_index((y, x), self.logits.shape, mode="clip"))
         return np.count_nonzero(found > -1) / len(found)
 
-    def leftovers(self, outlines: list[Floats], leeway: float = 0) -> list[Box]:
-        """The patches of face that none of the outlines accounts for. Some `leeway` admits fainter ones."""
-        mask = (self.logits + leeway > (_MIN_LOGIT if outlines else _MIN_LOGIT_ALONE)).astype(np.uint8)
+    def leftovers(self, cards: list[Card], leeway: float = 0) -> list[Box]:
+        """The patches of face that none of the cards accounts for. Some `leeway` admits fainter ones."""
+        mask = (self.logits + leeway > (_MIN_LOGIT if cards else _MIN_LOGIT_ALONE)).astype(np.uint8)
         areas = []
-        for outline in outlines:
-            in_cells = (outline / self.cell - 0.5).astype(np.float32)
+        for card in cards:
+            slack = _SLACK_IF_MEASURED if card.shows_both_ends else _SLACK
+            in_cells = (card.outline / self.cell - 0.5).astype(np.float32)
             centre = (in_cells[0] + in_cells[2]) / 2
-            cv2.fillConvexPoly(mask, np.rint(centre + _SLACK * (in_cells - centre)).astype(np.int32), (0,))
+            cv2.fillConvexPoly(mask, np.rint(centre + slack * (in_cells - centre)).astype(np.int32), (0,))
             areas.append(cv2.contourArea(in_cells))
         card_area = sorted(areas)[len(areas) // 2] if areas else 2 * _SMALLEST_CARD
         if cv2.countNonZero(mask) <= _MIN_SHARE * card_area:

@@ -58,6 +58,11 @@ class Card:
         _, _, dx, dy = self.corners[0].pose
         return math.degrees(math.atan2(-dx, dy)) % 360
 
+    @property
+    def shows_both_ends(self) -> bool:
+        downs = [corner.pose[2:] for corner in self.corners if corner.legible > 0.5]
+        return any(down @ downs[0] < 0 for down in downs)
+
     def box(self, frame: Frame) -> Box:
         """Cut to the frame, and never empty."""
         height, width = frame.shape[:2]
@@ -183,10 +188,13 @@ def _combined(shares: Floats) -> Floats:
 def _outline(corners: list[Corner]) -> Floats:
     """The first corner predicts the centre, and each other corner measures it where it can."""
     first = corners[0]
-    x, y, dx, dy = first.pose.tolist()
+    x, y = first.pose[:2].tolist()
     across, down = first.reach.tolist()
+    others = [corner for corner in corners[1:] if corner.real > 0.5 and corner.legible >= 0.3 * first.legible]
+    downs = np.array([corner.pose[2:] for corner in (first, *others)])
+    dx, dy = (np.sign(downs @ downs[0]) @ downs / len(downs)).tolist()
     centre_x, centre_y = -across if first.right > 0.5 else across, down
-    for other in (corner for corner in corners[1:] if corner.real > 0.5):
+    for other in others:
         halfway = (complex(*other.pose[:2]) - complex(x, y)) * 0.5j / complex(dx, dy)
         centre_x = halfway.real if abs(halfway.real) > 0.5 * across else centre_x
         centre_y = halfway.imag if halfway.imag > 0.5 * down else centre_y

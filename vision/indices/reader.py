@@ -1,15 +1,18 @@
 """From a frame to its cards: find the indices, join them into cards, and judge each card."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from vision.indices.corners import Namer
+from vision.indices.corners import Corner, Namer
 from vision.indices.crops import Pyramid
 from vision.indices.faces import FaceMap
 from vision.indices.joining import Card, joined
-from vision.indices.proofreader import proofread
 from vision.indices.search import Search
 from vision.indices.verdicts import READ, judged
 from vision.scenes.observations import Box
+
+Revision = Callable[[Pyramid, list[Corner]], list[Corner]]
+"""A last word on the corners, before they are joined."""
 
 
 @dataclass(frozen=True)
@@ -24,18 +27,19 @@ class IndexReading:
 class IndexReader:
     """Reads cards by their corners alone. The namer says which deck it reads."""
 
-    def __init__(self, namer: Namer, incremental: bool = False, proofreading: bool = False) -> None:
+    def __init__(
+        self, namer: Namer, incremental: bool = False, revise: Revision = lambda _, corners: corners
+    ) -> None:
         self.faces = namer.faces
         self._search = Search(namer, incremental)
-        self._proofreading = proofreading
+        self._revise = revise
 
     def read(self, pyramid: Pyramid) -> IndexReading:
         findings = self._search.run(pyramid)
-        corners = proofread(pyramid, findings.corners, self.faces) if self._proofreading else findings.corners
-        clear, unread = judged(joined(corners), findings.faces)
+        clear, unread = judged(joined(self._revise(pyramid, findings.corners)), findings.faces)
         read = sorted(filter(self._has_a_name, clear), key=lambda card: card.outline.min(0).tolist())
         unread += [card for card in clear if not self._has_a_name(card)]
-        leftovers = findings.faces.leftovers([card.outline for card in read + unread])
+        leftovers = findings.faces.leftovers(read + unread)
         return IndexReading(read, unread, leftovers, findings.faces)
 
     def _has_a_name(self, card: Card) -> bool:

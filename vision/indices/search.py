@@ -1,7 +1,9 @@
 """Finds and reads the corner indices of a frame, at whatever size they are."""
 
 import statistics
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import starmap, zip_longest
 
 import cv2
 import numpy as np
@@ -21,11 +23,13 @@ _WELL_WITHIN = 14
 """If the clear glyphs of one level are no taller than this, in its pixels, the next has nothing to add."""
 _HALF_PIXEL = np.array([0.5, 0.5, 0, 0])
 
+_FAINTEST = -0.7
+"""The least logit of the finder at which a mark is read."""
 _MIN_REAL = 0.25
 _SETTLED = 0.9
 _TURNS = np.array([(0, 0, turn, 0) for turn in np.radians([45, -45, 90, -90, 135, -135, 180, 0])])
 """Other ways up to try. The finder sees a small index more surely than its direction."""
-_WORTH_TURNING = 0.35
+_WORTH_TURNING = 0.5
 _MOST_TURNED = 5
 _MOST_CAREFUL = 12
 _HUNCH_HEAT = 0.3
@@ -40,26 +44,36 @@ class Findings:
     faces: FaceMap
 
 
+@dataclass(frozen=True)
+class _Settled:
+    pose: Floats
+    crop: Frame
+    corner: Corner | None
+    """None for a faint mark that proved to be no index."""
+
+
 class Search:
-    """An incremental search keeps each settled corner for as long as its pixels stay the same."""
+    """An incremental search does not read again what it has settled, while the pixels there stay the same."""
 
     def __init__(self, namer: Namer, incremental: bool = False) -> None:
         self._finders = [Finder() for _ in range(_LEVELS)]
         self._namer = namer
         self._incremental = incremental
-        self._settled: list[tuple[Corner, Frame]] = []
+        self._settled: list[_Settled] = []
 
     def run(self, pyramid: Pyramid) -> Findings:
         height, width = pyramid.level(0).shape[:2]
         scale = max(1.0, (height * width / _SEARCHED_PIXELS) ** 0.5)
-        kept = self._unchanged(pyramid)
-        corners, maps = list(kept), []
+        crops = pyramid.crops(_poses(self._settled), CLOSE)
+        kept = [old for old, crop in zip(self._settled, crops, strict=True) if _same(old.crop, crop)]
+        corners, maps, faint = [old.corner for old in kept if old.corner], [], []
         for finder in self._finders:
-            found = finder.find(_shrunk(pyramid, scale))
+            found = finder.find(_shrunk(pyramid, scale), _FAINTEST)
             maps.append(FaceMap(found.faces, CELL * scale))
             poses = (found.poses + _HALF_PIXEL) * scale - _HALF_PIXEL
-            new = ~_coinciding(poses, _poses(list(kept))).any(1)
+            new = ~_coinciding(poses, _poses(kept)).any(1)
             corners += self._read(pyramid, poses[new], found.heat[new])
+            faint.append(poses[new & (found.heat < _WORTH_TURNING)])
             clear = [corner.size for corner in corners if corner.legible > _SETTLED and corner.heat > 0.5]
             if len(clear) >= 2 and statistics.median(clear) < _WELL_WITHIN * scale:
                 break
@@ -70,21 +84,21 @@ class Search:
         faces = next((faces for faces in maps if size < SIZES[1] * faces.cell / CELL), maps[-1])
         corners = self._second_looks(pyramid, corners)
         if self._incremental:
-            fresh = [corner for corner in corners if corner.legible >= _SETTLED and corner not in kept]
-            self._settled = [(corner, kept[corner]) for corner in corners if corner in kept]
-            self._settled += zip(fresh, pyramid.crops(_poses(fresh), CLOSE), strict=True)
+            self._remember(pyramid, kept, corners, np.vstack(faint))
         return Findings(corners, faces)
 
-    def _unchanged(self, pyramid: Pyramid) -> dict[Corner, Frame]:
-        """Each is compared with the crop that was read, so that slow changes add up."""
-        crops = pyramid.crops(_poses([corner for corner, _ in self._settled]), CLOSE)
-        return {
-            corner: old for (corner, old), new in zip(self._settled, crops, strict=True) if _same(old, new)
-        }
+    def _remember(self, pyramid: Pyramid, kept: list[_Settled], corners: list[Corner], faint: Floats) -> None:
+        """What was kept keeps its first crop, so that slow changes add up."""
+        self._settled = [old for old in kept if old.corner is None or old.corner in corners]
+        known = {old.corner for old in kept}
+        fresh = [corner for corner in corners if corner.legible >= _SETTLED and corner not in known]
+        dismissed = faint[~_coinciding(faint, _poses(corners)).any(1)]
+        poses = np.vstack([_poses(fresh), dismissed])
+        self._settled += starmap(_Settled, zip_longest(poses, pyramid.crops(poses, CLOSE), fresh))
 
     def _second_looks(self, pyramid: Pyramid, corners: list[Corner]) -> list[Corner]:
         corners = _distinct(corners)
-        puzzles = [c for c in corners if c.legible < 0.55 and c.heat > _WORTH_TURNING]
+        puzzles = [c for c in corners if c.legible < 0.2 and c.heat > _WORTH_TURNING]
         for corner in sorted(puzzles, key=lambda corner: -corner.heat)[:_MOST_TURNED]:
             turned = moved(np.tile(corner.pose, (len(_TURNS), 1)), _TURNS)
             corners += self._confirmed(pyramid, turned, 0.7 * corner.heat)
@@ -108,7 +122,7 @@ class Search:
         return self._namer.read(pyramid, poses, heat, careful) if len(poses) else []
 
 
-def _poses(corners: list[Corner]) -> Floats:
+def _poses(corners: Sequence[Corner | _Settled]) -> Floats:
     return np.reshape([corner.pose for corner in corners], (-1, 4))
 
 

@@ -91,8 +91,7 @@ def _tangled(one: Card, other: Card) -> bool:
 
 def _may_be_art(card: Card, other: Card) -> bool:
     """Whether it is only a nameless mark in the middle of a card that shows at both ends."""
-    is_open = sum(corner.legible > 0.5 for corner in other.corners) > 1
-    return is_open and card.corners[0].legible < 0.1 and _shows_on(card, other)
+    return other.shows_both_ends and card.corners[0].legible < 0.1 and _shows_on(card, other)
 
 
 def _shows_on(card: Card, below: Card) -> bool:

@@ -1,4 +1,4 @@
-"""Names an index by the numeral or letter that the describer reads in it, or else by a remembered look."""
+"""Names an index by the numeral or letter that two nets read in it, or else by a remembered look."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,19 +6,25 @@ from dataclasses import replace
 import numpy as np
 
 from vision.indices.calibration import closeness, likelihoods, log_odds
-from vision.indices.corners import UNNAMED, UNREADABLE, Corner
+from vision.indices.corners import NOTHING, UNNAMED, UNREADABLE, Corner
 from vision.indices.crops import Floats, Pyramid
 from vision.indices.describer import DIMENSIONS, TEXTS, describe, normalised
 from vision.indices.joining import Card
 from vision.indices.reader import IndexReader
+from vision.net import softmax
+from vision.numbered.numerals import FACES, numerals
 from vision.scenes.observations import CardReading, Doubt, Frame, SeenCard
-
-FACES = (*map(str, range(1, 13)), "H", "P")
 
 Remembered = Sequence[tuple[str, Sequence[float]]]
 """Labels, each with the `look` of a doubt that a table gave that name."""
 
 _PLACES = [TEXTS.index(face) for face in FACES]
+_WEIGHTS = (0.4, 0.8)
+"""The powers to which the describer's opinion and the numeral net's are raised before they are multiplied."""
+_MISTRUST = 0.4
+"""The chance that a mark of no heat at all is nothing, whatever the describer says."""
+_FLOOR = 0.002
+"""Neither net can rule a face out."""
 
 
 class NumberedReader:
@@ -28,9 +34,9 @@ class NumberedReader:
     """
 
     def __init__(self, remembered: Remembered = (), incremental: bool = False) -> None:
-        namer = Numerals([(label, look) for label, look in remembered if len(look) == DIMENSIONS])
+        namer = NumeralNamer([(label, look) for label, look in remembered if len(look) == DIMENSIONS])
         self._faces = namer.faces
-        self._indices = IndexReader(namer, incremental, proofreading=True)
+        self._indices = IndexReader(namer, incremental)
 
     def read(self, frame: Frame) -> CardReading:
         found = self._indices.read(Pyramid(frame))
@@ -46,7 +52,7 @@ class NumberedReader:
         )
 
 
-class Numerals:
+class NumeralNamer:
     """Its labels are the faces, then any other index, then the two that every namer ends with."""
 
     def __init__(self, remembered: Remembered) -> None:
@@ -56,12 +62,17 @@ class Numerals:
 
     def read(self, pyramid: Pyramid, poses: Floats, heat: Floats, careful: bool = False) -> list[Corner]:
         found = describe(pyramid, poses, careful)
-        numerals = found.labels[:, _PLACES]
-        other = np.maximum(found.labels[:, :UNREADABLE].sum(1) - numerals.sum(1), 0)
+        whole = found.labels[:, :UNREADABLE].sum(1, keepdims=True) + 1e-9
+        shares = found.labels[:, _PLACES] / whole
+        opinions = np.c_[shares, np.maximum(1 - shares.sum(1), 0)], numerals(pyramid, found.outputs.poses)
+        named = whole * softmax(np.tensordot(_WEIGHTS, np.log(np.add(opinions, _FLOOR)), 1))
         odds = log_odds(closeness(1 - found.embeddings @ self._looks.T)[..., None], "remembered")
-        labels = likelihoods(odds, self._kinds, len(self.faces)) * other[:, None]
-        labels[:, : len(FACES)] += numerals
+        labels = likelihoods(odds, self._kinds, len(self.faces)) * named[:, -1:]
+        labels[:, : len(FACES)] += named[:, :-1]
         labels = np.hstack([labels, found.labels[:, UNREADABLE:]])
+        # The describer alone is too sure of a faint mark.
+        mistrust = _MISTRUST * (1 - heat[:, None]) ** 2
+        labels = (1 - mistrust) * labels + mistrust * np.eye(labels.shape[1])[NOTHING]
         # A mark that has no name here is the likelier to be no index at all.
         unnamed = labels[:, -3:-1].sum(1)
         labels[:, -3:] *= np.array([UNNAMED, UNNAMED, 1])

@@ -1,22 +1,24 @@
 """Reads poker cards by their indices, and doubts whatever else looks like a card."""
 
-import numpy as np
+from dataclasses import replace
+from functools import cached_property
 
-from vision.imaging.boxes import centre, contains
+from vision.imaging.boxes import centre, contains, shift
 from vision.indices.crops import Pyramid
-from vision.indices.describer import TEXTS, describe
 from vision.indices.joining import Card
 from vision.indices.reader import IndexReader
-from vision.poker.classifier import FACES, JOKER, RANKS, SUITS, Classifier
+from vision.numbered import NumberedReader
+from vision.poker.classifier import FACES, JOKER, SUITS, Classifier
 from vision.poker.jokers import look
+from vision.poker.proofreader import proofread
 from vision.poker.shapes import unexplained_shapes
 from vision.scenes.observations import CardReading, Doubt, Frame, SeenCard
 
 _CLEAR_SUIT = 0.93
 _STEEP_SIZES = 1.7
 """The indices of one deck differ this much in size only when the camera looks along the table."""
-_NO_RANK = [place for place, text in enumerate(TEXTS) if text not in RANKS]
-_SURELY_FOREIGN = 0.8
+_SAME_PLACE = 0.4
+"""In card lengths."""
 
 
 class PokerReader:
@@ -26,7 +28,7 @@ class PokerReader:
     """
 
     def __init__(self, incremental: bool = False) -> None:
-        self._indices = IndexReader(Classifier(), incremental, proofreading=True)
+        self._indices = IndexReader(Classifier(), incremental, proofread)
 
     def read(self, frame: Frame) -> CardReading:
         pyramid = Pyramid(frame)
@@ -35,7 +37,21 @@ class PokerReader:
         shapes = unexplained_shapes(pyramid, outlines, _is_steep(found.read))
         shapes += [box for box in found.leftovers if not any(contains(s, centre(box)) for s in shapes)]
         doubts = *(_doubt(card, pyramid) for card in found.unread), *map(Doubt, shapes)
-        return CardReading(tuple(_seen(card, pyramid) for card in found.read), doubts)
+        cards = tuple(_seen(card, pyramid) for card in found.read)
+        if doubts:
+            numerals = [
+                other
+                for other in self._numbered.read(frame).cards
+                if not any(
+                    card.face == other.face and shift(card.box, other.box) < _SAME_PLACE for card in cards
+                )
+            ]
+            doubts = tuple(_marked(doubt, numerals) for doubt in doubts)
+        return CardReading(cards, doubts)
+
+    @cached_property
+    def _numbered(self) -> NumberedReader:
+        return NumberedReader()
 
     def card_lengths(self, frame: Frame) -> list[float]:
         """The estimated long side, in pixels, of each card that can be read."""
@@ -61,6 +77,11 @@ def _seen(card: Card, pyramid: Pyramid) -> SeenCard:
 
 def _doubt(card: Card, pyramid: Pyramid) -> Doubt:
     pose = card.corners[0].pose
-    foreign = bool(describe(pyramid, np.array([pose])).labels[0, _NO_RANK].sum() > _SURELY_FOREIGN)
-    guesses = () if foreign else card.guesses(FACES)
-    return Doubt(card.box(pyramid.level(0)), guesses, look(pyramid, pose), card.angle, foreign)
+    return Doubt(card.box(pyramid.level(0)), card.guesses(FACES), look(pyramid, pose), card.angle)
+
+
+def _marked(doubt: Doubt, numerals: list[SeenCard]) -> Doubt:
+    """Foreign if a numeral that no poker card explains is read there, and is not simply its best guess."""
+    near = [card.face for card in numerals if shift(card.box, doubt.box) < _SAME_PLACE]
+    is_foreign = bool(near) and not any(face in doubt.guesses[:1] for face in near)
+    return replace(doubt, guesses=(), foreign=True) if is_foreign else doubt

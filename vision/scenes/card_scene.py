@@ -19,8 +19,18 @@ _FAN_STEP = 0.33
 class CardScene:
     def __init__(self, reader: CardReader) -> None:
         self._reader = reader
+        self._last_faces: list[str] | None = None
 
     def look(self, grab: Callable[[], Frame], area: Area) -> tuple[CardReading, Frame]:
+        """If the area shows what it did before, the movement was elsewhere, and all of the frame is read."""
+        reading, frame = self._best_of_frames(grab, area)
+        before, self._last_faces = self._last_faces, _faces(reading)
+        if before == self._last_faces and area != (0, 0, 1, 1):
+            _, outside = self._things(frame, area, (0, 0, frame.shape[1], frame.shape[0]))
+            reading = replace(reading, outside=tuple(card for card in outside if isinstance(card, SeenCard)))
+        return reading, frame
+
+    def _best_of_frames(self, grab: Callable[[], Frame], area: Area) -> tuple[CardReading, Frame]:
         looks: list[tuple[CardReading, Frame]] = []
         for _ in range(_FRAMES):
             frame = grab()

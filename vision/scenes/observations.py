@@ -53,7 +53,7 @@ class CardReading:
     doubts: tuple[Doubt, ...] = ()
     """A thing is in `cards` or here, never in both."""
     outside: tuple[SeenCard, ...] = ()
-    """Cards that were read just beyond the play area, and so do not count."""
+    """Cards that were read beyond the play area, and so do not count."""
 
     @property
     def sure(self) -> bool:

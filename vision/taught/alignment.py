@@ -43,8 +43,9 @@ class _Grid:
         self.weights = np.clip(fading, 0, 1).prod(0, dtype=np.float32)
 
 
-_LEVELS = ((_Grid(2), 1.5, 2.5, 3), (_Grid(1), 0.7, 2.0, 1))
-"""Coarse to fine: the grid, the two blurs whose difference is compared, and the Gauss-Newton steps."""
+_COARSE, _FINE = _Grid(2), _Grid(1)
+"""Indices are aligned on the first, with more blur, and then compared on the second."""
+_STEPS = 4
 
 
 class Patches:
@@ -57,23 +58,28 @@ class Patches:
         mixes = _contrast(glyphs) ** 2 + 1e-6
         mixes /= mixes.sum(1, keepdims=True)
         grey = (colours.reshape(len(crops), -1, 3) @ mixes[..., None]).reshape(-1, CLOSE.width)
-        self.prints = [_band(grey, fine, wide) for _, fine, wide, _ in _LEVELS]
+        wide = cv2.GaussianBlur(grey, (9, 9), 2.3)
+        coarse, fine = cv2.GaussianBlur(grey, (5, 5), 1.25) - wide, cv2.GaussianBlur(grey, (3, 3), 0.7) - wide
+        # Differences of Gaussians, over their local strength.
+        energy, shape = fine * fine, crops.shape[:3]
+        floor = 0.3 * energy.reshape(shape)[:, 5:22, 9:23].mean((1, 2), keepdims=True) + 1
+        strength = np.sqrt(cv2.blur(energy, (13, 13)).reshape(shape) + floor)
+        self.coarse, self.fine = coarse.reshape(shape) / strength, fine.reshape(shape) / strength
         logs = np.log(glyphs + 20)
         self.inks = normalised(_contrast(logs))
-        self.grounds = logs.mean(1) - logs.mean((1, 2))[:, None]
+        self.grounds = (means := _means(logs)) - means.mean(1, keepdims=True)
 
 
 def compared(seen: Patches, taught: Patches, candidates: Array) -> tuple[Floats, Floats]:
     """The `FEATURES` and the warp of each seen index with each of its `candidates`, which number taught ones."""
-    warps = np.tile(_LEVELS[0][0].identity, (*candidates.shape, 1, 1))
-    for (grid, *_, steps), mine, theirs in zip(_LEVELS, seen.prints, taught.prints, strict=True):
-        target, solver = _linearised(mine, grid)
-        atlas = theirs[candidates]
-        for _ in range(steps):
-            warped = _warped(atlas, warps, grid)
-            likeness = np.maximum(warped @ target.transpose(0, 2, 1), 0.5)
-            warps -= np.clip(1.2 * (warped / likeness - target) @ solver, -2, 2).reshape(warps.shape)
-    warped = _warped(atlas, warps, grid)
+    warps = np.tile(_COARSE.identity, (*candidates.shape, 1, 1))
+    (target, solver), atlas = _linearised(seen.coarse, _COARSE), taught.coarse[candidates]
+    for _ in range(_STEPS):
+        warped = _warped(atlas, warps, _COARSE)
+        likeness = np.maximum(warped @ target.transpose(0, 2, 1), 0.5)
+        warps -= np.clip(1.2 * (warped / likeness - target) @ solver, -2, 2).reshape(warps.shape)
+    warped = _warped(taught.fine[candidates], warps, _FINE)
+    target = normalised(seen.fine[_FINE.window].reshape(len(warped), 1, -1) * _FINE.weights)
     width = _COLUMNS.stop - _COLUMNS.start
     misfit, glyph = (warped - target) ** 2, np.s_[..., : _GLYPH_ROWS * width]
     patches = cv2.boxFilter(misfit.reshape(-1, width), -1, (_PATCH, _PATCH), normalize=False)
@@ -87,7 +93,7 @@ def aligned(poses: Floats, warps: Floats) -> tuple[Floats, Floats]:
     """Where each taught index lies in the frame, given the poses at which the seen ones were cropped; and
     by what factor a slanting view has widened it.
     """
-    inverse = np.linalg.pinv(warps[:, :, 1:])
+    inverse = np.linalg.inv(warps[:, :, 1:])
     middle = np.array([(CLOSE.width - 1) / 2, CLOSE.row]) - warps[:, :, 0]
     right, down = (inverse @ middle[..., None])[..., 0].T
     vectors = to_frame(poses, *(CLOSE.glyph * inverse[:, :, 1]).T) - poses[:, :2]
@@ -95,18 +101,14 @@ def aligned(poses: Floats, warps: Floats) -> tuple[Floats, Floats]:
     return np.hstack([to_frame(poses, right, down + 0.5), vectors]), np.clip(widths / heights, 0.75, 1.33)
 
 
+def _means(pixels: Floats) -> Floats:
+    return np.asarray(np.einsum("npc->nc", pixels) / pixels.shape[1])
+
+
 def _contrast(pixels: Floats) -> Floats:
     """For each crop, how much each channel varies with the brightness."""
-    centred = pixels - pixels.mean(1, keepdims=True)
-    return np.asarray((centred.sum(2)[:, None] @ centred)[:, 0] / pixels.shape[1])
-
-
-def _band(grey: Floats, fine: float, wide: float) -> Floats:
-    """A difference of Gaussians over its local strength, for crops that lie one below the other."""
-    band = cv2.GaussianBlur(grey, (0, 0), fine) - cv2.GaussianBlur(grey, (11, 11), wide)
-    energy, shape = band * band, (-1, CLOSE.height, CLOSE.width)
-    floor = 0.3 * energy.reshape(shape)[:, 5:22, 9:23].mean((1, 2), keepdims=True) + 1
-    return np.asarray(band.reshape(shape) / np.sqrt(cv2.blur(energy, (13, 13)).reshape(shape) + floor))
+    centred = pixels - _means(pixels)[:, None]
+    return np.asarray(((centred @ np.ones(3, np.float32))[:, None] @ centred)[:, 0] / pixels.shape[1])
 
 
 def _linearised(prints: Floats, grid: _Grid) -> tuple[Floats, Floats]:

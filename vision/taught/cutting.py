@@ -26,6 +26,8 @@ _SMALLEST_PANEL = 0.12
 """The share of a picture below which a quad in it is the card, and not a panel printed on one."""
 _FAINTEST_PRINT = 24
 _CLEAR_INDEX = 0.5
+_TIGHT_SPAN = 0.8
+"""Indices this far apart, as a share of a picture's width, leave no room for a table round their card."""
 
 
 def cut_cards(frame: Frame) -> list[Frame]:
@@ -53,22 +55,30 @@ def cut_card(frame: Frame) -> Frame:
         best = max(close, key=lambda outline: outline.seen.sum() * area(outline.quad) ** 0.5)
         cards = [best.quad] if area(best.quad) > 0.25 * area(border) or not cards else cards
     inner = max(cards, key=area, default=None)
-    if (inner is not None and _loses_an_index(frame, inner)) or _is_exact_crop(frame, inner):
+    if (inner is not None and _spoils_indices(frame, inner)) or _is_exact_crop(frame, inner):
         return _cut(pyramid, border)
     if inner is None:
         raise DeckError("no_card")
     return _cut(pyramid, snapped(pyramid, inner))
 
 
-def _loses_an_index(frame: Frame, inner: Array) -> bool:
-    """Whether the picture has a clear index in a corner, which a cut along the quad would damage."""
+def _spoils_indices(frame: Frame, inner: Array) -> bool:
+    """Whether the picture has clear indices in its corners, which a cut along the quad would damage or displace."""
     height, width = frame.shape[:2]
     if width > _WIDEST_CROP * height or area(inner) < _SMALLEST_PANEL * height * width:
         return False
     found = card_indices(frame)
     poses = found.poses[found.confidences > _CLEAR_INDEX] * height / LENGTH
     places = poses[:, :2] + (np.array([width, height]) - SIDE * height / LENGTH) / 2
-    return bool((depth(inner, places) < 0.3 * np.abs(poses[:, 3])).any())
+    if (depth(inner, places) < 0.3 * np.abs(poses[:, 3])).any():
+        return True
+    if len(places) not in (2, 4) or np.ptp(places, axis=0).min() < 0.5 * width:
+        return False
+    if np.ptp(places[:, 0]) > _TIGHT_SPAN * width:
+        return True
+    # Indices at opposite corners mark the card's middle.
+    off_quad, off_picture = norm(places.mean(0) - np.array([inner.mean(0), (width / 2, height / 2)]))
+    return bool(off_quad > off_picture + 0.008 * height)
 
 
 def _is_exact_crop(frame: Frame, inner: Array | None) -> bool:

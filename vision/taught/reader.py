@@ -66,7 +66,7 @@ class TaughtReader:
 
     def _second_opinion(self, found: IndexReading, frame: Frame) -> WholeCards:
         """The whole cards, backs and nameless outlines that lie where the indices left something open."""
-        patches = found.faces.leftovers([card.outline for card in found.read + found.unread], _LEEWAY)
+        patches = found.faces.leftovers(found.read + found.unread, _LEEWAY)
         if not (boxes := [card.box(frame) for card in found.unread] + patches):
             return WholeCards([], [], [], [])
         starts, sizes = np.hsplit(np.array(boxes), 2)

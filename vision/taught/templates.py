@@ -6,7 +6,7 @@ import numpy as np
 
 from vision.indices.calibration import closeness, likelihoods, log_odds
 from vision.indices.corners import NOTHING, UNNAMED, UNREADABLE, Corner
-from vision.indices.crops import CLOSE, Floats, Pyramid
+from vision.indices.crops import CLOSE, Floats, Pyramid, moved
 from vision.indices.describer import describe
 from vision.net import Array
 from vision.scenes.observations import Frame
@@ -14,10 +14,12 @@ from vision.taught.alignment import Patches, aligned, compared
 from vision.taught.deck import BACK, Deck
 from vision.taught.fit import TEMPLATE, Fit, key
 
-_CANDIDATES, _CAREFUL_CANDIDATES = 4, 12
+_CANDIDATES, _CAREFUL_CANDIDATES = 2, 5
+_ZOOMS = np.outer((0, 0.25, -0.25), (0, 0, 0, 1))
 _SPOILT = 0.6
 """The chance that an index which matches nothing is a taught one, partly covered or glaring."""
-_WORTH_MATCHING = 0.1
+_LEAST_WHOLE, _LEAST_COSINE = 0.1, 0.55
+"""Below either, no alignment could bring a match, and none is tried."""
 _NEARLY = -2
 _FEWEST_KINDS, _LEAST_SHARE = 6, 0.75
 """Among a few kinds, corners may differ by chance: the next card could share an icon with one of them."""
@@ -61,16 +63,22 @@ class Templates:
         whole = found.labels[:, :UNREADABLE].sum(1)
         chances = np.tile(np.eye(len(self.faces) + 1)[-1], (len(poses), 1))
         outputs = found.outputs
-        if len(rows := np.flatnonzero(whole > _WORTH_MATCHING)):
-            crops = pyramid.crops(outputs.poses[rows], CLOSE)
-            count = _CAREFUL_CANDIDATES if careful else _CANDIDATES
-            candidates, features, warps = self.features(found.embeddings[rows], crops, count)
-            odds = log_odds(features, "taught")
-            chances[rows] = likelihoods(odds, self.kinds[candidates], len(self.faces))
+        nearest = (found.embeddings @ self.all["embedding"].T).max(1)
+        if len(rows := np.flatnonzero((whole > _LEAST_WHOLE) & (nearest > _LEAST_COSINE))):
+            # A mark on a badge has no certain size, so a careful reading crops it at three.
+            zooms, count = (_ZOOMS, _CAREFUL_CANDIDATES) if careful else (_ZOOMS[:1], _CANDIDATES)
+            views = moved(outputs.poses[rows].repeat(len(zooms), 0), np.tile(zooms, (len(rows), 1)))
+            embeddings = found.embeddings[rows].repeat(len(zooms), 0)
+            candidates, features, warps = self.features(embeddings, pyramid.crops(views, CLOSE), count)
+            odds = log_odds(features, "taught").reshape(len(rows), -1)
+            chances[rows] = likelihoods(odds, self.kinds[candidates].reshape(odds.shape), len(self.faces))
             # The taught card was measured, which beats the net's guesses at how this one lies.
             near = np.flatnonzero(odds.max(1) > _NEARLY)
-            rows, pairs = rows[near], (near, odds[near].argmax(1))
-            outputs.poses[rows], widening = aligned(outputs.poses[rows], warps[pairs])
+            rows, pairs = (
+                rows[near],
+                np.divmod(near * odds.shape[1] + odds[near].argmax(1), candidates.shape[1]),
+            )
+            outputs.poses[rows], widening = aligned(views[pairs[0]], warps[pairs])
             outputs.reach[rows] = self.all["reach"][candidates[pairs]]
             outputs.reach[rows, 0] *= widening
             outputs.right[rows] = self.all["right"][candidates[pairs]]
