@@ -111,8 +111,7 @@ class _Greeter:
             with station.table.lock:
                 if station.wifi() and station.table.now.game is None:
                     panel.close_all()
-                    joining.show_address(
-                        panel
-                    )  # unlike the welcome, it has the key for the hotspot's QR code
+                    # Unlike the welcome, it has the key for the hotspot's QR code.
+                    joining.show_address(panel)
                 panel.greet()
                 panel.on_change()

@@ -92,7 +92,7 @@ def test_it_stays_shut_on_a_network_and_through_a_short_outage(wait, system):
 def test_without_a_network_it_opens_and_the_oled_shows_how_to_join(wait, system, station, panel):
     station.address = lambda: "10.42.0.1:8080"
     assert wait(PATIENCE) == LOGIN and system.active == PROFILE
-    choose(panel, "Menu", "Join by phone", "Wi-Fi")
+    choose(panel, "EN", "Menu", "Join by phone", "Wi-Fi")
     assert all(part in shown(panel) for part in LOGIN)
     code = np.pad(np.asarray(draw(panel.screen()).convert("L"))[:, :64], 8, constant_values=255)
     text, corners, _ = cv2.QRCodeDetector().detectAndDecode(code.repeat(4, 0).repeat(4, 1))
@@ -159,7 +159,7 @@ def test_the_login_is_read_from_the_installers_file(monkeypatch, tmp_path):
 @pytest.mark.parametrize(("refusal", "words"), [("", "Shutting down"), ("Access denied", "Access denied")])
 def test_the_menu_shuts_down_after_asking_or_says_why_not(panel, station, system, refusal, words):
     station.shut_down, system.refusal = partial(_shut_down, panel), refusal
-    choose(panel, "Menu", "Shut down", "No")
+    choose(panel, "EN", "Menu", "Settings", "Shut down", "No")
     assert not system.commands
     choose(panel, "Shut down", "Yes")
     assert "PowerOff" in system.commands[0] and words in shown(panel)

@@ -148,6 +148,7 @@ def test_a_long_repair_keeps_systemd_waiting(systemd, chimera, monkeypatch):
 def test_without_a_network_the_panel_says_so(monkeypatch, station, panel):
     monkeypatch.setattr("psutil.net_if_addrs", dict)
     station.address = lambda: network.reachable_address("0.0.0.0", 8080)
+    choose(panel, "EN")
     assert "No network" in shown(panel)
     assert network.reachable_address("::1", 80) == "[::1]:80"
 

@@ -11,6 +11,7 @@ from benchmarks.service_kills import survive
 from benchmarks.service_parts import play
 from companion.errors import Refusal
 from companion.panel import Panel
+from companion.panel.screen import Key, Screen
 from companion.settings import Settings
 from companion.station import open_station
 from companion.storage.database import log_of, remove
@@ -74,7 +75,8 @@ def test_a_full_disk_refuses_the_move_says_so_and_takes_it_once_there_is_room(ch
         answers = [guest.move(0, "bid 20"), guest.move(0, "bid 20"), guest.start(players="XYZ")]
         answers.append(guest.post("/page/owner/language", json={"language": "vi"}))
         during, listed = guest.table, guest.get("/page/games")
-        panel.move(0, ("bid", "20"))
+        panel.open(lambda: Screen(keys=[Key("Bid", lambda: panel.move(0, ("bid", "20")))]))
+        panel.press(0)
     assert [(answer.status_code, answer.json["error"]) for answer in answers] == [(507, "storage_failed")] * 4
     assert "Not saved" in answers[0].json["message"] and "Not saved" in shown(panel)
     assert during == before and len(listed.json["games"]) == 1
