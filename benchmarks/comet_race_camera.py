@@ -62,13 +62,13 @@ class UnrenderedRig(Rig):
 
     def wait(self, seconds: float) -> None:
         self.stage.now += seconds
+        self.station.watch.tick()
         assignment = self.station.watch.watcher.assignment() if self.station.watch.watcher else None
         if self._stirred is not None and seconds > 0.5 and self.props and isinstance(assignment, BoardGame):
             reading, visits = self.props.reading(assignment, self._luck), tuple(self._visits)
             sighting = Sighting(reading, self._stirred, self.stage.now, visits, size=reading.size)
             self._stirred, self._visits = None, []
             self.station.watch.hear(sighting)
-        self.station.watch.tick()
 
     def press(self, key: int, *, hold: bool = False) -> None:
         self.presses += 1

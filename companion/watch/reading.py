@@ -26,9 +26,10 @@ def read_for_game(
     watch: Watch, vision: Vision, job: Callable[..., Look], *arguments: object, marks: bool = False
 ) -> Described:
     """Reads as the game on the table is read, or else with the chosen deck. `stale` if the game is changed."""
-    kit = watch.kit
+    kit, watcher = watch.kit, watch.watcher
+    if watcher:
+        watcher.prepare()
     with kit.table.lock:
-        watcher = watch.watcher
         wanted = watcher.assignment() if watcher else None
     if watcher is None or wanted is None:
         return read_cards(vision, kit.decks.assignment(kit.preferences.deck), job, *arguments)

@@ -1,6 +1,5 @@
 """Things that the camera's process can be told to look for. Importing this does not load OpenCV."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,8 +40,8 @@ class Cards:
 class BoardGame:
     """Tokens on a board, a die, and cards on one spot. Its scenes are `BoardGameReading`s."""
 
-    picture: Callable[[], bytes] | None
-    """Gives a JPEG of the empty board. None to look for no board."""
+    picture: Path | None
+    """A JPEG of the board, which never changes under that name. None to look for no board."""
     cells: tuple[tuple[str, tuple[float, float]], ...]
     """Each cell's name, and its centre in the picture."""
     tokens: tuple[tuple[str, TokenColour], ...]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, lru_cache
+from pathlib import Path
 
 import cv2
 
@@ -55,9 +56,9 @@ def _surer(first: BoardReading, second: BoardReading) -> BoardReading:
 
 
 @lru_cache(1)
-def _board(picture: Callable[[], bytes], cells: tuple[tuple[str, tuple[float, float]], ...]) -> BoardReader:
+def _board(picture: Path, cells: tuple[tuple[str, tuple[float, float]], ...]) -> BoardReader:
     """Kept when the tokens in play change, so that the board need not be searched for again."""
-    return BoardReader(decode_picture(picture()).frame, dict(cells))
+    return BoardReader(decode_picture(picture.read_bytes()).frame, dict(cells))
 
 
 _dice = cache(DiceReader)

@@ -50,6 +50,7 @@ class Party:
         secret = hashlib.sha256(f"{script.seed} {rig.table.now.seq}".encode()).digest()[:16]
         rig.stage.clear()
         rig.table.start(RULES.id, NAMES[:players], {}, secret)
+        rig.station.watch.tick()
         self._truth = rig.table.game
         self._hands = Hands(players, luck)
         self.props = props(rig.stage, self._world.board, luck)

@@ -1,13 +1,12 @@
 """Connects a race to the camera and the table."""
 
-import json
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from companion.errors import Refusal
-from companion.games.comet_race.boards.reference_picture import Likeness
+from companion.games.comet_race.boards.reference_picture import write_reference_picture
 from companion.games.comet_race.deck import DECK
-from companion.games.comet_race.rules.board_format import write_board
 from companion.games.comet_race.rules.world import World
 from companion.games.comet_race.watch.crates import CrateCounter
 from companion.games.comet_race.watch.describing import marks_json, sight_json
@@ -46,9 +45,10 @@ class Watcher(GameWatcher):
         self._follower = Follower(game, self.learning)
         self._setup = TokenSetup(Note(kit.preferences, "tokens", game), game)
         self._crates = CrateCounter(Note(kit.preferences, "crates", game))
-        printed = world_of(replace(game, states=game.states[:1])).board
-        self._likeness = Likeness(kit.data, json.dumps(write_board(printed))) if printed.mapped else None
-        self._framing = Framing(kit.preferences, mapped=printed.mapped)
+        self._printed = world_of(replace(game, states=game.states[:1])).board
+        self._picture: Path | None = None
+        self._camera_works = False
+        self._framing = Framing(kit.preferences, mapped=self._printed.mapped)
         self._reading: BoardGameReading | None = None
         self._world_before = self._world
         self._taken_back: Laid | None = None
@@ -68,15 +68,20 @@ class Watcher(GameWatcher):
         """Whether a move of this player's token would be seen."""
         return seat in self._follower.position.tokens and not self._framing.lost
 
+    def prepare(self) -> None:
+        if self._printed.mapped and not self._picture:
+            self._picture = write_reference_picture(self._kit.data, self._printed)
+            self._kit.table.refresh()
+
     def assignment(self) -> BoardGame | None:
-        """Keeper mode has no use for the camera."""
+        """Keeper mode has no use for the camera, and a mapped board cannot be found before its picture is made."""
         world = self._world
-        if world.house.keeper:
+        if world.house.keeper or (self._printed.mapped and not self._picture):
             return None
         cells = tuple((name, (cell.x, cell.y)) for name, cell in world.board.cells.items())
         deck = self._kit.decks.file(DECK)
         return BoardGame(
-            self._likeness, cells, self._looks(), not world.house.virtual_die, self._framing.spot, deck
+            self._picture, cells, self._looks(), not world.house.virtual_die, self._framing.spot, deck
         )
 
     def area(self, usual: Area, *, teaching: bool) -> Area:
@@ -92,7 +97,7 @@ class Watcher(GameWatcher):
         return marks_json(scene, self._kit.table.game, self._framing.spot)
 
     def choices(self) -> list[Choice]:
-        if self._likeness is None or self._world.house.keeper:
+        if not self._printed.mapped or self._world.house.keeper:
             return []
         return [Choice(lambda: _("Show the tokens again"), self._show_tokens)]
 
@@ -139,12 +144,15 @@ class Watcher(GameWatcher):
         follower.position.account_for((event for entry in now.made for event in entry.events), self._world)
 
     def think(self) -> None:
+        if self._camera_works:
+            self.prepare()
         with self._kit.table.lock:
             game = self._kit.table.now.game
             if self._behind and game and game.id == self._follower.game.id:
                 self._advance()
 
     def tick(self, vision: Vision) -> None:
+        self._camera_works = not self._world.house.keeper
         self.learning.work(vision)
 
     def answered(self, question: Question, choice: int) -> None:

@@ -9,7 +9,8 @@ from PIL import Image
 
 from companion.errors import Refusal
 from companion.games.comet_race.boards import Boards
-from companion.games.comet_race.boards.reference_picture import Likeness
+from companion.games.comet_race.boards.reference_picture import write_reference_picture
+from companion.games.comet_race.rules.board_format import read_draft
 
 
 def picture(size, grey):
@@ -80,7 +81,8 @@ def test_the_camera_gets_the_photo_that_a_race_began_with(boards, town, tmp_path
         races.setdefault(json.dumps(boards.document("Ours")), boards.photo("Ours"))
         races[json.dumps(boards.load("Ours"))] = boards.photo("Ours")
     boards.delete("Ours")
-    assert {race: Likeness(tmp_path / "data", race)() for race in races} == races
+    for race, photo in races.items():
+        assert write_reference_picture(tmp_path / "data", read_draft(json.loads(race))).read_bytes() == photo
     assert len(races) == 4
 
 
