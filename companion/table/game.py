@@ -53,7 +53,7 @@ class Game:
         return not self.states
 
     @property
-    def state(self) -> Any:
+    def state(self) -> object:
         if self.read_only:
             raise Refusal("read_only")
         return self.states[-1]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from vision.scenes.board_game_reading import BoardGameReading
 from vision.scenes.observations import CardReading, Frame
@@ -97,7 +97,7 @@ class Sighting:
     One arrives a reading's time after `ended`, so later movement may have been reported before it.
     """
 
-    scene: Any
+    scene: Reading
     began: float
     ended: float
     """When the movement before it began and ended, by `time.monotonic`."""

@@ -96,7 +96,7 @@ def play_hands(rig: Rig, script: Script) -> Iterator[Outcome]:
         rig.presses += presses
         outcome = Outcome(played, before, _entered(rig, sheets), answered)
         yield outcome
-        if not outcome.is_right(outcome.after) or table.game.state.hand.bidding.calls:
+        if not outcome.is_right(outcome.after) or table.game.state_as(Match).hand.bidding.calls:
             while len(table.game.moves) > moves:
                 table.undo()
             table.moves(played.moves, "phone")
@@ -115,7 +115,7 @@ def play(rig: Rig, script: Script) -> Result:
 
 def _entered(rig: Rig, earlier_sheets: int) -> Entered:
     game = rig.table.game
-    match: Match = game.state
+    match = game.state_as(Match)
     scored = len(match.sheets) - earlier_sheets
     plays = match.correctable.plays if scored else match.hand.plays
     return Entered(match.sheets[-1].points if scored == 1 else None, plays, game.doubts.questions)
