@@ -30,12 +30,12 @@ class Failures:
     """How often each cue fails. `measured` gives those of rendered hands."""
 
     reach_missed: float = 0.02
-    reach_wrong: float = 0.005
+    reach_wrong: float = 0.01
     false_reach: float = 0.03
-    card_missed: float = 0.001
+    card_missed: float = 0.002
     """Of the cards of fanned plays."""
     card_doubted: float = 0.003
-    pile_missed: float = 0.3
+    pile_missed: float = 0.25
     false_pile: float = 0.05
 
     def __str__(self) -> str:

@@ -86,6 +86,14 @@ def test_a_play_that_is_picked_up_again_is_withdrawn(seated, in_one_go):
     assert (seated.unmarked[4:], seated.asked) == (["0 3", "1 9"], [])
 
 
+def test_a_reply_to_a_squared_lead_can_be_taken_back(seated):
+    seated.lay("Ad", AN)
+    seated.lay("Jc Jd", BINH)
+    seated.take_back(BINH)
+    seated.lay("Qc Qd", CHI)
+    assert seated.unmarked[4:] == ["0 1 1", "2 12 12"]
+
+
 def test_a_lead_that_is_taken_back_wins_no_trick(seated):
     seated.lay("2c 2d", AN)
     seated.take_back(AN)

@@ -34,6 +34,9 @@ class Costs:
     follow: float = 1.1
     higher: float = 0.25
     """For each rank that a follower skips."""
+    follow_more: float = 1.5
+    higher_more: float = 0.1
+    """The same two for plays of several cards, of which a hand holds few to choose from."""
     bomb: float = 4.6
 
     # What is rare at a table.
@@ -111,7 +114,7 @@ class Costs:
     """The same, where an arm came that nothing else explains."""
     missed_reach: float = 2.0
     idle_reach: float = 2.0
-    vanished: float = 5.0
+    vanished: float = 6.5
     """A play is gone from view, though it was neither won nor taken back."""
     twice: float = 6.0
     """A card is played that is gone already."""

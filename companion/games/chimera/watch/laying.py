@@ -116,6 +116,9 @@ class Laying:
             expected = illegal or dealt or top.heap.shaky
             cost = 0.0 if illegal else costs.never_laid if expected else costs.take_back
             cost += arm + costs.false_pile * rest.set_down + costs.vanished * one.pressed
+            under = top.before.top
+            if under and not top.leads and top.trick.sizes[:-1] != under.trick.sizes:
+                cost -= costs.squared  # it paid for showing that a play was squared up, and the next will too
             yield one.withdrawn(one.cost + cost)._replace(take_backs=one.take_backs + (not expected))
 
     def lay(self, alive: Iterable[Explanation], heap: Heap, bar: float = math.inf) -> list[Explanation]:

@@ -153,4 +153,7 @@ def _following(reading: Reading, over: Reading, costs: Costs) -> float:
     if strength(reading)[0]:
         return costs.bomb + costs.any_card * (reading.kind == "trap")
     plays = -math.log(1 - math.exp(-_passing(over, costs)) + 0.02)
-    return plays + costs.follow + costs.higher * (reading.rank - over.rank - 1)
+    follow, higher = (
+        (costs.follow, costs.higher) if over.size == 1 else (costs.follow_more, costs.higher_more)
+    )
+    return plays + follow + higher * (reading.rank - over.rank - 1)
