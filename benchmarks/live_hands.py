@@ -53,13 +53,16 @@ def _filmed(script: Script) -> Film:
     frames: list[tuple[float, bytes]] = []
     bids: list[tuple[float, int, Words]] = []
 
+    was_moving = False
+
     def wait(seconds: float) -> None:
+        nonlocal was_moving
         until = stage.now + seconds
         while stage.now < until:
             stage.advance(1 / _RATE)
-            moving = any(arm.began - 0.1 < stage.now for arm in stage.arms) or was_moving[0]
-            was_moving[0] = any(arm.began - 0.1 < stage.now for arm in stage.arms)
-            if moving or not frames or stage.now - frames[-1][0] > 1 / _STILL_RATE:
+            moving = any(arm.began - 0.1 < stage.now for arm in stage.arms)
+            changed, was_moving = moving or was_moving, moving
+            if changed or not frames or stage.now - frames[-1][0] > 1 / _STILL_RATE:
                 frames.append(
                     (
                         stage.now,
@@ -67,7 +70,6 @@ def _filmed(script: Script) -> Film:
                     )
                 )
 
-    was_moving = [False]
     truth = Party(stage, script, wait, lambda seat, words: bids.append((stage.now, seat, words))).play_hand()
     return Film(frames, bids, truth)
 

@@ -255,6 +255,16 @@ def test_the_camera_counts_the_cards_that_are_laid_out(doubted):
     assert (doubted.scores, doubted.asked) == ((100, 0, 0), [])
 
 
+def test_a_won_pile_that_the_camera_comes_to_read_is_no_count(doubted):
+    asked = doubted.asked
+    doubted.stir()
+    doubted.look(BINH, tips=[(900, 400)], outside=("Jc", (1700, 800)))
+    assert doubted.asked == asked
+    doubted.stir()
+    doubted.look(AN, tips=[(900, 10)], outside=("2c 2d", (900, 10)))
+    assert (doubted.scores, doubted.asked) == ((100, 0, 0), [])
+
+
 # A folder of photos
 
 

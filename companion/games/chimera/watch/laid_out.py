@@ -7,6 +7,7 @@ from companion.games.chimera.rules.bidding import SEATS
 from companion.games.chimera.watch.changes import Change
 from companion.games.chimera.watch.estimate import HandEstimate
 from companion.games.chimera.watch.heaps import heaps_of
+from companion.games.chimera.watch.tracker import near_tip
 from companion.games.chimera.watch.verdict import COUNTS
 from companion.watch.changes import Piece, Reach, Rest
 from companion.watch.seating import Cues
@@ -27,7 +28,11 @@ def laid_out(hand: HandEstimate, later: Iterable[Change]) -> Counts | None:
     }
     owners: dict[int, tuple[Piece, int]] = {}
     for rest in rests.values():
-        for heap in heaps_of((*rest.laid, *rest.outside)):
+        # What is read outside the area may be a won pile that has lain there all along.
+        brought = [
+            heap for heap in heaps_of(rest.outside) if any(near_tip(arm, heap) for arm in rest.reaches)
+        ]
+        for heap in (*heaps_of(rest.laid), *brought):
             if all(piece.card in _KINDS for piece in heap):
                 seat = _in_front_of(hand, heap[0], rest)
                 owners |= {piece.same: (piece, seat) for piece in heap}
