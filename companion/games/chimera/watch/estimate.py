@@ -88,17 +88,18 @@ class HandEstimate:
 
     @cached_property
     def cleared(self) -> float | None:
-        """When the cards of the last play were taken away, if the hand has all but surely ended."""
-        beam, top = self.beam, self.best.top
-        if not beam.ended or (beam.going and beam.going[0].cost < beam.ended[0].cost + _SURELY_OVER):
+        """When the cards of the last play were taken away, if the hand is thought to have ended."""
+        top = self.best.top
+        if self.best.out is None:
             return None
         rests = (one for one in self.changes if isinstance(one, Rest) and (not top or one.at > top.heap.at))
         return next((rest.at for rest in rests if rest.left or rest.moved), None)
 
     @property
     def overtaken(self) -> bool:
-        """Whether cards have been laid that belong to the next hand."""
-        if self.cleared is None:
+        """Whether the hand has all but surely ended, and cards have been laid that belong to the next."""
+        going = self.beam.going
+        if self.cleared is None or (going and going[0].cost < self.best.cost + _SURELY_OVER):
             return False
         last = self.best.top.heap.at if self.best.top else self.began
         late = max(self.cleared, last + DEAL)
