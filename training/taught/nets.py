@@ -16,7 +16,7 @@ def _up(inputs: int, outputs: int) -> nn.Sequential:
 
 
 class CornerNet(nn.Module):
-    """Maps a picture to the planes that `vision.taught.corners` names, at a quarter of its size."""
+    """Maps a picture to the planes that `vision.outlines.corners` names, at a quarter of its size."""
 
     def __init__(self) -> None:
         super().__init__()

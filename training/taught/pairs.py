@@ -21,11 +21,11 @@ from training.poker import materials as poker_materials
 from training.taught import layouts, paint, scenes
 from training.taught.decks import LENGTH, InventedDeck
 from training.taught.material import Material, lettering
+from vision.outlines.geometry import Pyramid, homography, is_convex, mapped, rectangle, warped
 from vision.poker.classifier import RANKS
 from vision.taught import Deck
 from vision.taught.differences import CELL, Print
 from vision.taught.features import FINE
-from vision.taught.geometry import Pyramid, homography, is_convex, mapped, rectangle, warped
 from vision.taught.matching import matches
 from vision.taught.occlusion import visible_mask
 from vision.taught.references import SQUARISH, References

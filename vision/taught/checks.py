@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from vision.outlines.geometry import is_convex
 from vision.taught.alignment import GLYPH, Patches, compared
 from vision.taught.deck import BACK, Deck
 from vision.taught.differences import Print
 from vision.taught.features import FACE_MASK
 from vision.taught.fit import fitted
-from vision.taught.geometry import is_convex
 from vision.taught.matching import matches
 from vision.taught.references import References
 from vision.taught.templates import Templates

@@ -7,16 +7,16 @@ import cv2
 import numpy as np
 
 from vision.imaging.pictures import shrunk
+from vision.outlines.corners import Survey, survey_as_is
+from vision.outlines.edges import snapped
+from vision.outlines.geometry import Array, Pyramid, area, depth, norm, rectangle, sides, unit
+from vision.outlines.padding import striped
+from vision.outlines.quads import Outline, outlines
+from vision.outlines.scales import survey
 from vision.scenes.observations import Frame
-from vision.taught.corners import Survey, survey_as_is
 from vision.taught.deck import LONGEST_SIDE, SHORTEST_SIDE, check_picture
-from vision.taught.edges import snapped
 from vision.taught.errors import DeckError
-from vision.taught.geometry import Array, Pyramid, area, depth, norm, rectangle, sides, unit
 from vision.taught.indices import LENGTH, SIDE, card_indices
-from vision.taught.outlines import Outline, outlines
-from vision.taught.padding import striped
-from vision.taught.scales import survey
 
 _CANVAS = 256
 _ASKEW = 0.05

@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 
 from vision.net import MODELS, shared_net
+from vision.outlines.geometry import Array, homography, rectangle
 from vision.scenes.observations import Frame
 from vision.taught.features import FACE_MASK, FINE, OPPONENTS
-from vision.taught.geometry import Array, homography, rectangle
 
 CELL = 4
 CELLS = FINE[0] // CELL, FINE[1] // CELL

@@ -5,8 +5,8 @@ import math
 import cv2
 import numpy as np
 
+from vision.outlines.geometry import Array
 from vision.scenes.observations import Frame
-from vision.taught.geometry import Array
 
 Size = tuple[int, int]
 COARSE, MEDIUM, FINE = (32, 48), (64, 96), (96, 144)

@@ -6,9 +6,9 @@ from functools import cache
 import cv2
 import numpy as np
 
+from vision.outlines.geometry import Array, norm, rectangle
 from vision.scenes.observations import Frame
 from vision.taught.features import COARSE, FINE, MEDIUM, Size, contrast, shrunk_mask, tint
-from vision.taught.geometry import Array, norm, rectangle
 from vision.taught.references import References
 
 SHORTLIST, FEWEST = 24, 2

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vision.net import sigmoid
+from vision.outlines.geometry import Array, Pyramid, homography, is_convex, mapped, norm, rectangle
+from vision.outlines.quads import Outline
 from vision.taught.features import FINE
-from vision.taught.geometry import Array, Pyramid, homography, is_convex, mapped, norm, rectangle
 from vision.taught.matching import matches
 from vision.taught.occlusion import visible_mask
-from vision.taught.outlines import Outline
 from vision.taught.references import References
 from vision.taught.verdict import LEAST_SCORE, NAMED, judge
 

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from vision.taught.corners import Survey
-from vision.taught.features import FACE_MASK, FINE
-from vision.taught.geometry import (
+from vision.outlines.corners import Survey
+from vision.outlines.geometry import (
     NEXT,
     PREVIOUS,
     Array,
@@ -18,7 +17,8 @@ from vision.taught.geometry import (
     rectangle,
     unit,
 )
-from vision.taught.outlines import Outline
+from vision.outlines.quads import Outline
+from vision.taught.features import FACE_MASK, FINE
 
 _ALONG = np.linspace(0.04, 0.96, 16)
 

@@ -10,12 +10,12 @@ from vision.imaging.boxes import centre
 from vision.indices.crops import Pyramid
 from vision.indices.joining import Card
 from vision.indices.reader import IndexReader, IndexReading
+from vision.outlines.geometry import Array, depth, norm
+from vision.outlines.quads import Outline
 from vision.scenes.observations import CardReading, Doubt, Frame, SeenCard
 from vision.taught.deck import BACK, Deck
 from vision.taught.fit import Fit, fitted, store, stored
-from vision.taught.geometry import Array, depth, norm
 from vision.taught.naming import Naming
-from vision.taught.outlines import Outline
 from vision.taught.templates import Templates
 from vision.taught.whole_cards import WholeCardReader, WholeCards
 
@@ -23,6 +23,7 @@ _LEEWAY = 1.3
 """In log odds: a patch of face that is too faint to be a doubt is still worth a look for an outline."""
 _ROOM = 0.35
 """How much is looked at round the doubts, as a share of the largest one's size."""
+_AGREEMENT = 0.5
 _AT_A_CORNER = 0.2
 """An index is within this share of its card's length from a corner of the card."""
 
@@ -38,6 +39,7 @@ class TaughtReader:
         self._deck = deck
         templates = Templates(deck, fitted(deck, {}) if fit is None else fit)
         self._faces = templates.faces
+        self._indexed = {templates.faces[kind] for kind in templates.kinds}
         self._indices = IndexReader(templates, incremental) if templates.tell_cards_apart() else None
 
     @property
@@ -90,10 +92,23 @@ class TaughtReader:
             for cards in (whole.named, whole.unread)
         )
         return WholeCards(
-            [card for card in named if not _has_index(card.outline, read)],
+            [
+                card
+                for card in named
+                if not _has_index(card.outline, read) and not self._is_belied(card, found)
+            ],
             [card for card in nameless if is_open(card.outline) and not _has_index(card.outline, unread)],
             [placed(outline) for outline in whole.backs],
             [],
+        )
+
+    def _is_belied(self, whole: Naming, found: IndexReading) -> bool:
+        """Whether it shows a clear index that is unlike its label's. Whole cards pass for their twins more easily."""
+        return whole.label in self._indexed and any(
+            card.faces[self._faces.index(whole.label)] < _AGREEMENT
+            for card in found.unread
+            if any(corner.real > 0.9 for corner in card.corners)
+            and _has_index(whole.outline, _places([card]))
         )
 
 

@@ -3,10 +3,10 @@
 import cv2
 import numpy as np
 
+from vision.outlines.geometry import Array
 from vision.scenes.observations import Frame
 from vision.taught.deck import Deck
 from vision.taught.features import COARSE, FACE_MASK, FINE, MEDIUM, Size, contrast, tint
-from vision.taught.geometry import Array
 
 SQUARISH = 0.86
 """From this width over length, a card's long side cannot be told, so it is also kept turned sideways."""

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from vision.outlines.geometry import Array, is_convex
 from vision.scenes.observations import Frame
 from vision.taught.differences import Differences, Print
-from vision.taught.geometry import Array, is_convex
 from vision.taught.matching import Match
 from vision.taught.references import References
 

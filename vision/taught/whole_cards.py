@@ -6,10 +6,8 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from vision.scenes.observations import Box, Frame
-from vision.taught.corners import STRIDE, Survey
-from vision.taught.deck import BACK, Deck
-from vision.taught.geometry import (
+from vision.outlines.corners import STRIDE, Survey
+from vision.outlines.geometry import (
     NEXT,
     PREVIOUS,
     Array,
@@ -22,11 +20,13 @@ from vision.taught.geometry import (
     unit,
     warped,
 )
+from vision.outlines.quads import FIRM, Outline, outlines
+from vision.outlines.scales import BEST_LENGTH, survey
+from vision.scenes.observations import Box, Frame
+from vision.taught.deck import BACK, Deck
 from vision.taught.naming import Naming, name
 from vision.taught.occlusion import Layers, visible_mask
-from vision.taught.outlines import FIRM, Outline, outlines
 from vision.taught.references import References
-from vision.taught.scales import BEST_LENGTH, survey
 
 _MOST_OUTLINES = 60
 _MOST_RETRIES = 24

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from vision.net import MODELS, shared_net, sigmoid
+from vision.outlines.geometry import Array, Pyramid, rescaled, unit
 from vision.scenes.observations import Box, Frame
-from vision.taught.geometry import Array, Pyramid, rescaled, unit
 
 STRIDE = 4
 HEAT, OFFSET, DIRECTIONS, LENGTHS, LONG_AHEAD = 0, slice(1, 3), slice(3, 7), slice(7, 9), 9

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.taught.geometry import NEXT, PREVIOUS, Array, Pyramid, cross, sides, unit
+from vision.outlines.geometry import NEXT, PREVIOUS, Array, Pyramid, cross, sides, unit
 
 _REACH, _STEPS, _PIECES = 0.03, 12, 12
 """How far to look either way as a share of the card's length, in how many steps, along how many pieces."""

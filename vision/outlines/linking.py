@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from vision.taught.corners import Survey
-from vision.taught.geometry import NEXT, Array, angle, norm
+from vision.outlines.corners import Survey
+from vision.outlines.geometry import NEXT, Array, angle, norm
 
 Group = dict[int, int]
 """A card's corners by their place round it, clockwise from 0 to 3. Any corner may have place 0."""

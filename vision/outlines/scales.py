@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from vision.outlines.corners import STRIDE, UNSEEN, Survey, survey_boxes
+from vision.outlines.geometry import Array, Pyramid, holds, sides
+from vision.outlines.linking import whole_cards
 from vision.scenes.observations import Box
-from vision.taught.corners import STRIDE, UNSEEN, Survey, survey_boxes
-from vision.taught.geometry import Array, Pyramid, holds, sides
-from vision.taught.linking import whole_cards
 
 GLANCE_PIXELS, CLOSE_PIXELS = 160_000, 430_000
 BEST_LENGTH, LEAST_LENGTH = 135, 85

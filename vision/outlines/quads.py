@@ -6,9 +6,8 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from vision.scenes.observations import Box, Frame
-from vision.taught.corners import Corners, Survey
-from vision.taught.geometry import (
+from vision.outlines.corners import Corners, Survey
+from vision.outlines.geometry import (
     NEXT,
     PREVIOUS,
     Array,
@@ -21,8 +20,9 @@ from vision.taught.geometry import (
     sides,
     unit,
 )
-from vision.taught.linking import USUAL_ASPECT, Group, parts, whole_cards
-from vision.taught.scales import survey
+from vision.outlines.linking import USUAL_ASPECT, Group, parts, whole_cards
+from vision.outlines.scales import survey
+from vision.scenes.observations import Box, Frame
 
 FIRM = 0.4
 """The strength from which an outline is taken for a card without being recognised."""
