@@ -11,6 +11,9 @@ from vision.indices.search import Search
 from vision.indices.verdicts import READ, judged
 from vision.scenes.observations import Box
 
+_BELYING = 0.3
+"""From this probability of a stranger, a corner speaks against the others of its card."""
+
 Revision = Callable[[Pyramid, list[Corner]], list[Corner]]
 """A last word on the corners, before they are joined."""
 
@@ -43,6 +46,9 @@ class IndexReader:
         return IndexReading(read, unread, leftovers, findings.faces)
 
     def _has_a_name(self, card: Card) -> bool:
-        """A stranger passes for its twin at every corner alike, so where there are strangers one must be clear."""
-        is_closed_set = len(card.faces) == len(self.faces)
-        return is_closed_set or (card.face < len(self.faces) and card.corners[0].legible >= READ)
+        """Where there are strangers, one corner must be clear, and no other may be plainly a stranger's."""
+        stranger = len(self.faces)
+        if len(card.faces) == stranger:
+            return True
+        is_belied = any(corner.labels[stranger] > _BELYING and corner.heat > 0.7 for corner in card.corners)
+        return card.face < stranger and card.corners[0].legible >= READ and not is_belied

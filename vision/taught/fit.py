@@ -33,7 +33,7 @@ TEMPLATE = np.dtype(
 Fit = dict[str, Array]
 """The templates of each picture, by its `key`."""
 
-_METHOD = b"1"
+_METHOD = b"2"
 """Change this with the way in which templates are made, so that stored fits are made again."""
 _PLAYED_GLYPH = 13
 """Pixels. Each index is also embedded as coarse as a camera over the table may see it."""

@@ -23,6 +23,8 @@ _ZONE = (0.36, 0.27)
 _GLYPHS = (0.04, 0.26)
 """Shares of the card's length."""
 _MIRRORS = np.array([(-1, 1, -1, 1), (1, -1, 1, -1), (-1, -1, -1, -1)])
+_ALIKE = 0.6
+"""The least cosine with which a corner that the finder passed over repeats the clearest one."""
 _FAINT, _CLEAR = 0.2, 0.65
 """The least confidence in an index, and the least as a share of that in the card's clearest."""
 
@@ -55,6 +57,7 @@ def card_indices(picture: Frame) -> CardIndices:
     poses = np.vstack([poses, (poses[best] - middle) * _MIRRORS + middle])
     heat = np.r_[heat, [0.8 * heat[best]] * len(_MIRRORS)]
     found = describe(pyramid, poses)
+    heat[-len(_MIRRORS) :] *= found.embeddings[-len(_MIRRORS) :] @ found.embeddings[best] > _ALIKE
     poses, confidences = found.outputs.poses, heat * (1 - found.labels[:, NOTHING])
     poses[:, 2:] = np.c_[0 * confidences, np.copysign(sizes(poses), poses[:, 3])]
     corners = non_maximum_suppression(np.sign(poses[:, :2] - SIDE / 2), confidences, np.zeros(len(poses)), 4)

@@ -20,7 +20,8 @@ _SPOILT = 0.6
 """The chance that an index which matches nothing is a taught one, partly covered or glaring."""
 _LEAST_WHOLE, _LEAST_COSINE = 0.1, 0.55
 """Below either, no alignment could bring a match, and none is tried."""
-_NEARLY = -2
+_NEARLY, _CLEAR_MATCH = -2, 4
+"""In log odds."""
 _FEWEST_KINDS, _LEAST_SHARE = 6, 0.75
 """Among a few kinds, corners may differ by chance: the next card could share an icon with one of them."""
 
@@ -42,13 +43,18 @@ class Templates:
         return Patches(self.all["crop"])
 
     def tell_cards_apart(self) -> bool:
-        """Whether this is a deck to read by its corners: few of them pass for another label's."""
+        """Whether this is a deck to read by its corners: they match each other, and seldom another label's."""
         firsts = np.unique(self.kinds, return_index=True)[1]
         if len(firsts) < _FEWEST_KINDS:
             return False
         candidates, features, _ = self.features(self.all["embedding"][firsts], self.all["crop"][firsts], 8)
-        rivals = log_odds(features, "taught") * (self.kinds[candidates] != self.kinds[firsts, None])
-        return bool(np.count_nonzero(rivals.max(1) < 3) >= max(_FEWEST_KINDS, _LEAST_SHARE * len(self.faces)))
+        odds = log_odds(features, "taught")
+        rivals = np.where(self.kinds[candidates] != self.kinds[firsts, None], odds, -9).max(1)
+        repeats = (self.places[candidates] == self.places[firsts, None]) & (candidates != firsts[:, None])
+        own = np.where(repeats, odds, -9).max(1)[repeats.any(1)]
+        is_clean = len(own) < len(firsts) / 2 or np.median(own) > _CLEAR_MATCH
+        distinct = np.count_nonzero(rivals < _CLEAR_MATCH)
+        return bool(is_clean and distinct >= max(_FEWEST_KINDS, _LEAST_SHARE * len(self.faces)))
 
     def features(self, embeddings: Floats, crops: Frame, count: int) -> tuple[Array, Floats, Floats]:
         """For each index, the templates with the nearest embeddings, and each such pair's features and warp."""
