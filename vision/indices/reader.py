@@ -50,5 +50,6 @@ class IndexReader:
         stranger = len(self.faces)
         if len(card.faces) == stranger:
             return True
-        is_belied = any(corner.labels[stranger] > _BELYING and corner.heat > 0.7 for corner in card.corners)
+        clear = (corner for corner in card.corners if corner.heat > 0.7 and corner.real > 0.95)
+        is_belied = any(corner.labels[stranger] > _BELYING for corner in clear)
         return card.face < stranger and card.corners[0].legible >= READ and not is_belied

@@ -32,8 +32,8 @@ _MOST_OUTLINES = 60
 _MOST_RETRIES = 24
 """Bounds the time spent on a frame full of cards that were never taught."""
 _SURELY_BACK = 0.6
-_LIKE, _PLACED = 0.65, 0.8
-"""From the first correlation an outline holds a card, named or not; from the second its pose is right."""
+_LIKE = 0.65
+"""From this correlation with a taught picture, an outline holds a card, named or not."""
 _FACE_AT_A_CORNER = 0.78
 """Just inside its clearest corner, the net gives a real card a chance of 0.9 or more of being a face."""
 _LEAST_SHARE = 0.08
@@ -92,7 +92,7 @@ class WholeCardReader:
                 ]
                 covers = [named[one].outline.quad if one in named else one.quad for one in above]
                 card = name(pyramid, outline, covers, self._references, loosely)
-                if loosely and not card.label and max(card.score, nameless[outline].score) < _PLACED:
+                if loosely and not card.label:
                     models = [card.outline for card in named.values()]
                     for other, _ in zip(_rebuilt(outline, models), retries, strict=False):
                         if (again := name(pyramid, other, covers, self._references, True)).label:
