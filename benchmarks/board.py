@@ -77,7 +77,7 @@ def judged(scene: Scene, reading: BoardReading, by_name: bool) -> Counter[str]:
         if by_name:
             find = next((find for find in spare if find.known == token.name), None)
         else:
-            find = _nearest(spare, token.foot, 0.8 * token.width)
+            find = nearest(spare, token.foot, 0.8 * token.width)
         if find:
             spare.remove(find)
             wrong |= find.cell != token.cell
@@ -95,7 +95,7 @@ def judged(scene: Scene, reading: BoardReading, by_name: bool) -> Counter[str]:
     return tally
 
 
-def _nearest(finds: list[SeenToken], foot: tuple[float, float], reach: float) -> SeenToken | None:
+def nearest(finds: list[SeenToken], foot: tuple[float, float], reach: float) -> SeenToken | None:
     near = [find for find in finds if math.dist((find.x, find.y), foot) < reach]
     return min(near, key=lambda find: math.dist((find.x, find.y), foot), default=None)
 
@@ -107,7 +107,7 @@ def shown(reader: BoardReader, setting: Setting) -> dict[str, TokenColour]:
         scene = setting.scene(crowded=False, hands=False)
         finds = list(reader.read(scene.frame).tokens)
         for token in scene.tokens:
-            if find := _nearest(finds, token.foot, 0.8 * token.width):
+            if find := nearest(finds, token.foot, 0.8 * token.width):
                 looks.setdefault(token.name, find.look)
         if len(looks) == len(scene.tokens):
             break
@@ -158,12 +158,14 @@ def timed(board: Board) -> dict[str, float]:
     return {name: statistics.median(taken) for name, taken in times.items()}
 
 
-def _save(path: Path, scene: Scene, reading: BoardReading) -> None:
-    """True feet are green, finds are red rings and doubts are larger purple ones."""
+def save_marked(path: Path, scene: Scene, reading: BoardReading) -> None:
+    """True feet are green, tokens red rings, crates blue ones, and doubts larger purple ones."""
     frame = scene.frame.copy()
     marks = [(*token.foot, 2, (0, 255, 0)) for token in scene.tokens]
     marks += [(find.x, find.y, 6, (0, 0, 255)) for find in reading.tokens]
-    for x, y, radius, ink in marks + [(doubt.x, doubt.y, 12, (255, 0, 255)) for doubt in reading.doubts]:
+    marks += [(crate.x, crate.y, 4, (255, 0, 0)) for crate in reading.crates]
+    marks += [(doubt.x, doubt.y, 12, (255, 0, 255)) for doubt in (*reading.doubts, *reading.crate_doubts)]
+    for x, y, radius, ink in marks:
         cv2.circle(frame, (round(x), round(y)), radius, ink, 2)
     path.parent.mkdir(parents=True, exist_ok=True)
     cv2.imwrite(str(path), frame)
@@ -221,7 +223,7 @@ def main() -> None:
         if options.mistakes and (
             tally["sure_but_wrong"] or tally["extra"] or tally["right"] < tally["visible"]
         ):
-            _save(options.mistakes / f"{number}.jpg", scene, reading)
+            save_marked(options.mistakes / f"{number}.jpg", scene, reading)
     columns = {
         "board found": ("found", "scenes"),
         "on the right cell": ("right", "visible"),

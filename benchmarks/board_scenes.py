@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -17,8 +17,7 @@ from training.common.tables import table
 from training.dice.cubes import any_make, die
 
 SIZE = 1920, 1080
-MAX_TILT = 35
-_THING, _COVER = 254, 255
+ON_TOP, THING, _COVER = 253, 254, 255
 
 
 @dataclass(frozen=True)
@@ -72,7 +71,7 @@ def from_photo(photo: np.ndarray) -> Board:
     return with_shops(picture, cells)
 
 
-def _in_a_room(rng: Generator, frame: np.ndarray) -> np.ndarray:
+def in_a_room(rng: Generator, frame: np.ndarray) -> np.ndarray:
     """Uneven light, a player's shadow in half of the scenes, a warm or cold cast, soft focus and noise."""
     rows, columns = SIZE[1] // 8, SIZE[0] // 8
     light = rng.uniform(0.5, 1.1) * np.exp(0.12 * smooth_noise(rng, rows, columns, 3, 4))
@@ -91,7 +90,9 @@ def _in_a_room(rng: Generator, frame: np.ndarray) -> np.ndarray:
 class Setting:
     """One table, one camera and one box of pieces. The board stays where it is until `bump`."""
 
-    def __init__(self, rng: Generator, board: Board, harsh: bool = False) -> None:
+    def __init__(
+        self, rng: Generator, board: Board, harsh: bool = False, tilts: tuple[float, float] = (0, 35)
+    ) -> None:
         """`harsh` adds glare, haze, camera shake, deep dusk and lamps so low that pawns are lit from behind."""
         self._rng, self._board, self._harsh = rng, board, harsh
         self._table = resized(table(rng, SIZE[1] // 2, SIZE[0] // 2), *SIZE)
@@ -102,7 +103,7 @@ class Setting:
         saturation, black = rng.uniform(0.8, 1), rng.uniform(0, 20)
         inks = np.c_[(saturation * np.eye(3) + (1 - saturation) / 3) * (0.95 - black / 255), [black] * 3]
         self._print = cv2.GaussianBlur(cv2.transform(board.picture, inks), (0, 0), len(board.picture) / 1800)
-        self._aim()
+        self._aim(tilts)
 
     def bump(self) -> None:
         """Slides the board by up to half a cell, and turns it by a few degrees."""
@@ -118,9 +119,7 @@ class Setting:
         """Every call has a new light, and the pieces in new places."""
         rng, pitch = self._rng, self._board.pitch
         frame, owners = self._ground.copy(), np.zeros(SIZE[::-1], np.uint8)
-        light = studio(rng, 0, 0)
-        while not self._harsh and (light.lamp[2] < 0.6 or light.ambient < 0.4):
-            light = studio(rng, 0, 0)
+        light = self._light(rng)
         if hands and rng.random() < 0.2:
             self._cover(frame, owners, art.card, 2.3 * pitch, 0.01 * pitch)
         stands = self._stands(crowded, owners)
@@ -134,12 +133,12 @@ class Setting:
         for shop in rng.permutation(self._board.shops)[: rng.integers(4, 16)]:
             taken.append(shop + rng.uniform(-0.2, 0.2, 2) * pitch)
             room, scale = self._seen_from(taken[-1], light)
-            things.append((taken[-1], pieces.crate(rng, 0.27 * pitch * scale, room), _THING))
+            things.append((taken[-1], pieces.crate(rng, 0.27 * pitch * scale, room), THING))
         spots = rng.uniform(0.03, 0.97, (50, 2)) * self._print.shape[1::-1]
         spot = next(spot for spot in spots if all(math.dist(spot, other) > 0.7 * pitch for other in taken))
         room, scale = self._seen_from(spot, light)
         things.append(
-            (spot, die(rng, self._make, pips, 0.43 * pitch * scale, rng.uniform(0, 7), room), _THING)
+            (spot, die(rng, self._make, pips, 0.43 * pitch * scale, rng.uniform(0, 7), room), THING)
         )
         areas = self._stand(frame, owners, things, light)
         before = np.bincount(owners[owners > 0], minlength=256)
@@ -153,13 +152,19 @@ class Setting:
             tokens.append(
                 Token(name, cell, (x, y), width, after[number] / areas[number], lost / areas[number])
             )
-        frame = photographed(rng, frame, blur=1.5) if self._harsh else _in_a_room(rng, frame)
+        frame = photographed(rng, frame, blur=1.5) if self._harsh else in_a_room(rng, frame)
         return Scene(decoded(jpeg(rng, frame)), tokens, pips)
 
-    def _aim(self) -> None:
+    def _light(self, rng: Generator) -> Studio:
+        light = studio(rng, 0, 0)
+        while not self._harsh and (light.lamp[2] < 0.6 or light.ambient < 0.4):
+            light = studio(rng, 0, 0)
+        return light
+
+    def _aim(self, tilts: tuple[float, float]) -> None:
         """A pinhole camera at any tilt and roll, zoomed so that the whole board is in the frame."""
         rng, (height, width) = self._rng, self._print.shape[:2]
-        tilt, distance = math.radians(rng.uniform(0, MAX_TILT)), max(width, height) * rng.uniform(1.2, 2)
+        tilt, distance = math.radians(rng.uniform(*tilts)), max(width, height) * rng.uniform(1.2, 2)
         side = placement(0, 0, rng.uniform(0, 2 * math.pi)) @ placement(-width / 2, -height / 2)
         lean = np.array([[1, 0, 0], [0, math.cos(tilt), 0], [0, -math.sin(tilt) / distance, 1]])
         matrix = placement(0, 0, rng.uniform(0, 2 * math.pi)) @ lean @ side
@@ -184,7 +189,7 @@ class Setting:
         across = np.array([math.cos(bearing), math.sin(bearing)])
         step = projected(self.homography, place + across) - projected(self.homography, place)
         tilt, lamp = math.atan2(np.hypot(*towards), self._eye[2]), placement(0, 0, -bearing) @ light.lamp
-        room = Studio(tilt, math.atan2(step[1], step[0]), lamp, light.ambient, light.softness, light.shade)
+        room = replace(light, tilt=tilt, roll=math.atan2(step[1], step[0]), lamp=lamp)
         return room, float(np.hypot(*step))
 
     def _stands(self, crowded: bool, owners: np.ndarray) -> list[tuple[str, np.ndarray]]:
@@ -209,7 +214,7 @@ class Setting:
         things: list[tuple[np.ndarray, Sprite, int]],
         light: Studio,
     ) -> dict[int, int]:
-        things = sorted(things, key=lambda thing: -math.dist(thing[0], self._eye[:2]))
+        things = sorted(things, key=lambda thing: (thing[2] == ON_TOP, -math.dist(thing[0], self._eye[:2])))
         feet = [
             np.rint(projected(self.homography, place) + 0.5).astype(int).tolist() for place, _, _ in things
         ]

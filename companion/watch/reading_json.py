@@ -11,7 +11,7 @@ Meaning = Callable[[str, str | None], str | None]
 """The game's card that a face and a suit stand for, if any."""
 
 _TOKEN_DOUBT = 40
-"""The side of the box around a place where a token is doubted, in pixels of the frame."""
+"""The side of the box around a place where a token or crate is doubted, in pixels of the frame."""
 _COVERED = 0.02
 """With more of the board out of sight than this, a token may be out of sight too."""
 
@@ -49,9 +49,12 @@ def cards_json(reading: CardReading, scale: float, meaning: Meaning) -> dict[str
 def tokens_json(reading: BoardReading, scale: float) -> dict[str, Any]:
     """`board` is the outline of the board's picture, or None if it was not found."""
     half = _TOKEN_DOUBT // 2
-    doubts = [Doubt((round(at.x) - half, round(at.y) - half, 2 * half, 2 * half)) for at in reading.doubts]
+    places = [(token.x, token.y) for token in reading.doubts]
+    places += [(crate.x, crate.y) for crate in reading.crate_doubts]
+    places += [(crate.x, crate.y) for crate in reading.crates if crate.heaped]
+    doubts = [Doubt((round(x) - half, round(y) - half, 2 * half, 2 * half)) for x, y in dict.fromkeys(places)]
     return {
-        "sure": reading.sure and not reading.hidden and reading.covered < _COVERED,
+        "sure": reading.sure and not doubts and not reading.hidden and reading.covered < _COVERED,
         "tokens": [
             {
                 "colour": token.colour,
@@ -60,6 +63,10 @@ def tokens_json(reading: BoardReading, scale: float) -> dict[str, Any]:
                 "cell": token.cell,
             }
             for token in sorted(reading.tokens, key=lambda token: (token.x, token.y))
+        ],
+        "crates": [
+            {"x": round(crate.x * scale), "y": round(crate.y * scale)}
+            for crate in sorted(reading.crates, key=lambda crate: (crate.x, crate.y))
         ],
         "board": [_scaled(corner, scale) for corner in reading.outline] or None,
         "hidden": sorted(reading.hidden),

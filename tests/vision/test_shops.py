@@ -52,9 +52,11 @@ def test_crates_that_could_be_either_shops_or_were_not_seen_leave_those_shops_un
         (seeing(FISH, crate_doubts=(crate(115, confidence=0.3),)), (1, None)),
         (seeing(FISH, crate_doubts=(replace(crate(145, confidence=0.3), look=BLUE),)), (1, 0)),
         (seeing(replace(FISH, in_picture=True), crate(-25, in_picture=True)), (1, 0)),
+        (seeing(replace(FISH, area=1.3), replace(WOOD, area=1.3)), (1, None)),
+        (seeing(FISH, crate(20)), (None, 0)),
         (BoardReading(), (None, None)),
     ],
-    ids="full moved astray between heaped hidden full-beside-a-figure faint other-colour printed no-board".split(),
+    ids="full moved astray between heaped hidden full-hidden faint other-colour printed bulky surplus no-board".split(),
 )
 def test_a_count_is_a_number_only_if_it_is_plain(reading, counts):
     assert tuple(LAYOUT.count(reading).values()) == counts

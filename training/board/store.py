@@ -11,8 +11,17 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-SMALL, COVER = 254, 255
-"""In a board scene's map of owners, 0 is the board and the numbers below these are tokens."""
+from vision.board import segmentation as fields
+
+DIE, COVER = 254, 255
+"""In a board scene's map of owners, 0 is the board and the numbers below these are tokens and crates."""
+
+
+def kinds_by_owner(kinds: np.ndarray) -> np.ndarray:
+    """A table from owners to the nets' kinds, given those of a scene's tokens and crates."""
+    table = np.full(256, fields.BOARD)
+    table[1 : len(kinds) + 1], table[DIE], table[COVER] = kinds, fields.DIE, fields.COVER
+    return table
 
 
 def generate(description: str, scene: Callable[[Generator], tuple]) -> None:

@@ -17,17 +17,18 @@ from training.common import runs
 from training.common.export import export
 from training.common.fitting import conv, fit
 from training.common.paint import pick
-from vision.board import net as fields
+from vision.board import segmentation as fields
 from vision.board.light import Pair
 
 SIDE = 128
 BATCH = 12
 _CENTRES = fields.block_centres(SIDE // fields.BLOCK, SIDE // fields.BLOCK)
-_KINDS = np.array([fields.BOARD, *[fields.TOKEN] * 253, fields.SMALL, fields.COVER])
+_HEAT = fields.KINDS
+_KIND_WEIGHTS = torch.tensor([1, 1.5, 2, 0.8, 1.8, 1.8])
 
 
 class Net(nn.Module):
-    """`vision.board.net` says what its outputs mean."""
+    """`vision.board.segmentation` says what its outputs mean."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -39,7 +40,7 @@ class Net(nn.Module):
         self.up8 = nn.Sequential(conv(48, 48), conv(48, 32))
         self.up4 = conv(32, 24)
         self.head = nn.Conv2d(24, fields.FIELDS, 1)
-        nn.init.constant_(self.head.bias[4:5], -4)
+        nn.init.constant_(self.head.bias[_HEAT : _HEAT + 1], -4)
 
     def forward(self, planes: Tensor) -> Tensor:
         at4 = self.down4(planes)
@@ -77,21 +78,23 @@ def _sample(rng: Generator, scene: tuple) -> tuple[np.ndarray, np.ndarray]:
     return fields.prepared(Pair(seen, expected)), _targets(images[2][2::4, 2::4], places, *tokens[:, 4:].T)
 
 
-def _targets(owners: np.ndarray, places: np.ndarray, widths: np.ndarray, visible: np.ndarray) -> np.ndarray:
-    """The kind, the heat and its weight, the five numbers of a token, and their weight."""
+def _targets(
+    owners: np.ndarray, places: np.ndarray, widths: np.ndarray, visible: np.ndarray, kinds: np.ndarray
+) -> np.ndarray:
+    """The kind, the heat and its weight, the five numbers of a token or crate, and their weight."""
     targets = np.zeros((9, *owners.shape), np.float32)
-    targets[0], targets[2] = _KINDS[owners], 1
+    targets[0], targets[2] = store.kinds_by_owner(kinds)[owners], 1
     for number, ((middle, foot), width, share) in enumerate(zip(places, widths, visible, strict=True), 1):
         radius = max(3.2, 0.17 * width)
         distance = np.abs(_CENTRES - middle) / radius
         targets[2][(distance < 1.5) & (targets[1] == 0)] = 0
-        if share > 0.35:
+        if share > 0.3:
             targets[1][distance < 1], targets[2][distance < 1] = 1, 2 * 3.2 / radius
         own = owners == number
         to_middle, to_foot = ((place - _CENTRES[own]) / fields.WAY_UNIT for place in (middle, foot))
         targets[3:7, own] = to_middle.real, to_middle.imag, to_foot.real, to_foot.imag
         targets[7, own] = np.log(width / fields.USUAL_WIDTH)
-        targets[8, own] = (20 / width) ** 2 * np.where(distance[own] < 2, 2, 1)
+        targets[8, own] = (20 / width) ** 2.3 * np.where(distance[own] < 2, 2, 1)
     return targets
 
 
@@ -108,12 +111,12 @@ def _losses(net: nn.Module, batch: tuple[Tensor, Tensor]) -> dict[str, Tensor]:
     planes, targets = batch
     found = net(planes).float().contiguous()
     kinds, heat, weights, on_token = targets[:, 0].long(), targets[:, 1], targets[:, 2], targets[:, 8]
-    focus = (found[:, 4].detach().sigmoid() - heat).abs() + 0.1
-    heat_loss = binary_cross_entropy_with_logits(found[:, 4], heat, weights * focus, reduction="sum")
-    errors = smooth_l1_loss(found[:, 5:], targets[:, 3:8], reduction="none", beta=0.15)
+    focus = (found[:, _HEAT].detach().sigmoid() - heat).abs() + 0.1
+    heat_loss = binary_cross_entropy_with_logits(found[:, _HEAT], heat, weights * focus, reduction="sum")
+    errors = smooth_l1_loss(found[:, _HEAT + 1 :], targets[:, 3:8], reduction="none", beta=0.15)
     errors = (errors * on_token[:, None]).sum((0, 2, 3)) / (on_token.sum() + 20)
     return {
-        "kind": 5 * cross_entropy(found[:, :4], kinds, torch.tensor([1, 1.5, 2.5, 0.8])),
+        "kind": 5 * cross_entropy(found[:, :_HEAT], kinds, _KIND_WEIGHTS),
         "heat": 2 * heat_loss / ((weights * heat).sum() + 20),
         "middle": 0.5 * errors[:2].sum(),
         "foot": 0.8 * errors[2:4].sum(),

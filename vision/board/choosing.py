@@ -8,6 +8,7 @@ from vision.board.readings import SeenToken
 from vision.board.token_matching import identified
 
 POSSIBLE, LIKELY, CERTAIN = 0.12, 0.6, 0.8
+_OFF_TRACK = 0.3
 _VOUCHED = 0.65
 """With a known look, a find is certain from this confidence."""
 
@@ -37,9 +38,9 @@ def any_tokens(candidates: Sequence[Candidate]) -> Verdict:
 
 def known_tokens(candidates: Sequence[Candidate], known: Mapping[str, TokenColour]) -> Verdict:
     """A known look vouches for a faint find, and strangers matter only while a known token is missing."""
-    names, unclear = identified(
-        [each.token.look for each in candidates], [each.token.confidence for each in candidates], known
-    )
+    # A red die beside the track must not take the red figure's name.
+    confidences = [each.token.confidence * (1 if each.matters else _OFF_TRACK) for each in candidates]
+    names, unclear = identified([each.token.look for each in candidates], confidences, known)
     tokens, doubted = [], []
     for number, each in enumerate(candidates):
         if number in names:

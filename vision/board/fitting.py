@@ -35,6 +35,15 @@ class Fit:
     def size(self) -> tuple[int, int]:
         return self.bend.shape[1] * _TILE, self.bend.shape[0] * _TILE
 
+    @property
+    def nearer(self) -> complex:
+        """The way in the view towards the camera, as long as the share by which the board's scale grows across it."""
+        across, down, rest = self._from_view[2]
+        width, height = self.size
+        return complex(
+            complex(across, down) * math.sqrt(width * height) / ((across * width + down * height) / 2 + rest)
+        )
+
     def view(self, frame: Frame) -> Frame:
         matrix = self.to_view
         while math.hypot(*matrix[0, :2]) < 0.5:
@@ -67,7 +76,7 @@ class Fit:
 
     def to_picture(self, points: Points) -> Points:
         """From the view."""
-        return moved(np.linalg.inv(self.to_view @ self.homography), points + self._bend_at(points))
+        return moved(self._from_view, points + self._bend_at(points))
 
     def from_picture(self, points: Points) -> Points:
         """To the view."""
@@ -76,6 +85,10 @@ class Fit:
 
     def compared(self, view: Frame) -> "Comparison":
         return Comparison(_relief(view, 2), self._fine_relief, self.usable, self.on_picture)
+
+    @cached_property
+    def _from_view(self) -> Matrix:
+        return np.linalg.inv(self.to_view @ self.homography)
 
     @cached_property
     def _fine_relief(self) -> Frame:

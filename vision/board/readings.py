@@ -43,6 +43,8 @@ class SeenCrate:
     confidence: float = 1.0
     heaped: bool = False
     """It lies on or under others, so there may be more than were found."""
+    area: float = 1.0
+    """How much shows of it, and of any that it could not be told from, over the usual crate."""
     in_picture: bool = False
     """The board's picture shows the same there: it was photographed with this crate on, or this is printed."""
     paths: tuple[tuple[str, float], ...] = ()

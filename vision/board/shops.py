@@ -16,10 +16,12 @@ _NO_CRATE = 6.0
 """In steps from cell to cell, as are the next two. A crate that is further from a shop's entrances is not its."""
 _IN_PICTURE = 0.5
 """What counts against a crate that the board's picture has too, since it may be printed there."""
-_CLEAR = 0.35
-"""How much worse every other way to share out the crates must be."""
+_CLEAR, _CLEAR_OF_MISTAKES = 0.35, 0.8
+"""How much worse every other way to share out the crates must be, and must be if too few or too many were seen."""
 _AT_SPOT, _BLIND_REACH, _AT_SHOP, _ASTRAY = 0.6, 0.7, 1.2, 4.0
 """In widths of a crate."""
+_BULKY = 1.22
+"""A crate with this much more area than usual may have another under it."""
 
 
 class ShopStock(NamedTuple):
@@ -46,8 +48,9 @@ class ShopLayout:
 
         While some shops are `unclear`, a later reading may give a better layout.
         """
-        crates, places = reading.crates, [shop for shop, stock in stocks.items() for _ in range(stock.crates)]
-        if not crates or not places:
+        crates = list(dict.fromkeys(reading.crates + reading.crate_doubts))
+        places = [shop for shop, stock in stocks.items() for _ in range(stock.crates)]
+        if not reading.crates or not places:
             return None
         costs = np.full((len(places), len(crates) + len(places)), _NO_CRATE)
         costs[:, : len(crates)] = [[_cost(crate, stocks[shop]) for crate in crates] for shop in places]
@@ -56,26 +59,37 @@ class ShopLayout:
         for shop, number in zip(places, chosen, strict=True):
             if number < len(crates):
                 spots[shop].append(crates[number].place)
-        unclear = {shop for shop, stock in stocks.items() if len(spots[shop]) < max(1, stock.crates)}
+        unclear = {shop for shop in stocks if len(spots[shop]) < max(1, stocks[shop].crates)}
         look = tuple(statistics.median(part) for part in zip(*(crate.look for crate in crates), strict=True))
         width = statistics.median(crate.width for crate in crates)
-        return cls(spots, sorted(unclear | _exchangeable(costs[:, chosen], places)), width, look)
+        layout = cls(spots, (), width, look)
+        spare = [crate for number, crate in enumerate(reading.crates) if number not in chosen]
+        unclear |= {shop for crate in filter(layout._may_be_crate, spare) for shop in layout._shops_of(crate)}
+        unclear |= _exchangeable(costs[:, chosen], places, _CLEAR_OF_MISTAKES if unclear else _CLEAR)
+        return cls(spots, sorted(unclear), width, look)
 
     def count(self, reading: BoardReading) -> dict[str, int | None]:
         """The crates on each shop, or None where some may be hidden, heaped or another shop's."""
-        counts, doubted = dict.fromkeys(self.spots, 0), set(self.unclear)
+        counts, doubted, bulky = dict.fromkeys(self.spots, 0), set(self.unclear), set()
         for crate in filter(self._may_be_crate, reading.crates):
             shops = self._shops_of(crate)
             if len(shops) == 1 and not crate.heaped:
                 counts[shops[0]] += 1
+                if crate.area > _BULKY:
+                    bulky.add(shops[0])
             else:
                 doubted.update(shops)
         for crate in filter(self._may_be_crate, reading.crate_doubts):
-            doubted.update(self._shops_of(crate))
+            gap, nearest = self._gaps(crate)[0]
+            expected = gap < _AT_SPOT and counts[nearest] <= len(self.spots[nearest])
+            likely = crate.confidence > 0.5
+            if (likely and not expected) or (not likely and gap < _AT_SHOP):
+                doubted.update(self._shops_of(crate))
         blind = np.reshape(reading.blind_spots, (-1, 2))
         for shop, spots in self.spots.items():
             gaps = np.linalg.norm(blind[:, None] - np.reshape(spots, (-1, 2)), axis=2)
-            if counts[shop] < len(spots) and (gaps < _BLIND_REACH * self.width).any():
+            may_hide_one = shop in bulky or (gaps < _BLIND_REACH * self.width).any()
+            if (may_hide_one and counts[shop] < len(spots)) or counts[shop] > len(spots):
                 doubted.add(shop)
         return {shop: counts[shop] if reading.found and shop not in doubted else None for shop in counts}
 
@@ -127,11 +141,11 @@ def _cheapest_assignment(costs: Frame) -> list[int]:
     return [int(np.flatnonzero(owners == row)[0]) for row in range(rows)]
 
 
-def _exchangeable(costs: Frame, shops: list[str]) -> set[str]:
+def _exchangeable(costs: Frame, shops: list[str], margin: float) -> set[str]:
     """The shops that could pass crates round among them at little cost. Row i has chosen column i."""
     extra = costs - costs.diagonal()[:, None]
     cheapest = extra.copy()
     for through in range(len(shops)):  # Floyd-Warshall
         cheapest = np.minimum(cheapest, cheapest[:, through, None] + cheapest[through])
     others = np.array(shops)[:, None] != np.array(shops)
-    return {shops[row] for row in np.flatnonzero(((extra + cheapest.T < _CLEAR) & others).any(1))}
+    return {shops[row] for row in np.flatnonzero(((extra + cheapest.T < margin) & others).any(1))}

@@ -29,6 +29,11 @@ class Track:
         left, top, right, bottom = edges.astype(int).ravel().tolist()
         return left, top, right, bottom
 
+    def steps_to_cell(self, points: Points) -> Points:
+        """How far each point is from the nearest cell, in distances from cell to cell. Infinite without a map."""
+        distances = np.linalg.norm(points[:, None] - self.centres, axis=2)
+        return np.asarray(distances.min(1, initial=np.inf) / max(self.pitch, 1))
+
     def cell_at(self, point: Points) -> tuple[str | None, bool]:
         """The cell, and whether a slightly different point would have given another answer."""
         if not self.names:

@@ -7,21 +7,21 @@ and sine of four times the angle of the face's sides.
 
 import math
 from dataclasses import dataclass
-from pathlib import Path
 
 import cv2
 import numpy as np
 
 from vision.dice.detector import Spots
+from vision.net import MODELS, shared_net, softmax
 from vision.scenes.observations import Frame
 
 SIDE = 48
 EDGE = 22
 """How many pixels of the square the die's edge takes."""
 OUTPUTS = 12
-MODEL = Path(__file__).parents[1] / "models" / "dice" / "classifier.onnx"
+MODEL = MODELS / "dice" / "classifier.onnx"
 
-_BATCH = 4
+_BATCH = 2
 
 
 @dataclass(frozen=True)
@@ -53,25 +53,15 @@ def square(frame: Frame, x: float, y: float, edge: float, turn: complex = 1) -> 
     return np.asarray(np.clip(centred / (spread + 4), -4, 4))
 
 
-class Classifier:
-    def __init__(self) -> None:
-        self._net = cv2.dnn.readNetFromONNX(np.fromfile(MODEL, np.uint8))
-
-    def read(self, frame: Frame, spots: Spots, mirrored: bool = False) -> Answers:
-        """A mirrored square gives a second opinion."""
-        squares = np.zeros((len(spots) + -len(spots) % _BATCH, 3, SIDE, SIDE), np.float32)
-        side = -1 if mirrored else 1
-        for planes, (x, y, edge, _) in zip(squares, spots.tolist(), strict=False):
-            planes[:] = square(frame, x, y, edge)[..., ::side]
-        found = np.zeros((len(squares), OUTPUTS))
-        for start in range(0, len(squares), _BATCH):
-            self._net.setInput(squares[start : start + _BATCH])
-            found[start : start + _BATCH] = self._net.forward()
-        found = found[: len(spots)]
-        chances = np.exp(found[:, :7] - found[:, :7].max(1, keepdims=True))
-        chances /= chances.sum(1, keepdims=True)
-        places = spots[:, :2] + found[:, 7:9] * (side, 1) * spots[:, 2:3] / 4
-        edges = spots[:, 2] * np.exp(np.clip(found[:, 9] / 4, -0.4, 0.4))
-        return Answers(
-            chances, np.c_[places, edges, 1 - chances[:, 0]], found[:, 10] + side * 1j * found[:, 11]
-        )
+def classified(frame: Frame, spots: Spots, mirrored: bool = False, turn: complex = 1) -> Answers:
+    """A mirrored or turned square gives a second opinion: test-time augmentation."""
+    side = -1 if mirrored else 1
+    squares = [square(frame, x, y, edge, turn)[..., ::side] for x, y, edge, _ in spots.tolist()]
+    found = shared_net(MODEL).run_in_batches(np.stack(squares), _BATCH) if squares else np.zeros((0, OUTPUTS))
+    chances = softmax(found[:, :7])
+    ways = (side * found[:, 7] + 1j * found[:, 8]) * turn * spots[:, 2] / 4
+    places = spots[:, :2] + np.c_[ways.real, ways.imag]
+    edges = spots[:, 2] * np.exp(np.clip(found[:, 9] / 4, -0.4, 0.4))
+    return Answers(
+        chances, np.c_[places, edges, 1 - chances[:, 0]], (found[:, 10] + side * 1j * found[:, 11]) * turn**4
+    )

@@ -9,12 +9,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from vision.net import MODELS, Net, non_maximum_suppression, sigmoid
 from vision.scenes.observations import Frame
 
 BLOCK = 8
 FIELDS = 4
 USUAL_EDGE = 17
-MODEL = Path(__file__).parents[1] / "models" / "dice" / "detector.onnx"
+MODEL = MODELS / "dice" / "detector.onnx"
 
 _FAINTEST = -1.0
 _MOST = 48
@@ -35,28 +36,18 @@ def prepared(picture: Frame) -> Frame:
     return planes
 
 
-def _apart(spots: Spots) -> Spots:
-    """The likeliest of each group that lies within one die, likeliest first."""
-    spots = spots[np.argsort(-spots[:, 3])]
-    free, kept = np.ones(len(spots), bool), list[int]()
-    while free.any() and len(kept) < _MOST:
-        kept.append(int(free.argmax()))
-        x, y, edge = spots[kept[-1], :3]
-        free &= np.hypot(spots[:, 0] - x, spots[:, 1] - y) > 0.55 * np.minimum(edge, spots[:, 2])
-    return np.asarray(spots[kept])
-
-
 class Detector:
     """OpenCV is slow to change the shape of a net's input, so keep one of these for each shape."""
 
     def __init__(self, model: Path = MODEL) -> None:
-        self._net = cv2.dnn.readNetFromONNX(np.fromfile(model, np.uint8))
+        self._net = Net(model)
 
     def find(self, picture: Frame, faintest: float = _FAINTEST) -> Spots:
         """It finds dice whose edge is 9 to 30 pixels."""
-        self._net.setInput(prepared(picture)[None])
-        fields = self._net.forward()[0]
+        fields = self._net.run(prepared(picture)[None])[0]
         y, x = np.nonzero(fields[0] > faintest)
         logits, across, down, sizes = fields[:, y, x]
         places = (np.c_[x + across, y + down] + 0.5) * BLOCK - 0.5
-        return _apart(np.c_[places, USUAL_EDGE * np.exp(np.clip(sizes, -1, 1)), 1 / (1 + np.exp(-logits))])
+        edges = USUAL_EDGE * np.exp(np.clip(sizes, -1, 1))
+        best = [group[0] for group in non_maximum_suppression(places, logits, 0.55 * edges, _MOST)]
+        return np.asarray(np.c_[places, edges, sigmoid(logits)][best])

@@ -6,7 +6,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from vision.dice.classifier import Classifier
+from vision.dice.classifier import classified
 from vision.dice.detector import Detector, Spots
 from vision.dice.readings import DiceReading, SeenDie
 from vision.imaging.boxes import centre
@@ -19,7 +19,7 @@ _MOST_SPOTS, _MOST_FAINT, _STRONG = 160, 16, 0.75
 """A busy board has many faint spots, and reading each takes time."""
 _SUSPICION = 6
 """The detector gives real dice better odds than this."""
-_READ, _DOUBTED = 0.85, 0.55
+_READ, _DOUBTED = 0.87, 0.55
 """The chance of one number that makes a reading, and the chance of being a die that makes a doubt."""
 
 
@@ -28,14 +28,13 @@ class DiceReader:
 
     def __init__(self) -> None:
         self._detectors = lru_cache(12)(lambda _shape: Detector())
-        self._classifier = Classifier()
 
     def read(self, frame: Frame) -> DiceReading:
         spots = self._search(frame)
-        first = self._classifier.read(frame, spots)
+        first = classified(frame, spots)
         promising = first.spots[:, 3] > 0.25
         spots = np.c_[first.spots[:, :3], spots[:, 3]][promising]
-        looks = [self._classifier.read(frame, spots, mirrored) for mirrored in (False, True)]
+        looks = [classified(frame, spots, mirrored) for mirrored in (False, True)]
         chances = (looks[0].chances + looks[1].chances) / 2
         # The detector saw more of the surroundings, so its doubts count too.
         chances[:, 0] *= np.maximum(1, _SUSPICION * (1 - spots[:, 3]) / spots[:, 3])

@@ -41,7 +41,7 @@ class CardSpot:
         x, y = max(0, left - margin), max(0, top - margin)
         part = frame[top : top + height, left : left + width]
         light = log_light(cv2.resize(part, _GLANCE, interpolation=cv2.INTER_AREA))
-        if self._last is None or changes(light, self._last[0]).mean() > _CHANGED_SHARE:
+        if self._last is None or _has_changed(light, self._last[0]):
             found = self._cards_in(frame[y : top + height + margin, x : left + width + margin])
             cards = (replace(card, box=(card.box[0] + x, card.box[1] + y, *card.box[2:])) for card in found)
             self._last = light, tuple(card for card in cards if contains(spot, centre(card.box)))
@@ -74,6 +74,13 @@ class CardSpot:
         except (OSError, DeckError):
             return None
         return self._taught[1]
+
+
+def _has_changed(light: Frame, last: Frame) -> bool:
+    """Lone pixels are noise."""
+    changed = changes(light, last).astype(np.uint8)
+    among_others = cv2.boxFilter(changed, -1, (3, 3), normalize=False) > 2
+    return bool((changed * among_others).mean() > _CHANGED_SHARE)
 
 
 def _is_printed_on(inner: Box, card: Box) -> bool:

@@ -13,7 +13,7 @@ from vision.imaging.changes import changes, log_light
 from vision.scenes.observations import Box, Doubt, Frame
 
 _SHRINK = 5
-_LARGEST_CHANGE, _MOST_TILES = 200, 8
+_LARGEST_CHANGE, _MOST_TILES = 200, 12
 """In pixels. After a larger change, or more of them, all of the frame is searched."""
 _VIEW, _ROOM = 112, 1.2
 _VIEWS = ((45, 2.8), (110, 3.6), (200, 2.3), (325, 3.1))
@@ -37,7 +37,7 @@ class DieSearch:
             cv2.resize(frame, None, fx=1 / _SHRINK, fy=1 / _SHRINK, interpolation=cv2.INTER_AREA)
         )
         last, self._light = self._light, light
-        changed = _boxes(changes(light, last)) if last is not None and last.shape == light.shape else None
+        changed = self._changed(light, last) if last is not None and last.shape == light.shape else None
         changed = changed and [box for box in changed if not contains(ignored, centre(box))]
         whole = (0, 0, frame.shape[1], frame.shape[0])
         if (
@@ -63,6 +63,15 @@ class DieSearch:
             tuple(thing for thing in self._things if isinstance(thing, SeenDie)),
             tuple(thing for thing in self._things if isinstance(thing, Doubt)),
         )
+
+    def _changed(self, light: Frame, last: Frame) -> list[Box]:
+        """Specks are noise, except on a die, where they may be other pips."""
+        dice = [centre(thing.box) for thing in self._things]
+        return [
+            box
+            for box, solid in _patches(changes(light, last))
+            if solid or any(contains(box, die) for die in dice)
+        ]
 
     def _around(self, frame: Frame, box: Box) -> list[Thing]:
         side = max(_VIEW, round(_ROOM * max(box[2:])))
@@ -118,8 +127,13 @@ def _doubted(thing: Thing) -> Doubt:
     return thing if isinstance(thing, Doubt) else Doubt(thing.box, (str(thing.pips),))
 
 
-def _boxes(changed: Frame) -> list[Box]:
-    """Around each patch of change, in pixels of the frame."""
-    grown = cv2.dilate(changed.astype(np.uint8), np.ones((3, 3), np.uint8))
-    patches = cv2.connectedComponentsWithStats(grown)[2][1:].tolist()
-    return [(_SHRINK * x, _SHRINK * y, _SHRINK * w, _SHRINK * h) for x, y, w, h, area in patches if area > 16]
+def _patches(changed: Frame) -> list[tuple[Box, bool]]:
+    """A box around each patch of change, in pixels of the frame, and whether the patch is more than specks."""
+    mask = changed.astype(np.uint8)
+    _, labels, patches, _ = cv2.connectedComponentsWithStats(cv2.dilate(mask, np.ones((3, 3), np.uint8)))
+    solid = set(labels[cv2.erode(mask, np.ones((2, 2), np.uint8)) > 0].tolist())
+    return [
+        ((_SHRINK * x, _SHRINK * y, _SHRINK * w, _SHRINK * h), label in solid)
+        for label, (x, y, w, h, area) in enumerate(patches.tolist())
+        if label and area > 16
+    ]

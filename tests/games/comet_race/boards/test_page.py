@@ -151,5 +151,5 @@ def test_a_map_is_put_right_in_mid_game_and_survives_a_lost_connection(phone, ta
     assert set(boards.board(NAME).cells["49"].links) == {"48", "51"}
 
     page.get_by_role("button", name="Play on with this one").tap()
-    expect(page.locator(".actions [data-word='47']")).to_be_visible()
+    expect(page.get_by_role("button", name="Ore 47")).to_be_visible()
     assert table.game.view["waiting"]["reach"] == ["28", "34", "35", "47"]
