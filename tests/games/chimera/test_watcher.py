@@ -236,6 +236,13 @@ def test_a_table_that_presses_no_bids_is_followed_and_asked(felt):
     assert (felt.scores, felt.asked) == ((100, 0, 0), [])
 
 
+def test_the_face_up_cards_of_two_deals_begin_no_hand(felt):
+    felt.undo()
+    felt.tricks("0 6c")
+    felt.lay("9d", AN, pause=20)
+    assert (felt.plays, felt.table.game.status.phase) == ([], "bidding")
+
+
 def test_who_went_out_is_asked_when_the_cards_are_gathered_and_the_counts_are_far_off(seated):
     seated.tricks("0 5c, 1 6c")
     seated.wait(30)

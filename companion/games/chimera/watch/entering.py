@@ -64,10 +64,11 @@ def verb(entry: journal.Entry) -> str:
 
 
 def entries_of(hand: HandEstimate) -> tuple[Entry, ...]:
-    """With no bids, it takes two good plays to show that a hand has begun."""
+    """With no bids, it takes two good plays to show that a hand has begun, and more than two lone leads."""
     entries = hand.verdict.entries
-    good = sum(entry.fill.legal and not entry.fill.inferred for entry in entries)
-    return entries if "chimera" in hand.answers or good >= 2 else ()
+    good = [entry for entry in entries if entry.fill.legal and not entry.fill.inferred]
+    telling = len(good) > 2 or any(not entry.play.leads or len(entry.fill.cards) > 1 for entry in good)
+    return entries if "chimera" in hand.answers or (len(good) >= 2 and telling) else ()
 
 
 def enter(game: Game, hand: HandEstimate) -> tuple[Game, Shown]:

@@ -96,14 +96,15 @@ class HandEstimate:
         return next((rest.at for rest in rests if rest.left or rest.moved), None)
 
     @property
-    def overtaken(self) -> bool:
-        """Whether the hand has all but surely ended, and cards have been laid that belong to the next."""
+    def overtaken(self) -> float | None:
+        """The time from which cards belong to the next hand, once some do and this one has all but surely ended."""
         going = self.beam.going
         if self.cleared is None or (going and going[0].cost < self.best.cost + _SURELY_OVER):
-            return False
+            return None
         last = self.best.top.heap.at if self.best.top else self.began
         late = max(self.cleared, last + DEAL)
-        return any(isinstance(one, Rest) and one.laid and one.at > late for one in self.changes)
+        laid = any(isinstance(one, Rest) and one.laid and one.at > late for one in self.changes)
+        return round(late, 2) if laid else None
 
     def after(self, change: Change) -> "HandEstimate":
         if isinstance(change, Rest) and change.at < self.began:  # still being read when the bidding ended

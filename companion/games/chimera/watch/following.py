@@ -51,13 +51,8 @@ class Following:
             return self
         following = self.after([replace(rest, laid=self._with_jokers_guessed(rest.laid))])
         hand = following.estimate.hand
-        if (
-            hand.cleared is not None
-            and hand.overtaken
-            and following.shown.ended
-            and not following.game.status.over
-        ):
-            following = following.after([Dealt(hand.cleared, hand.number + 1)])
+        if hand.overtaken is not None and following.shown.ended and not following.game.status.over:
+            following = following.after([Dealt(hand.overtaken, hand.number + 1)])
         elif len(hand.changes) > _MOST_CHANGES and not following.shown.plays:
             following = following.after([Dealt(rest.at, hand.number)])
         counted = asking.counted_by_camera(following.estimate)
