@@ -1,14 +1,20 @@
 """Counts the crates on the shops, once it has seen where they lie."""
 
 import json
+import math
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
+from companion.games.comet_race.boards.town import SHOP_PLOTS
+from companion.games.comet_race.rules.board import OUR_BOARD, Board
 from companion.games.comet_race.rules.shops import SHOPS
 from companion.games.comet_race.rules.world import World
 from companion.games.comet_race.watch.notes import Note
-from vision.board import BoardReading, ShopLayout, ShopStock
+from vision.board import BoardReading, SeenCrate, ShopLayout, ShopStock
+
+_ON_PLOT = 90
+"""In pixels of our board's picture: half the distance between two shops."""
 
 
 class CrateCounter:
@@ -29,11 +35,21 @@ class CrateCounter:
 
     def _learn(self, reading: BoardReading, world: World) -> None:
         stocks = {shop: ShopStock(world.board.cells_of(shop), count) for shop, count in world.shops.items()}
+        if world.board.name == OUR_BOARD:
+            reading = replace(reading, crates=tuple(_by_plot(one, world.board) for one in reading.crates))
         layout = ShopLayout.learn(reading, stocks)
         most_unclear = len(self._layout.unclear) if self._layout else len(SHOPS) // 2
         if layout and layout != self._layout and len(layout.unclear) <= most_unclear:
             self._layout = layout
             self._note.write(json.loads(json.dumps(asdict(layout), default=float)))
+
+
+def _by_plot(crate: SeenCrate, board: Board) -> SeenCrate:
+    """Our shops stand between two streets, so the nearest cell is often another's. But their places are known."""
+    for shop, plot in SHOP_PLOTS.items():
+        if math.dist(crate.place, plot) < _ON_PLOT:
+            return replace(crate, paths=tuple((cell, 1.0) for cell in board.cells_of(shop)))
+    return crate
 
 
 def _read(kept: Any) -> ShopLayout:

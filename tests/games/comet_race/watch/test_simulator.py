@@ -44,6 +44,8 @@ def test_rolls_and_moves_are_seen_and_a_miscount_that_is_not_caught_is_wrong(rig
     monkeypatch.setattr(party, "_LET_STAND", 0)
     players = party.Party(rig, Script(4))
     players.set_up()
+    (layout,) = rig.station.preferences.values["crates"].values()
+    assert len(layout["unclear"]) <= 2
     until_a_miscount(players)
     result = players.result
     assert (result.caught, result.wrong) == (1, 0)
