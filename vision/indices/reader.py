@@ -7,7 +7,7 @@ from vision.indices.corners import Corner, Namer
 from vision.indices.crops import Pyramid
 from vision.indices.faces import FaceMap
 from vision.indices.joining import Card, joined
-from vision.indices.search import Search
+from vision.indices.search import ANY_DECK, FinderModel, Search
 from vision.indices.verdicts import READ, judged
 from vision.scenes.observations import Box
 
@@ -31,10 +31,14 @@ class IndexReader:
     """Reads cards by their corners alone. The namer says which deck it reads."""
 
     def __init__(
-        self, namer: Namer, incremental: bool = False, revise: Revision = lambda _, corners: corners
+        self,
+        namer: Namer,
+        incremental: bool = False,
+        revise: Revision = lambda _, corners: corners,
+        model: FinderModel = ANY_DECK,
     ) -> None:
         self.faces = namer.faces
-        self._search = Search(namer, incremental)
+        self._search = Search(namer, incremental, model)
         self._revise = revise
 
     def read(self, pyramid: Pyramid) -> IndexReading:

@@ -4,6 +4,7 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import starmap, zip_longest
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -12,7 +13,7 @@ from vision.indices.corners import Corner, Namer
 from vision.indices.crops import CLOSE, Floats, Pyramid, moved, sizes
 from vision.indices.faces import FaceMap
 from vision.indices.fans import hunches
-from vision.indices.finder import CELL, SIZES, Finder
+from vision.indices.finder import CELL, MODEL, SIZES, Finder
 from vision.scenes.observations import Frame
 
 _SEARCHED_PIXELS = 796 * 448
@@ -23,19 +24,28 @@ _WELL_WITHIN = 14
 """If the clear glyphs of one level are no taller than this, in its pixels, the next has nothing to add."""
 _HALF_PIXEL = np.array([0.5, 0.5, 0, 0])
 
-_FAINTEST = -0.7
-"""The least logit of the finder at which a mark is read."""
 _MIN_REAL = 0.25
 _SETTLED = 0.9
 _TURNS = np.array([(0, 0, turn, 0) for turn in np.radians([45, -45, 90, -90, 135, -135, 180, 0])])
 """Other ways up to try. The finder sees a small index more surely than its direction."""
-_WORTH_TURNING = 0.5
 _MOST_TURNED = 5
 _MOST_CAREFUL = 12
 _HUNCH_HEAT = 0.3
 _NEXT_LETTERS = 2.2
 _UNCHANGED = 0.12
 """The most by which any patch of an index's crop may change, as a share of the crop's contrast."""
+
+
+@dataclass(frozen=True)
+class FinderModel:
+    path: Path
+    faintest: float
+    """The least logit at which a mark is read."""
+    worth_turning: float
+    """The least heat at which a puzzling mark is tried other ways up."""
+
+
+ANY_DECK = FinderModel(MODEL, -0.7, 0.5)
 
 
 @dataclass(frozen=True)
@@ -55,8 +65,9 @@ class _Settled:
 class Search:
     """An incremental search does not read again what it has settled, while the pixels there stay the same."""
 
-    def __init__(self, namer: Namer, incremental: bool = False) -> None:
-        self._finders = [Finder() for _ in range(_LEVELS)]
+    def __init__(self, namer: Namer, incremental: bool = False, model: FinderModel = ANY_DECK) -> None:
+        self._model = model
+        self._finders = [Finder(model.path) for _ in range(_LEVELS)]
         self._namer = namer
         self._incremental = incremental
         self._settled: list[_Settled] = []
@@ -68,12 +79,12 @@ class Search:
         kept = [old for old, crop in zip(self._settled, crops, strict=True) if _same(old.crop, crop)]
         corners, maps, faint = [old.corner for old in kept if old.corner], [], []
         for finder in self._finders:
-            found = finder.find(_shrunk(pyramid, scale), _FAINTEST)
+            found = finder.find(_shrunk(pyramid, scale), self._model.faintest)
             maps.append(FaceMap(found.faces, CELL * scale))
             poses = (found.poses + _HALF_PIXEL) * scale - _HALF_PIXEL
             new = ~_coinciding(poses, _poses(kept)).any(1)
             corners += self._read(pyramid, poses[new], found.heat[new])
-            faint.append(poses[new & (found.heat < _WORTH_TURNING)])
+            faint.append(poses[new & (found.heat < self._model.worth_turning)])
             clear = [corner.size for corner in corners if corner.legible > _SETTLED and corner.heat > 0.5]
             if len(clear) >= 2 and statistics.median(clear) < _WELL_WITHIN * scale:
                 break
@@ -98,7 +109,7 @@ class Search:
 
     def _second_looks(self, pyramid: Pyramid, corners: list[Corner]) -> list[Corner]:
         corners = _distinct(corners)
-        puzzles = [c for c in corners if c.legible < 0.2 and c.heat > _WORTH_TURNING]
+        puzzles = [c for c in corners if c.legible < 0.2 and c.heat > self._model.worth_turning]
         for corner in sorted(puzzles, key=lambda corner: -corner.heat)[:_MOST_TURNED]:
             turned = moved(np.tile(corner.pose, (len(_TURNS), 1)), _TURNS)
             corners += self._confirmed(pyramid, turned, 0.7 * corner.heat)

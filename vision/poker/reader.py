@@ -7,6 +7,8 @@ from vision.imaging.boxes import centre, contains, shift
 from vision.indices.crops import Pyramid
 from vision.indices.joining import Card
 from vision.indices.reader import IndexReader
+from vision.indices.search import FinderModel
+from vision.net import MODELS
 from vision.numbered import NumberedReader
 from vision.poker.classifier import FACES, JOKER, SUITS, Classifier
 from vision.poker.jokers import look
@@ -14,6 +16,8 @@ from vision.poker.proofreader import proofread
 from vision.poker.shapes import unexplained_shapes
 from vision.scenes.observations import CardReading, Doubt, Frame, SeenCard
 
+_FINDER = FinderModel(MODELS / "poker" / "detector.onnx", -1.4, 0.35)
+"""The finder as trained on poker decks alone, and for longer. It misses fewer of their indices."""
 _CLEAR_SUIT = 0.93
 _STEEP_SIZES = 1.7
 """The indices of one deck differ this much in size only when the camera looks along the table."""
@@ -28,7 +32,7 @@ class PokerReader:
     """
 
     def __init__(self, incremental: bool = False) -> None:
-        self._indices = IndexReader(Classifier(), incremental, proofread)
+        self._indices = IndexReader(Classifier(), incremental, proofread, _FINDER)
 
     def read(self, frame: Frame) -> CardReading:
         pyramid = Pyramid(frame)

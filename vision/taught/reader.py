@@ -91,24 +91,21 @@ class TaughtReader:
             [replace(card, outline=placed(card.outline)) for card in cards]
             for cards in (whole.named, whole.unread)
         )
+        new = [card for card in named if not _has_index(card.outline, read)]
+        nameless += [card for card in new if not self._is_confirmed(card, found)]
         return WholeCards(
-            [
-                card
-                for card in named
-                if not _has_index(card.outline, read) and not self._is_belied(card, found)
-            ],
+            [card for card in new if self._is_confirmed(card, found)],
             [card for card in nameless if is_open(card.outline) and not _has_index(card.outline, unread)],
             [placed(outline) for outline in whole.backs],
             [],
         )
 
-    def _is_belied(self, whole: Naming, found: IndexReading) -> bool:
-        """Whether it shows a clear index that is unlike its label's. Whole cards pass for their twins more easily."""
-        return whole.label in self._indexed and any(
-            card.faces[self._faces.index(whole.label)] < _AGREEMENT
+    def _is_confirmed(self, whole: Naming, found: IndexReading) -> bool:
+        """A whole card passes for its twin more easily than an index does, so its index must agree, if it has one."""
+        return whole.label not in self._indexed or any(
+            card.faces[self._faces.index(whole.label)] > _AGREEMENT
             for card in found.unread
-            if any(corner.real > 0.9 for corner in card.corners)
-            and _has_index(whole.outline, _places([card]))
+            if _has_index(whole.outline, _places([card]))
         )
 
 
