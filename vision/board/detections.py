@@ -36,6 +36,8 @@ class Detection:
     colour: Colour
     """Blue, green and red, in the light of the whitened picture."""
     in_picture: bool
+    likeness: float
+    """The correlation of the view with the board's picture there. Near 1, it is probably printed."""
     blocks: Frame = field(compare=False)
     """The centres of the blocks that it shows in."""
     area: float = 1.0
@@ -109,8 +111,18 @@ def _detection(
         ),
         colour=colour,
         in_picture=bool(differences[inner].mean() < _UNCHANGED),
+        likeness=_likeness(small, blocks),
         blocks=centres,
     )
+
+
+def _likeness(small: Pair, blocks: tuple[Frame, ...]) -> float:
+    """Over those blocks' bounding box, and one block more on each side."""
+    rows, columns = (slice(max(0, places.min() - 1), places.max() + 2) for places in blocks)
+    seen, expected = (
+        image[rows, columns] - image[rows, columns].mean((0, 1)) for image in (small.seen, small.expected)
+    )
+    return float((seen * expected).sum() / np.sqrt((seen**2).sum() * (expected**2).sum() + 1))
 
 
 def _pooled(close: Frame, far: Frame, heat: float, change: float) -> Frame:

@@ -28,6 +28,7 @@ _SIDE = 600
 _PITCHES = (60, 72)
 """The least and the most pixels from cell to cell in a view, which overrule `_SIDE`."""
 _SLIGHT = 0.01
+_PRINTED = 0.94
 _HEAPED = 0.25
 _HIDING = 0.1
 """A cell is hidden when this share of it is covered."""
@@ -84,8 +85,10 @@ class BoardReader:
         )
         dice = _with_missed_dice(dice, frame, contents, fit)
         things = [each for each in contents.detections if not _is_die(each, dice, fit)]
+        # Without a known colour to vouch for it, a thing that is so like the picture is part of it.
+        unprinted = [each for each in things if known or each.likeness < _PRINTED]
         candidates = [
-            self._candidate(each, fit) for each in things if each.token > _SLIGHT and each.crate <= 0.5
+            self._candidate(each, fit) for each in unprinted if each.token > _SLIGHT and each.crate <= 0.5
         ]
         crates = [self._crate(each, fit) for each in things if each.crate > POSSIBLE]
         tokens, doubted = known_tokens(candidates, known) if known else any_tokens(candidates)
