@@ -1,8 +1,9 @@
-"""Keeps a second program from writing games into a data folder that is in use."""
+"""Keeps a second program from writing into a folder that is in use."""
 
 import os
 import sys
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from companion.errors import Refusal
@@ -22,7 +23,7 @@ class FolderLock:
             os.close(handle)
             return
         try:
-            _lock(handle)
+            _lock(handle, wait=False)
         except OSError as error:
             os.close(handle)
             if isinstance(error, BlockingIOError | PermissionError):
@@ -35,6 +36,17 @@ class FolderLock:
         if self._handle is not None:
             os.close(self._handle)
         self._handle = None
+
+
+@contextmanager
+def one_at_a_time(folder: Path) -> Iterator[None]:
+    """Waits for any other thread or program that is changing this folder. Raises `OSError`."""
+    handle = _open(folder)
+    try:
+        _lock(handle, wait=True)
+        yield
+    finally:
+        os.close(handle)
 
 
 def is_running(data: Path) -> bool:
@@ -53,8 +65,8 @@ if sys.platform == "win32":  # which locks only files
     def _open(folder: Path) -> int:
         return os.open(folder / "lock", os.O_RDWR | os.O_CREAT)
 
-    def _lock(handle: int) -> None:
-        msvcrt.locking(handle, msvcrt.LK_NBLCK, 1)
+    def _lock(handle: int, *, wait: bool) -> None:
+        msvcrt.locking(handle, msvcrt.LK_LOCK if wait else msvcrt.LK_NBLCK, 1)
 
 else:
     import fcntl
@@ -62,5 +74,5 @@ else:
     def _open(folder: Path) -> int:
         return os.open(folder, os.O_RDONLY)
 
-    def _lock(handle: int) -> None:
-        fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    def _lock(handle: int, *, wait: bool) -> None:
+        fcntl.flock(handle, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))

@@ -2,9 +2,7 @@
 
 import base64
 import dataclasses
-import fcntl
 import hashlib
-import os
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
@@ -20,6 +18,7 @@ from companion.games.comet_race.rules.board import NO_MAP, OUR_BOARD, Board, unm
 from companion.games.comet_race.rules.board_format import problems, read_draft, write_board
 from companion.storage.bin import Bin
 from companion.storage.disk import write_atomically
+from companion.storage.lock import one_at_a_time
 from companion.text import caseless
 
 BUILT_IN = (OUR_BOARD, NO_MAP)
@@ -228,12 +227,8 @@ class Boards:
         """One change at a time, among threads and between the server and a command."""
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            handle = os.open(self.folder, os.O_RDONLY)
-            try:
-                fcntl.flock(handle, fcntl.LOCK_EX)
+            with one_at_a_time(self.folder):
                 yield
-            finally:
-                os.close(handle)
         except OSError as error:
             raise Refusal("storage_failed", cause=error.strerror) from error
 
