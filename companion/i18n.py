@@ -15,11 +15,8 @@ _language = ContextVar("language", default="en")
 
 
 def catalogues(language: str) -> list[Path]:
-    """The language's `.po` files: the shared ones, and then each game's."""
-    return [
-        *sorted(LOCALE.glob(f"{language}/*.po")),
-        *sorted(LOCALE.parent.glob(f"games/*/locale/{language}/*.po")),
-    ]
+    """The language's `.po` files: the shared one, and then each game's."""
+    return [*LOCALE.glob(f"{language}.po"), *sorted(LOCALE.parent.glob(f"games/*/locale/{language}.po"))]
 
 
 @cache
@@ -57,6 +54,11 @@ def match_language(tag: str) -> str | None:
 
 def _(message: str) -> str:
     return translations(_language.get()).gettext(message)
+
+
+def pgettext(context: str, message: str) -> str:
+    """For an English text that has more than one meaning."""
+    return translations(_language.get()).pgettext(context, message)
 
 
 def ngettext(one: str, many: str, count: int) -> str:

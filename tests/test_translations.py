@@ -1,71 +1,64 @@
 """Every message of the Python code and of the page's scripts is translated, and can be drawn."""
 
-import ast
 import re
-from functools import cache
-from pathlib import Path
 
 import pytest
-from babel.messages.pofile import read_po
 
-from companion.cli import cli
-from companion.cli.help import help_message, helped_parts
-from companion.i18n import LANGUAGES, catalogues
+from companion.i18n import LANGUAGES, pgettext, speaking
 from companion.panel import font
-from web.strings import page_messages
+from companion.panel.drawing import KEY_ROOM
+from tools.messages import ON_A_KEY, read_catalogue, templates
 
-ROOT = Path(__file__).parents[1]
-each_language = pytest.mark.parametrize("language", [language for language in LANGUAGES if language != "en"])
+pytestmark = pytest.mark.parametrize("language", [language for language in LANGUAGES if language != "en"])
+
+
+@pytest.fixture(scope="module")
+def wanted():
+    return templates()
 
 
 def last_form(text):
     return text if isinstance(text, str) else text[-1]
 
 
-def messages_in(path):
-    """Babel's extractor misses calls inside f-strings."""
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("_", "N_", "ngettext"):
-            yield from [argument.value for argument in node.args[:2] if isinstance(argument, ast.Constant)][
-                -1:
-            ]
+def keys(catalogue):
+    return {(message.id, message.context) for message in catalogue if message.id}
 
 
-@cache
-def python_messages():
-    paths = (path for package in ("companion", "web") for path in (ROOT / package).rglob("*.py"))
-    commands = [cli, *(cli.get_command(None, name) for name in cli.list_commands(None))]
-    commands += [inner for command in commands for inner in getattr(command, "commands", {}).values()]
-    helps = (help_message(part) for command in commands for part in helped_parts(command))
-    return {*helps, *(message for path in paths for message in messages_in(path))}
+def translated(wanted, language):
+    """Each message as the source has it, with its English and its translation."""
+    for folder, template in wanted.items():
+        catalogue = read_catalogue(folder, language)
+        for message in filter(lambda message: message.id, template):
+            known = catalogue.get(message.id, message.context)
+            yield message, last_form(message.id), last_form(known.string) if known else ""
 
 
-@cache
-def catalogue(language):
-    pairs = []
-    for path in catalogues(language):
-        with path.open("rb") as file:
-            pairs += [(last_form(entry.id), last_form(entry.string)) for entry in read_po(file) if entry.id]
-    return pairs
+def test_each_catalogue_has_its_messages_and_no_other(wanted, language):
+    for folder, template in wanted.items():
+        assert keys(read_catalogue(folder, language)) == keys(template), "Run `make messages`"
 
 
-def blanks(text):
-    return set(re.findall(r"\{(\w+)", text))
+def test_every_message_is_translated_with_the_same_blanks(wanted, language):
+    def blanks(text):
+        return set(re.findall(r"\{(\w+)", text))
+
+    found = translated(wanted, language)
+    assert [english for _, english, text in found if not text or blanks(english) != blanks(text)] == []
 
 
-@each_language
-def test_no_message_is_untranslated(language):
-    translated = {message for message, text in catalogue(language) if text}
-    assert sorted({*python_messages(), *page_messages()} - translated) == []
+def test_the_oled_has_every_glyph_and_labels_fit_their_keys(wanted, language):
+    in_python = [
+        found
+        for found in translated(wanted, language)
+        if any(path.endswith(".py") for path, _ in found[0].locations)
+    ]
+    letters = {letter for _, english, text in in_python for letter in english + text} - {"\n"}
+    assert {letter for letter in letters if font.glyph(letter) is None} == set()
+    labels = [text for message, _, text in in_python if ON_A_KEY in message.auto_comments]
+    assert labels and [text for text in labels if font.width(text) > KEY_ROOM] == []
 
 
-@each_language
-def test_translations_have_the_same_blanks(language):
-    assert [message for message, text in catalogue(language) if blanks(message) != blanks(text)] == []
-
-
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_the_oled_has_every_glyph(language):
-    texts = [text for message, text in catalogue(language) if message in python_messages()]
-    letters = set("".join(texts or python_messages()))
-    assert {letter for letter in letters - {"\n"} if font.glyph(letter) is None} == set()
+def test_a_message_with_a_context_is_found_in_its_games_catalogue(language):
+    with speaking(language):
+        assert pgettext("Chimera's deck", "The box's cards") != "The box's cards"

@@ -2,7 +2,7 @@
 
 from companion.actions.decks import ChooseDeck
 from companion.games.setup import GameSetup, Opening, Preset
-from companion.i18n import N_, _
+from companion.i18n import N_, _, pgettext
 from companion.station import Station
 from companion.storage.preferences import POKER
 
@@ -18,7 +18,7 @@ def _openings(station: Station) -> list[Opening]:
         return Opening(name, label, {"poker_order": order, "poker_faces": poker}, action)
 
     listed = [
-        opening(_NUMBERED, _("The box's cards"), _NUMBERED),
+        opening(_NUMBERED, pgettext("Chimera's deck", "The box's cards"), _NUMBERED),
         opening(POKER, _("Poker cards, A low"), POKER, poker=True),
         opening("dou_dizhu", _("Poker, as in Dou Dizhu"), POKER, poker=True, order="dou_dizhu"),
         *(opening(f"deck {deck}", deck, deck) for deck in decks if deck not in (POKER, _NUMBERED)),
