@@ -29,7 +29,7 @@ from companion.simulator.tabletop import Point
 from vision.board import BoardReading, SeenCrate, SeenToken
 from vision.dice import DiceReading, SeenDie
 from vision.process.assignments import BoardGame
-from vision.process.messages import Sighting, Stirred, Visit
+from vision.process.messages import ArmReach, Movement, Sighting
 from vision.scenes.board_game_reading import BoardGameReading, SpotCard
 
 HIDDEN_TOKEN, HIDDEN_SHOP, MISSED_DIE, MISSED_ARM = 0.03, 0.03, 0.05, 0.15
@@ -47,16 +47,18 @@ class UnrenderedRig(Rig):
         super().__init__(data, Settings(camera="none"), Stage(seed))
         self.props: UnrenderedProps | None = None
         self._luck = random.Random(seed)
-        self._visits: list[Visit] = []
+        self._visits: list[ArmReach] = []
         self._stirred: float | None = 0.0
 
     def reach(self, bearing: float, target: Point, act: Callable[[], object] = lambda: None) -> None:
         now = self.stage.now
         if self._stirred is None:
             self._stirred = now
-            self.station.watch.hear(Stirred(now))
+            self.station.watch.hear(Movement(now))
         if self._luck.random() >= MISSED_ARM:
-            self._visits.append(Visit(bearing % 360, now, now + 1, (target[0] / WIDTH, target[1] / HEIGHT)))
+            self._visits.append(
+                ArmReach(bearing % 360, now, now + 1, (target[0] / WIDTH, target[1] / HEIGHT))
+            )
         act()
         self.stage.now += 1.2
 

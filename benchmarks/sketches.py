@@ -17,7 +17,7 @@ from companion.simulator.rig import Script
 from companion.simulator.stage import HEIGHT, WIDTH
 from companion.simulator.tabletop import Thing
 from companion.storage.preferences import DEFAULT_AREA
-from vision.process.messages import Health, Sighting, Stirred, Visit, apart
+from vision.process.messages import ArmReach, Health, Movement, Sighting, apart
 from vision.scenes.observations import CardReading, Doubt, SeenCard
 
 _SUITS = ("clubs", "diamonds", "hearts", "spades")
@@ -162,17 +162,17 @@ class _Sketch:
         piled = not self._happens(failures.pile_missed) if self._piled else self._happens(failures.false_pile)
         set_down = (self._bearing(arms[0]),) * piled
         sighting = Sighting(self._reading(), began, ended, visits, size=(WIDTH, HEIGHT), set_down=set_down)
-        self.events += [(began, Stirred(began)), (ended + _READING, sighting)]
+        self.events += [(began, Movement(began)), (ended + _READING, sighting)]
 
-    def _visits(self, arm: Arm) -> Iterable[Visit]:
+    def _visits(self, arm: Arm) -> Iterable[ArmReach]:
         chance, failures, ended = self._chance, self._failures, arm.began + arm.lasts
         tip = (chance.gauss(arm.target[0], 50) / WIDTH, chance.gauss(arm.target[1], 50) / HEIGHT)
         if not self._happens(failures.reach_missed):
             wrong = self._happens(failures.reach_wrong)
             bearing = chance.uniform(0, 360) if wrong else chance.gauss(self._bearing(arm), 6) % 360
-            yield Visit(bearing, arm.began, ended, tip)
+            yield ArmReach(bearing, arm.began, ended, tip)
         if self._happens(failures.false_reach):
-            yield Visit(chance.uniform(0, 360), arm.began, ended, tip)
+            yield ArmReach(chance.uniform(0, 360), arm.began, ended, tip)
 
     def _reading(self) -> CardReading:
         cards, doubts, things = [], [], list(self._lying)

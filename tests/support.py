@@ -2,7 +2,7 @@
 
 from companion.games.base import split_words
 from companion.panel.drawing import body_rows
-from vision.process.camera_loop import Eye
+from vision.process.camera_loop import CameraLoop
 from vision.process.messages import Orders
 
 CODE = "424242"
@@ -24,7 +24,7 @@ class StillCamera:
     live = True
 
     def __init__(self, tell):
-        self.eye = Eye(tell)
+        self.loop = CameraLoop(tell)
         self.orders = Orders()
         self.frame = None
         self.source = "auto"
@@ -36,9 +36,9 @@ class StillCamera:
         self.orders = orders
 
     def call(self, job, *arguments):
-        self.eye.camera = None if self.frame is None else self
-        self.eye.obey(self.orders)
-        return job(self.eye, *arguments)
+        self.loop.camera = None if self.frame is None else self
+        self.loop.obey(self.orders)
+        return job(self.loop, *arguments)
 
     def grab(self):
         return self.frame

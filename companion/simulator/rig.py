@@ -19,7 +19,7 @@ from companion.simulator.arms import Arm
 from companion.simulator.stage import Stage, edge_point
 from companion.simulator.tabletop import Point
 from companion.station import open_station
-from vision.process.camera_loop import Eye
+from vision.process.camera_loop import CameraLoop
 from vision.process.messages import CameraFault, Health, Orders, Report, Sighting
 
 _Result = TypeVar("_Result")
@@ -51,7 +51,7 @@ class FakeBus:
 
 
 class LocalVision:
-    """An `Eye` in this process, which looks only when it is stepped, and reads by the stage's clock."""
+    """A `CameraLoop` in this process, which looks only when it is stepped, and reads by the stage's clock."""
 
     def __init__(self, stage: Stage, tell: Callable[[Report], None]) -> None:
         self.reading_time = 0.0
@@ -60,8 +60,8 @@ class LocalVision:
         self._stage = stage
         self._tell = tell
         self._reading: tuple[Sighting, float] | None = None
-        self._eye = Eye(tell, lambda: stage.now, sleep=lambda seconds: None)
-        self._eye.attach(stage)
+        self._loop = CameraLoop(tell, lambda: stage.now, sleep=lambda seconds: None)
+        self._loop.attach(stage)
         self._orders = Orders()
         self._lock = threading.Lock()
 
@@ -74,19 +74,19 @@ class LocalVision:
 
     def call(self, job: Callable[..., _Result], *arguments: Any) -> _Result:
         with self._lock:
-            self._eye.obey(self._orders)
-            return job(self._eye, *arguments)
+            self._loop.obey(self._orders)
+            return job(self._loop, *arguments)
 
     def step(self) -> None:
         self.call(self._step)
 
-    def _step(self, eye: Eye) -> None:
+    def _step(self, loop: CameraLoop) -> None:
         stage = self._stage
-        if self.source == "none" or not eye.watch():
+        if self.source == "none" or not loop.watch():
             stage.advance(0.1)
         self._report_if_due()
         grabs = stage.grabs
-        if self._reading is None and (sighting := eye.read()):
+        if self._reading is None and (sighting := loop.read()):
             frames = 1 + stage.grabs - grabs
             self._reading = sighting, stage.now + frames * self.reading_time
             self._report_if_due()
@@ -94,7 +94,7 @@ class LocalVision:
     def _report_if_due(self) -> None:
         if self._reading and self._reading[1] <= self._stage.now:
             (sighting, _due), self._reading = self._reading, None
-            self._eye.report(sighting)
+            self._loop.report(sighting)
 
 
 class Rig:

@@ -7,7 +7,7 @@ clockwise from the top of the picture.
 
 from dataclasses import dataclass
 
-from vision.process.messages import Sighting, Visit
+from vision.process.messages import ArmReach, Sighting
 
 Point = tuple[float, float]
 
@@ -97,7 +97,7 @@ def reaches(sighting: Sighting) -> tuple[Reach, ...]:
     return tuple(sorted(found, key=lambda reach: reach.at))
 
 
-def _reach(visit: Visit, size: tuple[int, int]) -> Reach:
+def _reach(visit: ArmReach, size: tuple[int, int]) -> Reach:
     at = visit.deepest if visit.began < visit.deepest <= visit.ended else (visit.began + visit.ended) / 2
     tip = point(visit.tip[0] * size[0], visit.tip[1] * size[1], size) if visit.tip else None
     return Reach(at, round(visit.bearing, 1), round(visit.confidence, 2), tip, visit.sleeve)

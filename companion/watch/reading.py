@@ -9,21 +9,23 @@ from companion.watch.reading_json import cards_json
 from companion.watch.watch import Watch
 from companion.wording.devices import vision_errors
 from vision.process.assignments import Cards
-from vision.process.jobs import Look
+from vision.process.jobs import PictureReading
 from vision.process.supervisor import Vision
 
-Described = tuple[Look, dict[str, Any]]
+Described = tuple[PictureReading, dict[str, Any]]
 """What was seen, and the same as the object that `see` prints."""
 
 
-def read_cards(vision: Vision, cards: Cards, job: Callable[..., Look], *arguments: object) -> Described:
+def read_cards(
+    vision: Vision, cards: Cards, job: Callable[..., PictureReading], *arguments: object
+) -> Described:
     with vision_errors():
         look = vision.call(job, cards, *arguments)
     return look, cards_json(look.scene, look.scale, faces_mean(taught=cards != Cards()))
 
 
 def read_for_game(
-    watch: Watch, vision: Vision, job: Callable[..., Look], *arguments: object, marks: bool = False
+    watch: Watch, vision: Vision, job: Callable[..., PictureReading], *arguments: object, marks: bool = False
 ) -> Described:
     """Reads as the game on the table is read, or else with the chosen deck. `stale` if the game is changed."""
     kit, watcher = watch.kit, watch.watcher
@@ -41,7 +43,7 @@ def read_for_game(
         return look, watcher.describe(look.scene, look.scale) | (watcher.marks(look.scene) if marks else {})
 
 
-def picture_faults(look: Look, found: dict[str, Any]) -> list[str]:
+def picture_faults(look: PictureReading, found: dict[str, Any]) -> list[str]:
     """Codes for `wording.advice`. Where cards are played on a spot, it is no fault that none lies there."""
     faults = [code for code in look.advice if code != "no_cards"] + list(found.get("faults", []))
     if "no_cards" in look.advice and "spot" not in found:

@@ -13,7 +13,7 @@ from companion.table.table import Snapshot
 from companion.watch.base import GameWatcher, Kit
 from companion.wording import explain
 from companion.wording.devices import camera_refusal
-from vision.process.messages import Health, Orders, Report, Sighting, Stirred
+from vision.process.messages import Health, Movement, Orders, Report, Sighting
 from vision.process.supervisor import Vision
 
 log = logging.getLogger(__name__)
@@ -95,7 +95,7 @@ class Watch:
 
     def hear(self, report: Report) -> None:
         with self.kit.table.lock:
-            if isinstance(report, Stirred):
+            if isinstance(report, Movement):
                 self._stirring = True
             elif isinstance(report, Health):
                 self._note_health(report)

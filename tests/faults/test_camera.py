@@ -16,7 +16,7 @@ from companion.storage.preferences import DEFAULT_AREA
 from tests.support import Clock
 from vision.process import jobs, supervisor, worker
 from vision.process.assignments import Cards
-from vision.process.messages import CameraFault, CameraSetup, Health, Orders, Sighting, Stirred
+from vision.process.messages import CameraFault, CameraSetup, Health, Movement, Orders, Sighting
 from vision.process.supervisor import CameraProcess
 from vision.process.worker import Worker
 from vision.scenes.observations import CardReading
@@ -50,7 +50,7 @@ class Staged:
     def __init__(self, assignment):
         self.stage, self.reports = Stage(3), []
         self.worker = Worker(CameraSetup("none"), self.reports.append, lambda: self.stage.now)
-        self.worker.eye.attach(self.stage)
+        self.worker.loop.attach(self.stage)
         self.worker.obey(Orders(assignment, DEFAULT_AREA))
 
     def watch(self, seconds, *bearings):
@@ -63,7 +63,7 @@ class Staged:
                 self.worker.watch()
 
     def sightings(self):
-        while self.worker.eye.has_unread:
+        while self.worker.loop.has_unread:
             self.worker.read()
         return [report for report in self.reports if isinstance(report, Sighting)]
 
@@ -78,7 +78,7 @@ def test_reaches_are_seen_while_another_thread_reads_a_frame():
     table.watch(2, 90, 270)
     finish.set()
     reading.join()
-    assert isinstance(table.reports[-1], Stirred), "the table must know that more is to come"
+    assert isinstance(table.reports[-1], Movement), "the table must know that more is to come"
     assert [[round(visit.bearing, -1) for visit in seen.visits] for seen in table.sightings()] == [
         [],
         [90],

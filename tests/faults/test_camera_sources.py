@@ -13,7 +13,7 @@ from tests.support import Clock
 from vision.cameras.listing import list_cameras
 from vision.cameras.pi import PiCamera
 from vision.cameras.sources import open_camera
-from vision.process.camera_loop import Eye
+from vision.process.camera_loop import CameraLoop
 from vision.process.messages import CameraFault, CameraSetup
 
 PI, AUTO = CameraSetup("pi", 60), CameraSetup("auto")
@@ -216,9 +216,9 @@ def test_a_webcam_is_missing_busy_or_unplugged(computer, webcam):
 @on_linux
 def test_a_lesson_is_given_the_scene_of_the_moment_though_nothing_is_being_looked_for(computer, webcam):
     computer.plug_webcam(0)
-    eye = Eye(lambda report: None)
-    eye.attach(open_camera(CameraSetup("usb:0")))
+    loop = CameraLoop(lambda report: None)
+    loop.attach(open_camera(CameraSetup("usb:0")))
     for webcam.scene in (120, 160, 200):
         for _glance in range(2):
-            eye.watch()
-        assert eye.grab().mean() == pytest.approx(webcam.scene, abs=2)
+            loop.watch()
+        assert loop.grab().mean() == pytest.approx(webcam.scene, abs=2)

@@ -10,7 +10,7 @@ from vision.process.messages import CameraSetup
 _SETTLING_GLANCES = 6
 
 
-def try_camera(_eye: object, setup: CameraSetup) -> tuple[tuple[int, int] | None, tuple[str, ...]]:
+def try_camera(_loop: object, setup: CameraSetup) -> tuple[tuple[int, int] | None, tuple[str, ...]]:
     """The frame's size, or None for an empty folder, and what `vision.imaging.quality` finds wrong with it."""
     with closing(open_camera(setup)) as camera:
         if not isinstance(camera, Folder):

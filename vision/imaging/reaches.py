@@ -18,7 +18,7 @@ from vision.imaging.limbs import (
     points_of,
 )
 from vision.imaging.pictures import within
-from vision.process.messages import Area, Visit, apart
+from vision.process.messages import Area, ArmReach, apart
 from vision.scenes.observations import Frame
 
 _HAND_LENGTH, _LEAST_DEPTH, _HAND_STEP = 0.1, 0.08, 0.3
@@ -96,7 +96,7 @@ class _Track:
         hands = [pose.hand for pose in self.poses if pose.time > since]
         return max((abs(hand - hands[0]) for hand in hands), default=0.0) / max(self._shape)
 
-    def visit(self) -> Visit | None:
+    def visit(self) -> ArmReach | None:
         """None if it never came far in."""
         poses, (height, width) = self.poses, self._shape
         deepest = max(poses, key=lambda pose: pose.depth)
@@ -106,7 +106,7 @@ class _Track:
         trust = [(pose.depth * pose.limb.certainty) ** 2 + 1e-9 for pose in poses]
         entry = np.average([pose.limb.entry or self.entry for pose in poses], weights=trust)
         opacity = float(np.median([pose.limb.opacity for pose in poses]))
-        return Visit(
+        return ArmReach(
             bearing_of(entry, self._shape),
             self.began,
             poses[-1].time,
@@ -160,7 +160,7 @@ class ReachTracker:
                     self.suspected, held[-1].seen = True, now
                     self.resting |= len(held[-1].poses) > 1
 
-    def visits(self, *, anywhere: bool = False) -> tuple[Visit, ...]:
+    def visits(self, *, anywhere: bool = False) -> tuple[ArmReach, ...]:
         """Those that came into the play area, or else all, in the order in which they were furthest in."""
         tracks = (
             track

@@ -10,7 +10,7 @@ from vision.imaging.foreground import Background, Foreground
 from vision.imaging.limbs import bearing_of, points_of
 from vision.imaging.pictures import within
 from vision.imaging.reaches import ReachTracker
-from vision.process.messages import Area, Visit
+from vision.process.messages import Area, ArmReach
 from vision.scenes.observations import Frame
 
 STILL_FOR = 0.19
@@ -41,7 +41,7 @@ class Rest:
 
     began: float
     ended: float
-    visits: tuple[Visit, ...] = ()
+    visits: tuple[ArmReach, ...] = ()
     obscured: bool = False
     set_down: tuple[float, ...] = ()
 

@@ -13,7 +13,7 @@ from vision.cameras.pi import PiCamera
 from vision.imaging.pictures import to_jpeg
 from vision.imaging.rests import ARM_PATIENCE, CARD_PATIENCE, Rest, RestDetector
 from vision.process.assignments import Cards
-from vision.process.messages import Assignment, CameraFault, Orders, Report, SceneReader, Sighting, Stirred
+from vision.process.messages import Assignment, CameraFault, Movement, Orders, Report, SceneReader, Sighting
 from vision.scenes.observations import Frame
 
 _DRAINING = 0.2
@@ -33,7 +33,7 @@ class _Unread:
     photo: str | None = None
 
 
-class Eye:
+class CameraLoop:
     """Watches a camera, keeps a frame of each rest, and reads those frames in order.
 
     One thread may call `watch` while another calls the rest, so that no reach is lost during a reading.
@@ -129,7 +129,7 @@ class Eye:
             rest = self._rests.feed(glance, self._clock())
             if self._rests.busy and not was_busy:
                 self._showing = None
-                self._tell(Stirred(self._clock()))
+                self._tell(Movement(self._clock()))
             if rest:
                 self._keep(_Unread(rest, self.grab(), first=self._first and camera.live))
         return True
@@ -172,7 +172,7 @@ class Eye:
             self._tell(sighting)
             began = self._unread[0].rest.began if self._unread else self._rests.began
             if began is not None:
-                self._tell(Stirred(began))
+                self._tell(Movement(began))
 
     def _next_picture(self, folder: Folder) -> bool:
         with self._state:
@@ -181,7 +181,7 @@ class Eye:
                 return False
             if not (photo := folder.advance()):
                 return False
-            self._tell(Stirred(now))
+            self._tell(Movement(now))
             self._keep(_Unread(Rest(now, now), folder.grab(), photo=photo))
             return True
 

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any
 from vision.process.messages import Area, Assignment
 
 if TYPE_CHECKING:
-    from vision.process.camera_loop import Eye
+    from vision.process.camera_loop import CameraLoop
     from vision.taught import Deck
 
 _WHOLE: Area = (0.0, 0.0, 1.0, 1.0)
 
 
 @dataclass(frozen=True)
-class Look:
+class PictureReading:
     scene: Any
     ms: float
     scale: float = 1.0
@@ -27,23 +27,23 @@ class Look:
     advice: tuple[str, ...] = ()
 
 
-def read_photo(eye: "Eye", assignment: Assignment, photo: bytes) -> Look:
+def read_photo(loop: "CameraLoop", assignment: Assignment, photo: bytes) -> PictureReading:
     from vision.imaging.pictures import decode_picture
 
-    picture, reader = decode_picture(photo), eye.reader(assignment)
+    picture, reader = decode_picture(photo), loop.reader(assignment)
     started = time.perf_counter()
     scene, frame = reader.look(lambda: picture.frame, _WHOLE)
-    return Look(
+    return PictureReading(
         scene, 1000 * (time.perf_counter() - started), picture.scale, (frame.shape[1], frame.shape[0])
     )
 
 
-def preview(eye: "Eye", assignment: Assignment, area: Area, mirrored: bool = False) -> Look:
+def preview(loop: "CameraLoop", assignment: Assignment, area: Area, mirrored: bool = False) -> PictureReading:
     """What the camera sees now, what is read in it, and what is wrong with the picture."""
     from vision.imaging.pictures import to_jpeg
     from vision.imaging.quality import advice
 
-    frame, reader = eye.grab(), eye.reader(assignment)
+    frame, reader = loop.grab(), loop.reader(assignment)
     if mirrored:
         frame = frame[:, ::-1].copy()
     started = time.perf_counter()
@@ -51,16 +51,16 @@ def preview(eye: "Eye", assignment: Assignment, area: Area, mirrored: bool = Fal
     ms = 1000 * (time.perf_counter() - started)
     faults = advice(frame, area, [card.box for card in getattr(scene, "cards", ())])
     if "blurred" in faults:
-        eye.refocus()
-    return Look(scene, ms, 1.0, (frame.shape[1], frame.shape[0]), to_jpeg(frame, 960, 75), faults)
+        loop.refocus()
+    return PictureReading(scene, ms, 1.0, (frame.shape[1], frame.shape[0]), to_jpeg(frame, 960, 75), faults)
 
 
-def cut_for_teaching(eye: "Eye", photo: bytes | None) -> list[bytes]:
+def cut_for_teaching(loop: "CameraLoop", photo: bytes | None) -> list[bytes]:
     """A picture of each card in a photo or, without one, in the camera's play area."""
     from vision.imaging.pictures import decode_picture, to_jpeg, within
     from vision.taught import cut_cards
 
-    frame = decode_picture(photo).frame if photo is not None else within(eye.grab(), eye.orders.area)
+    frame = decode_picture(photo).frame if photo is not None else within(loop.grab(), loop.orders.area)
     return [to_jpeg(card, quality=95) for card in cut_cards(frame)]
 
 
@@ -73,7 +73,7 @@ class BuiltDeck:
     """The places, among the cards that were added, of those that look like another kind or like no card."""
 
 
-def build_deck(eye: "Eye", old: bytes | None, cards: list[tuple[str, bytes]]) -> BuiltDeck:
+def build_deck(loop: "CameraLoop", old: bytes | None, cards: list[tuple[str, bytes]]) -> BuiltDeck:
     """A deck with these cards added, checked against itself."""
     from vision.taught import review
 
@@ -83,12 +83,12 @@ def build_deck(eye: "Eye", old: bytes | None, cards: list[tuple[str, bytes]]) ->
     return BuiltDeck(deck.to_bytes(), deck.labels, found.confusable, frozenset(suspects))
 
 
-def add_cards(eye: "Eye", old: bytes | None, cards: list[tuple[str, bytes]]) -> bytes:
+def add_cards(loop: "CameraLoop", old: bytes | None, cards: list[tuple[str, bytes]]) -> bytes:
     """Adds what a correction taught. It makes no check, which would blind the camera in mid-game."""
     return _deck(old, cards, corrected=True).to_bytes()
 
 
-def forget_corrections(eye: "Eye", old: bytes) -> bytes | None:
+def forget_corrections(loop: "CameraLoop", old: bytes) -> bytes | None:
     """None if that leaves no card."""
     deck = _deck(old, [], corrected=False).without_corrections()
     return deck.to_bytes() if deck.cards else None

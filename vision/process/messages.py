@@ -58,7 +58,7 @@ class Orders:
 
 
 @dataclass(frozen=True)
-class Visit:
+class ArmReach:
     """One reach of an arm into the play area. One player's reaches with no pause between them count as one."""
 
     bearing: float
@@ -81,7 +81,7 @@ def apart(one: float, other: float) -> float:
 
 
 @dataclass(frozen=True)
-class Stirred:
+class Movement:
     """Something moves in the play area. A `Sighting` follows once it is still.
 
     It is sent again after a sighting for as long as later movement is unread.
@@ -101,7 +101,7 @@ class Sighting:
     began: float
     ended: float
     """When the movement before it began and ended, by `time.monotonic`."""
-    visits: tuple[Visit, ...] = ()
+    visits: tuple[ArmReach, ...] = ()
     obscured: bool = False
     """An arm, or something like one, was still over the play area."""
     first: bool = False
@@ -126,4 +126,4 @@ class Health:
     fault: CameraFault | None = None
 
 
-Report = Stirred | Sighting | Health
+Report = Movement | Sighting | Health

@@ -51,7 +51,7 @@ class Reply:
 
 
 class Vision(Protocol):
-    """An `Eye`, in another process or in this one."""
+    """A `CameraLoop`, in another process or in this one."""
 
     @property
     def source(self) -> str: ...

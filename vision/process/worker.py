@@ -20,7 +20,7 @@ import cv2
 from vision.cameras.sources import open_camera
 from vision.cameras.trial import try_camera
 from vision.process import jobs
-from vision.process.camera_loop import Eye
+from vision.process.camera_loop import CameraLoop
 from vision.process.messages import CameraFault, CameraSetup, Health, Orders
 from vision.process.supervisor import JOB_TIME, Call, Reply
 
@@ -42,7 +42,7 @@ class Worker:
     def __init__(
         self, setup: CameraSetup, send: Callable[[object], None], clock: Callable[[], float] = time.monotonic
     ) -> None:
-        self.eye = Eye(send, clock)
+        self.loop = CameraLoop(send, clock)
         self._setup = setup
         self._send = send
         self._clock = clock
@@ -65,7 +65,7 @@ class Worker:
                 worked = _guarded(self._watch)
             except CameraFault as fault:
                 self._camera_fault, self._next_try = fault, self._clock() + _RETRY
-        trouble = CameraFault(self.eye.trouble) if self.eye.trouble else None
+        trouble = CameraFault(self.loop.trouble) if self.loop.trouble else None
         worst = self._camera_fault or self._reader_fault or trouble
         state = worst.args if worst else ()
         if state != self._told or self._clock() >= self._next_beat:
@@ -75,12 +75,12 @@ class Worker:
 
     def obey(self, message: Orders | Call) -> None:
         if isinstance(message, Orders):
-            if message.assignment != self.eye.orders.assignment:
+            if message.assignment != self.loop.orders.assignment:
                 self._reader_fault = None
-            self.eye.obey(message)
+            self.loop.obey(message)
             return
         try:
-            value = self._timed(lambda: _JOBS[message.job](self.eye, *message.arguments), ValueError)
+            value = self._timed(lambda: _JOBS[message.job](self.loop, *message.arguments), ValueError)
             self._send(Reply(message.id, value))
         except (CameraFault, ValueError) as error:
             self._send(Reply(message.id, error=error))
@@ -88,16 +88,16 @@ class Worker:
     def read(self) -> None:
         """Reads one frame, if any is waiting. A reader's fault stays reported until it has read another."""
         try:
-            if sighting := self._timed(self.eye.read):
+            if sighting := self._timed(self.loop.read):
                 self._reader_fault = None
-                self.eye.report(sighting)
+                self.loop.report(sighting)
         except CameraFault as fault:
             self._reader_fault = fault
 
     def _watch(self) -> bool:
-        if self.eye.camera is None and self._setup.source != "none":
-            self.eye.attach(open_camera(self._setup))
-        worked, fault = self.eye.watch(), self._camera_fault
+        if self.loop.camera is None and self._setup.source != "none":
+            self.loop.attach(open_camera(self._setup))
+        worked, fault = self.loop.watch(), self._camera_fault
         if worked or not (fault and fault.code == "bad_picture"):  # which stays until a good one has come
             self._camera_fault = None
         return worked
@@ -131,7 +131,7 @@ def _keep_watching(worker: Worker, inbox: queue.SimpleQueue[Any]) -> None:
     while not worker.finished:
         if not worker.watch():
             time.sleep(_IDLE)
-        if worker.eye.has_unread and inbox.empty():
+        if worker.loop.has_unread and inbox.empty():
             inbox.put(None)  # which wakes the reading thread
 
 

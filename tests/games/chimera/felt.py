@@ -2,7 +2,7 @@
 
 from companion.watch.open_questions import open_questions
 from tests.support import make
-from vision.process.messages import Sighting, Stirred, Visit
+from vision.process.messages import ArmReach, Movement, Sighting
 from vision.scenes.observations import CardReading, Doubt, SeenCard
 
 SUITS = {"c": "clubs", "d": "diamonds", "h": "hearts", "s": "spades", "r": "red", "b": "black", "?": None}
@@ -37,7 +37,7 @@ class Felt:
 
     def stir(self, pause=2):
         self.wait(pause)
-        self.watch.hear(Stirred(self.clock.now))
+        self.watch.hear(Movement(self.clock.now))
 
     def sighting(self, *arms, tips=(), outside=None, **flags):
         """Of a movement that begins now. Each arm takes a second."""
@@ -56,7 +56,7 @@ class Felt:
             [((x + 65) / 1920, (y + 95) / 1080) for x, y in tips] or [None] * len(arms),
         )
         self.clock.now += max(1, len(arms))
-        visits = tuple(Visit(arm, began + n, began + n + 1, tips[n]) for n, arm in enumerate(arms))
+        visits = tuple(ArmReach(arm, began + n, began + n + 1, tips[n]) for n, arm in enumerate(arms))
         return Sighting(reading, began, self.clock.now, visits, size=(1920, 1080), **flags)
 
     def look(self, *arms, **flags):

@@ -13,7 +13,7 @@ from tests.support import NAMES, StillCamera, make
 from vision.board import BoardReading, SeenCrate, SeenToken, TokenDoubt
 from vision.dice import DiceReading, SeenDie
 from vision.imaging.pictures import to_jpeg
-from vision.process.messages import Health, Sighting, Stirred, Visit
+from vision.process.messages import ArmReach, Health, Movement, Sighting
 from vision.scenes.board_game_reading import BoardGameReading, SpotCard
 from vision.scenes.observations import Doubt
 
@@ -63,14 +63,16 @@ class RaceTop:
 
     def stir(self):
         self.clock.now += 6
-        self.watch.hear(Stirred(self.clock.now))
+        self.watch.hear(Movement(self.clock.now))
 
     def look(self, *arms, **flags):
         """Each arm is a bearing and a tip. They reach in one after another, for a second each."""
         if flags.get("first"):
             self.watch.hear(Health())
         began = self.clock.now
-        visits = tuple(Visit(bearing, began + n, began + n + 1, tip) for n, (bearing, tip) in enumerate(arms))
+        visits = tuple(
+            ArmReach(bearing, began + n, began + n + 1, tip) for n, (bearing, tip) in enumerate(arms)
+        )
         self.clock.now += max(1, len(arms))
         dice = DiceReading(
             tuple(die for die in self.dice if isinstance(die, SeenDie)),
