@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from hypothesis import given
+from hypothesis import strategies as st
 
 from companion.cli import cli
 from companion.settings import Settings, load_settings, parse_settings
@@ -65,3 +67,16 @@ def test_serve_stops_at_a_fault_in_a_file_that_it_was_given(tmp_path, text, word
         (tmp_path / "s").write_text(text)
     result = CliRunner().invoke(cli, ["serve", "--config", str(tmp_path / "s")])
     assert result.exit_code == 1 and words in result.output
+
+
+_NAMES = st.sampled_from([field.name for field in fields(Settings)]) | st.text(max_size=8)
+_VALUES = st.text(max_size=20) | st.sampled_from(["8081", "60", "none", "vi", "0x3D", "usb:1", "4, 7, 8, 9"])
+
+
+@given(st.lists(st.tuples(_NAMES, st.sampled_from([" = ", "：", ""]), _VALUES), max_size=6))
+def test_any_file_gives_settings_and_faults_that_can_be_explained_and_comments_change_nothing(rows):
+    lines = ["".join(row) for row in rows]
+    settings, faults = parse_settings("\n".join(lines), "s")
+    assert len(set(settings.buttons)) == 4 and settings.buzzer not in settings.buttons
+    assert all(explain(fault).startswith("s, line ") for fault in faults)
+    assert parse_settings("\r\n\r\n# a note\r\n".join(lines), "s")[0] == settings

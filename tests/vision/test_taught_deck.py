@@ -8,6 +8,8 @@ import zipfile
 import cv2
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from vision.taught import Deck, DeckError, deck
 
@@ -136,3 +138,13 @@ def test_corrections_stay_apart_from_the_lesson_and_can_be_forgotten():
     assert [card.corrected for card in played.cards] == [False, False, True]
     assert played.without_corrections().to_bytes() == lesson.to_bytes()
     assert [card.label for card in played.without_card(0).cards] == ["2", "1"]
+
+
+@given(st.text(max_size=12), st.booleans())
+def test_any_label_is_refused_or_comes_back_from_the_file(label, corrected):
+    try:
+        taught = Deck().with_card(label, plain(90), corrected)
+    except DeckError as error:
+        assert error.code == "bad_label"
+    else:
+        assert Deck.from_bytes(taught.to_bytes()) == taught
