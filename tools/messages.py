@@ -73,7 +73,7 @@ def _in_python(path: Path) -> Iterator[Found]:
             case _:
                 continue
         comments = _TRANSLATORS.findall(lines[call.lineno - 2])
-        if call in labels and font.width(texts[-1]) <= KEY_ROOM:
+        if call in labels and not comments and font.width(texts[-1]) <= KEY_ROOM:
             comments.append(ON_A_KEY)
         elif "panel" in path.parts:
             comments.append(ON_THE_PANEL)

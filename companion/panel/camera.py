@@ -28,6 +28,7 @@ def camera_menu(panel: PageHost) -> None:
     )
     items = [
         Key(_("Check my table"), partial(check_my_table, panel)),
+        # Translators: an item of a menu, which has a whole row.
         Key(_("Deck"), partial(_choose_deck, panel)),
         Key(_("Teach a deck"), partial(_teach, panel)),
         Key(_("Play area"), partial(_play_area, panel)),

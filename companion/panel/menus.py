@@ -62,6 +62,7 @@ def main_menu(panel: PageHost, pages: GamePages | None, ask_questions: Callable[
         asked = len(game.doubts.questions) if game else 0
         return [
             Key(_("Scores"), partial(_show_scores, panel), game is not None),
+            # Translators: an item of a menu, which has a whole row.
             Key(_("Undo"), partial(_confirm_undo, panel), bool(pages and game and game.moves)),
             *(pages.menu() if pages else []),
             Key(_("Questions") + (f" ({asked})" if asked else ""), ask_questions, asked > 0),

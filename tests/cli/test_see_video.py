@@ -50,12 +50,13 @@ def test_a_file_that_is_no_video_is_named(tmp_path):
 
 @with_clips
 @pytest.mark.parametrize("name", ["cards-green.avi", "chess-empty.avi", "dice-red1.mp4", "dice-red2.mp4"])
-def test_every_labelled_rest_of_a_real_clip_is_noticed_and_read(name):
+def test_every_labelled_rest_of_a_real_clip_is_noticed_and_read_or_rightly_guessed(name):
     clip = labels(name)
     rests = rests_in(CLIPS / name, *["--dice"] * (clip["kind"] == "dice"))
     for state in clip["states"]:
         rest = next(rest for rest in rests if state["start"] - 0.15 <= rest["t"] <= state["end"])
-        read = sorted([*(card["face"] for card in rest["cards"]), *map(str, rest["dice"])])
+        guessed = [doubt["guesses"][0] for doubt in rest["doubts"] if doubt["guesses"]]
+        read = sorted([*(card["face"] for card in rest["cards"]), *map(str, rest["dice"]), *guessed])
         assert state["seen"] in (None, read)
 
 

@@ -61,6 +61,7 @@ class Pages:
     def menu(self) -> list[Key]:
         panel, refereed = self._panel, not self._table.game.view["keeper"]
         cards = Key(_("Cards and skills"), partial(card_finder.find_card, panel, self._show_card))
+        # Translators: an item of a menu, which has a whole row.
         shops = Key(_("Shops"), partial(overview.show_shops, panel))
         correct = Key(_("Correct"), partial(self._builder.open, 0, (SET,)))
         if not refereed:
