@@ -84,13 +84,13 @@ def buttons(folder: Path) -> Figures:
                 play(table, luck, 1)
                 continue
             pin, seq = pins.pin(Settings.buttons[labels.index("Pass")]), table.now.seq
-            time.sleep(1.0)  # a press counts only for a screen that has been up long enough to be seen
+            time.sleep(1.3)  # a press counts only for a screen that has been up for a second
             pin.drive_low()
             time.sleep(0.08)
             released = time.perf_counter()
             pin.drive_high()
             while (sent := bus.pictures.get(timeout=PATIENCE)) < released or table.now.seq == seq:
-                pass
+                assert sent < released + PATIENCE, "the press made no move"
             delays.append(sent - released)
     yield "A button that makes a move reaches the OLED's buffer", spread(delays)
 

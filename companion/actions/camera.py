@@ -57,10 +57,14 @@ class SetUpAgain(Action[None]):
 @dataclass(frozen=True)
 class BeginCheck(Action[None]):
     right = Right.GUEST
+    slow = True
 
     def run(self, station: Station, actor: Actor) -> None:
-        station.teacher.set_aside()
-        station.duty.set_check(TableCheck.of(station.watch))
+        if watcher := station.watch.watcher:
+            watcher.prepare()  # a game that has only just begun may not know yet what to look for
+        with station.table.lock:
+            station.teacher.set_aside()
+            station.duty.set_check(TableCheck.of(station.watch))
 
 
 @dataclass(frozen=True)

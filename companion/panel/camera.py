@@ -38,8 +38,8 @@ def camera_menu(panel: PageHost) -> None:
 
 
 def check_my_table(panel: PageHost) -> None:
-    panel.do(BeginCheck())
     panel.close_all()
+    panel.do(BeginCheck())
 
 
 def _choose_deck(panel: PageHost) -> None:

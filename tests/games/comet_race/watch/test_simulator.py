@@ -117,3 +117,19 @@ def test_the_set_up_page_shows_the_board_with_what_is_on_it(rig, props):
     assert (len(look["outline"]), len(look["cells"]), look["cards"]) == (4, 55, [])
     assert "The card spot overlaps the board: move one of them" in look["advice"]
     assert guest.post("/page/camera/spot", json={"area": [0.5, 0.3, 0.5, 2]}).status_code == 400
+
+
+def test_check_my_table_reads_the_tokens_and_the_die_and_says_when_there_is_no_board(rig, props):
+    guest = Guest(create_app(rig.station, rig.panel).test_client())
+
+    def first_step():
+        guest.post("/page/camera/check/begin")
+        return guest.post("/page/camera/check/look", json={"step": 1}).json["check"]
+
+    assert "The camera does not see the board" in first_step()["advice"]
+    props.lay_board()
+    props.stock(SHOPS)
+    props.put_token(0, "21")
+    props.put_token(1, "8")
+    props.throw(5)
+    assert first_step()["results"][0].startswith("✓ Read: die 5, tokens: 2")
