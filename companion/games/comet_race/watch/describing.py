@@ -42,6 +42,6 @@ def marks_json(sight: BoardGameReading, game: Game, spot: Area) -> dict[str, Any
             {"at": (token.x, token.y), "name": token.known and names[int(token.known)], "cell": token.cell}
             for token in board.tokens
         ],
-        "dice": [{"box": die.box, "pips": die.pips} for die in sight.dice.dice],
+        "marked_dice": [{"box": die.box, "pips": die.pips} for die in sight.dice.dice],
         "faults": [code for code, wrong in faults.items() if wrong],
     }

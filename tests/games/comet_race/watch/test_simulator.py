@@ -113,7 +113,7 @@ def test_the_set_up_page_shows_the_board_with_what_is_on_it(rig, props):
     assert guest.post("/page/camera/spot", json={"area": [0.5, 0.3, 0.9, 0.7]}).status_code == 200
     look = guest.get("/page/camera/look").json
     assert [piece["cell"] for piece in look["pieces"] if piece["cell"]] == ["21"]
-    assert [die["pips"] for die in look["dice"]] == [5]
+    assert [die["pips"] for die in look["marked_dice"]] == [5]
     assert (len(look["outline"]), len(look["cells"]), look["cards"]) == (4, 55, [])
     assert "The card spot overlaps the board: move one of them" in look["advice"]
     assert guest.post("/page/camera/spot", json={"area": [0.5, 0.3, 0.5, 2]}).status_code == 400

@@ -68,7 +68,7 @@ export function Picture({ area, send }) {
         ? html`<polygon points=${look.outline.join(" ")} />
             ${look.cells.map(({ at: [x, y], hidden }) => html`<circle class=${hidden ? "hidden" : ""} cx=${x} cy=${y} r=${width / 220} />`)}
             ${look.pieces.map(({ at, name }) => piece(at, width / 60, name))}
-            ${look.dice.map(({ box: [x, y, w, h], pips }) => piece([x + w / 2, y + h / 2], w, pips))}
+            ${look.marked_dice.map(({ box: [x, y, w, h], pips }) => piece([x + w / 2, y + h / 2], w, pips))}
             ${region(spot, _("Card spot"))}`
         : region(area, "")}
       ${look.cards.map((card) => mark("read", card.box, card.face))} ${look.doubts.map((doubt) => mark("doubt", doubt.box, "?"))}
