@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import pairwise, product
 
 import cv2
 import numpy as np
@@ -14,9 +13,6 @@ from vision.scenes.observations import Frame
 _PICTURE_SIDE = 800
 _FRAME_SIDES = (1000, 1700)
 """The larger is for a board that is small in the frame."""
-_TILE, _TILE_MARGIN = 600, 48
-"""SIFT takes 240 bytes a pixel, so the larger search is made in tiles of about this side."""
-_MOST_FEATURES = 2500
 _NARROWEST = 100
 """A narrower frame or picture shows no board, and its sketch would be too long to turn."""
 _SKETCH_SIDE = 56
@@ -26,7 +22,7 @@ _SKETCH_TRIES = 6
 class Locator:
     def __init__(self, picture: Frame) -> None:
         self._picture = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
-        self._sift = cv2.SIFT.create(_MOST_FEATURES, contrastThreshold=0.025)
+        self._sift = cv2.SIFT.create(2500, contrastThreshold=0.025)
         self._points, self._descriptions = self._features(self._picture, _PICTURE_SIDE)
 
     def places(self, frame: Frame) -> Iterator[list[Matrix]]:
@@ -54,26 +50,12 @@ class Locator:
     def _features(self, grey: Frame, side: int) -> tuple[Frame, Frame]:
         small, matrix = resized(grey, min(1, side / max(grey.shape)))
         small = cv2.createCLAHE(2.0, (4, 4)).apply(small)
-        tiles = -(-max(small.shape) // _TILE) if side > _FRAME_SIDES[0] else 1
-        found = np.concatenate(list(self._tile_features(small, tiles)))
-        if len(found) < 8:
+        keys, descriptions = self._sift.detectAndCompute(small, None)
+        if len(keys) < 8:
             return np.zeros((0, 2)), np.zeros((0, 128), np.float32)
-        if tiles > 1:
-            found = found[np.argsort(-found[:, 2])[:_MOST_FEATURES]]
-        points = (found[:, :2] - matrix[:2, 2]) / matrix.diagonal()[:2]
-        roots = found[:, 3:].astype(np.float32)
+        points = (np.array([key.pt for key in keys]) - matrix[:2, 2]) / matrix.diagonal()[:2]
+        roots: Frame = np.asarray(descriptions, np.float32)
         return points, np.sqrt(roots / (roots.sum(1, keepdims=True) + 1e-6))
-
-    def _tile_features(self, grey: Frame, tiles: int) -> Iterator[Frame]:
-        """For each of `tiles` by `tiles` parts, rows of x, y, strength and description."""
-        downs, acrosses = (np.linspace(0, length, tiles + 1).astype(int) for length in grey.shape)
-        for (top, bottom), (left, right) in product(pairwise(downs), pairwise(acrosses)):
-            x, y = max(0, left - _TILE_MARGIN), max(0, top - _TILE_MARGIN)
-            part = grey[y : bottom + _TILE_MARGIN, x : right + _TILE_MARGIN]
-            keys, descriptions = self._sift.detectAndCompute(part, None)
-            places = [(key.pt[0] + x, key.pt[1] + y, key.response) for key in keys]
-            rows = np.c_[places, descriptions] if keys else np.zeros((0, 131))
-            yield rows[((rows[:, :2] >= (left, top)) & (rows[:, :2] < (right, bottom))).all(1)]
 
     def _by_features(self, grey: Frame, side: int) -> Iterator[Matrix]:
         """Repeated art can gather more matches in a wrong place, so the matches left over get a turn too."""
