@@ -8,6 +8,7 @@ from companion.device.check_panel import join_group
 from companion.device.findings import Finding
 from companion.i18n import _
 from companion.settings import Settings
+from companion.watch.table_check import SLOW_MS
 from companion.wording import explain
 from companion.wording.devices import camera_refusal
 from vision.cameras.listing import is_pi
@@ -18,7 +19,6 @@ from vision.process.messages import CameraFault, CameraSetup
 from vision.process.supervisor import Vision
 
 DEVICES = Path("/dev")
-SLOW_MS = 2000
 _CARDS = 20
 _NARROWEST = 1280
 

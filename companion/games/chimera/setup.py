@@ -5,8 +5,7 @@ from companion.games.setup import GameSetup, Opening, Preset
 from companion.i18n import N_, _, pgettext
 from companion.station import Station
 from companion.storage.preferences import POKER
-
-_NUMBERED = "numbered"
+from companion.watch.decks import NUMBERED
 
 
 def _openings(station: Station) -> list[Opening]:
@@ -18,10 +17,10 @@ def _openings(station: Station) -> list[Opening]:
         return Opening(name, label, {"poker_order": order, "poker_faces": poker}, action)
 
     listed = [
-        opening(_NUMBERED, pgettext("Chimera's deck", "The box's cards"), _NUMBERED),
+        opening(NUMBERED, pgettext("Chimera's deck", "The box's cards"), NUMBERED),
         opening(POKER, _("Poker cards, A low"), POKER, poker=True),
         opening("dou_dizhu", _("Poker, as in Dou Dizhu"), POKER, poker=True, order="dou_dizhu"),
-        *(opening(f"deck {deck}", deck, deck) for deck in decks if deck not in (POKER, _NUMBERED)),
+        *(opening(f"deck {deck}", deck, deck) for deck in decks if deck not in (POKER, NUMBERED)),
     ]
     chosen = station.preferences.values.get("deck")
     return sorted(listed, key=lambda option: chosen is None or option.action != ChooseDeck(chosen))
