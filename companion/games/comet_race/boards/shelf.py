@@ -5,7 +5,7 @@ import dataclasses
 import hashlib
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -178,6 +178,15 @@ class Boards:
         """A board that now has its name takes its turn in the bin. Returns the name."""
         name, data = self.bin.read(binned_id)
         return self.import_file(data, name, replace=True)
+
+    def forget_unused(self, documents: Iterable[Mapping[str, Any]]) -> None:
+        """Removes the photos of earlier boards, but for those of these boards, which stored games hold."""
+        photos = (self.photo_for(str(each.get("name", "")), str(each.get("photo", ""))) for each in documents)
+        used = set(map(photo_id, photos))
+        with self._changing():
+            for path in self.folder.glob("earlier/*.jpg"):
+                if path.stem not in used:
+                    path.unlink()
 
     def export(self, name: str) -> bytes:
         """One board file, with the photo inside it."""
