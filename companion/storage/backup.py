@@ -176,7 +176,7 @@ class Backup:
             if game_id is not None and not (type(game_id) is int and 0 < game_id < 2**31):
                 raise ValueError("not an id")
         if self.format == 1 and game.header.lineup.game in GAMES:
-            game = migration.migrated(game)
+            game = migration.upgraded(game)
         return game_id, game
 
     def read(self, name: str) -> bytes:

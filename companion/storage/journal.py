@@ -196,6 +196,21 @@ class Journal:
         with self.reading() as db:
             return rows.load(db, game_id)
 
+    def migrate(self, game_id: int) -> bool:
+        """Brings a finished game that no longer replays up to today's rules. False if that cannot be done."""
+        game = self.load(game_id)
+        added = migration.postponed(game)
+
+        def extend(db: sqlite3.Connection) -> None:
+            if rows.load(db, game_id) == game:  # another thread may have been quicker
+                rows.append(db, game_id, added)
+
+        with suppress(Refusal):
+            if added:
+                self.write(extend)
+                return True
+        return False
+
     def tape(self, game_id: int) -> list[dict[str, Any]]:
         """What the game's watcher was told, in order, as far as it is still kept."""
         with self.reading() as db:

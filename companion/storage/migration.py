@@ -1,7 +1,8 @@
 """Brings what format 1 stored up to format 2, once.
 
 A game whose rules have been mended since may have a `migration.py`, whose `migrate(lineup, entries)` is given
-the standing moves of an unfinished game, and returns the moves that today's rules take for them.
+the standing moves of a game, and returns the moves that today's rules take for them. Unfinished games are
+migrated during the upgrade. A finished one waits until it is opened, since there may be thousands.
 """
 
 import logging
@@ -39,40 +40,50 @@ def upgrade(db: sqlite3.Connection, path: Path) -> None:
     with db:
         db.execute("BEGIN IMMEDIATE")
         database.add_tables(db)
-        migrate_games(db)
+        _upgrade_games(db)
 
 
-def migrate_games(db: sqlite3.Connection) -> None:
-    """For tables of format 2 that hold games as format 1 left them."""
+def _upgrade_games(db: sqlite3.Connection) -> None:
     for game_id, started in db.execute(_FIRST_TRUE_TIME, {"set": CLOCK_SET_AFTER}).fetchall():
         rows.set_started(db, game_id, started)
     for (game_id,) in with_patience(db.execute("SELECT id FROM games WHERE NOT over").fetchall()):
         with suppress(*UNREADABLE):  # damage, which the check of the file will find
             game = rows.load(db, game_id)
-            if added := migrated(game).entries[len(game.entries) :]:
+            if added := _additions(game):
                 rows.append(db, game_id, added)
                 if game_id == rows.head(db).game_id:
                     rows.put_on_table(db, game_id)
 
 
-def migrated(game: StoredGame) -> StoredGame:
-    """An unfinished game of format 1, with undos and moves added where today's rules see it otherwise."""
-    if game.entries[-1].status.over:
-        return game
-    lineup, old = game.header.lineup, standing(game.entries)
+def upgraded(game: StoredGame) -> StoredGame:
+    """A game of format 1 as the upgrade leaves it."""
+    return game if game.entries[-1].status.over else replace(game, entries=(*game.entries, *_additions(game)))
+
+
+def postponed(game: StoredGame) -> list[Entry]:
+    """What the upgrade left to be added when the game is opened."""
+    return _additions(game) if game.entries[-1].status.over else []
+
+
+def _additions(game: StoredGame) -> list[Entry]:
+    """The undos and moves that bring a game up to today's rules. None, if they would change how it ended."""
+    lineup, old, last = game.header.lineup, standing(game.entries), game.entries[-1]
     try:
         new = list(_remade(lineup, old, _moves_today(lineup, old)))
     except Exception as error:  # whatever it is, the game stays as it was stored, and can be looked at
         log.warning("A stored game cannot be brought up to today's rules: %r", error)
-        return game
+        return []
+    if last.status.over:
+        if not new or _outcome(new[-1])[1:] != _outcome(last)[1:]:
+            return []
+        new[-1] = replace(new[-1], status=last.status)  # which is what History counts
     pairs = zip(old, new, strict=False)
     kept = len(list(takewhile(lambda pair: _outcome(pair[0]) == _outcome(pair[1]), pairs)))
     statuses = [game.entries[0].status, *(entry.status for entry in old)]
-    undos = (Entry("undo", status, at=game.entries[-1].at) for status in reversed(statuses[kept:-1]))
-    return replace(game, entries=(*game.entries, *undos, *new[kept:]))
+    return [*(Entry("undo", status, at=last.at) for status in reversed(statuses[kept:-1])), *new[kept:]]
 
 
-def _outcome(entry: Entry) -> object:
+def _outcome(entry: Entry) -> tuple[object, ...]:
     return entry.move, entry.status.scores, entry.status.winners
 
 

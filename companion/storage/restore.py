@@ -12,6 +12,7 @@ from typing import Any
 
 from companion.errors import Malformed, Refusal
 from companion.games import GAMES
+from companion.storage import migration
 from companion.storage.backup import MANIFEST, Backup, blaming, item_path, open_collections, opens
 from companion.storage.disk import write_atomically
 from companion.storage.merging import Fate, GameMerge
@@ -106,7 +107,7 @@ def _check_games(backup: Backup, done: Restored) -> list[int]:
             if not (all(map(is_plain_text, players)) and (opens(game) or name in backup.unopened)):
                 raise ValueError("no table could have started this game")
         if lineup.game in GAMES:
-            done.read_only += Game.replayed(0, game).read_only
+            done.read_only += Game.replayed(0, game).read_only and not migration.postponed(game)
         else:
             done.not_installed.add(lineup.game[:40])
         ids.append(game_id)

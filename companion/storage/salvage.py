@@ -146,7 +146,7 @@ class _Remains:
             elif not game.entries or rows.is_deleted(new, header.secret):
                 continue
             elif self._format_1:
-                game = migration.migrated(game)
+                game = migration.upgraded(game)
             yield game_id, game, last_played.get(game_id, 0)
 
     @staticmethod

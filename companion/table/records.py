@@ -33,9 +33,6 @@ class Move:
     draws: tuple[Draw, ...] = ()
 
 
-_Translator = Callable[[Collection[str], Any, Move], Sequence[Move]]
-
-
 @dataclass
 class Replay:
     """How far a record got. After an error, `status` is that of the moves before it."""
@@ -61,11 +58,8 @@ class Replay:
 def write_record(lineup: Lineup, moves: Iterable[tuple[str, Move]]) -> str:
     """`lineup` is that of the start. Each move comes with the name that its player had then."""
     lines = [f"game: {lineup.game}", f"players: {', '.join(lineup.names)}"]
-    players = {header_key(name) for name in lineup.names}
-    for name, value in lineup.options.items():
-        if value is not False or name in players:  # or that player's first move could be read as the option
-            lines.append(f"{name}: {_written(value)}")
-    lines.append("")
+    # Every option, since the ones that a record names tell which format wrote it.
+    lines += [*(f"{name}: {_written(value)}" for name, value in lineup.options.items()), ""]
     for name, move in moves:
         draws = "".join(f" [{kind} {value}]" for kind, value in move.draws)
         lines.append(f"{name}: {' '.join(move.words)}{draws}")
@@ -130,17 +124,18 @@ def _replay(lines: list[Line], shelves: Shelves, result: Replay) -> None:
     lineup = Lineup(rules.id, names, settle_options(rules, options, shelves))
     state = lineup.opening()
     result.lineup, result.status = lineup, rules.status(state)
-    translate = _translator(rules.id)
+    apply = _way_to_apply(rules.id, options.keys())
     for line in lines[first_move:]:
-        for move in translate(options.keys(), state, _read_move(line.key, value_of(line), lineup.names)):
-            lineup, state = apply_recorded(lineup, state, move)
+        lineup, state = apply(lineup, state, _read_move(line.key, value_of(line), lineup.names))
         result.lineup, result.status = lineup, rules.status(state)
 
 
-def _translator(game: str) -> _Translator:
-    """A game's `migration.read_move` gives today's moves for one in a record of an earlier release."""
-    migration = game_module(game, "migration") if has_part(game, "migration") else None
-    return getattr(migration, "read_move", lambda _options, _state, move: (move,))
+def _way_to_apply(game: str, options: Collection[str]) -> Callable[[Lineup, Any, Move], tuple[Lineup, Any]]:
+    """A record that a table of format 1 wrote is read by the game's `migration`, if it has one."""
+    if has_part(game, "migration") and (migration := game_module(game, "migration")).is_format_1(options):
+        replay_move: Callable[[Lineup, Any, Move], tuple[Lineup, Any]] = migration.replay_move
+        return replay_move
+    return apply_recorded
 
 
 def _game_id(value: str) -> str:

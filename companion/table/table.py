@@ -111,7 +111,7 @@ class Table:
         stored = self.journal.load(game_id)
         if stored.header.lineup.game not in GAMES:
             raise Refusal("unknown_game", game=stored.header.lineup.game, known=list(GAMES))
-        return Game.replayed(game_id, stored)
+        return self._replayed(game_id, stored)
 
     def resume(self, game_id: int) -> Snapshot:
         with self._writing():
@@ -253,9 +253,15 @@ class Table:
         seq, game_id, _stamp = self.journal.head()
         game = None
         if game_id is not None and (stored := self.journal.load(game_id)).header.lineup.game in GAMES:
-            game = Game.replayed(game_id, stored)
+            game = self._replayed(game_id, stored)
             self._start_times.resumed(game_id, game.header.started)
         self._changed(seq, game)
+
+    def _replayed(self, game_id: int, stored: StoredGame) -> Game:
+        game = Game.replayed(game_id, stored)
+        if game.read_only and self.journal.migrate(game_id):
+            return Game.replayed(game_id, self.journal.load(game_id))
+        return game
 
     def _rebuild(self) -> None:
         try:

@@ -36,8 +36,6 @@ STORED = Path(__file__).with_name("format_1_games")
 EXPECTED = {int(number): game for number, game in json.loads((STORED / "expected.json").read_bytes()).items()}
 BACKUP = (STORED / "backup.zip").read_bytes()
 ON_TABLE, UNFINISHED_CHIMERA = 3, 9
-MENDED = {3}
-"""Its record has a `give` whose tricks the release left as they were first entered."""
 
 
 def opened(data):
@@ -64,30 +62,33 @@ def data(tmp_path):
 
 
 @pytest.mark.parametrize("source", ["data folder", "backup"])
-def test_finished_games_keep_their_outcomes_and_unfinished_ones_go_on(data, tmp_path, source):
+def test_every_game_keeps_its_outcome_and_can_be_undone_and_played_on(data, tmp_path, source):
     with opened(data if source == "data folder" else tmp_path / "new") as station:
         table = station.table
         if source == "backup":
             put_back(station, BACKUP)
         assert outcomes(station) == OUTCOMES and table.game.id == ON_TABLE
         before = csv.DictReader((STORED / "history.csv").read_text("utf-8-sig").splitlines())
-        after = csv.DictReader(finished_games_csv(table.journal).decode("utf-8-sig").splitlines())
+        history = finished_games_csv(table.journal)
+        after = csv.DictReader(history.decode("utf-8-sig").splitlines())
         assert [row | {"started": row["started"][:19]} for row in after] == list(before)
         assert all(record.games <= 6 for record in player_records(table.journal))
-        for number, expected in EXPECTED.items():
+        for number in EXPECTED:
             game = table.resume(number).game
             assert [list(game.status.scores), list(game.status.winners)] == OUTCOMES[number][1:]
             assert all(told(game, entry) for entry in game.moves)
-            if not expected["winners"]:
-                assert not game.read_only, number
-                make(table, "0 set name @0 Renamed")
-                play(table, random.Random(1), 3)
-                assert replay_record(table.game.record())["ok"]
+        assert finished_games_csv(table.journal) == history
+        for number in EXPECTED:
+            table.resume(number)
+            table.undo()
+            make(table, "0 set name @0 Renamed")
+            play(table, random.Random(1), 3)
+            assert tuple(replay_record(table.game.record())["scores"].values()) == table.game.status.scores
         table.check_storage()
         assert not table.now.problems
 
 
-@pytest.mark.parametrize("number", sorted(EXPECTED.keys() - MENDED))
+@pytest.mark.parametrize("number", sorted(EXPECTED))
 def test_a_record_replays_to_the_scores_that_it_had(number):
     expected = EXPECTED[number]
     replayed = replay_record((STORED / "records" / f"{number}.txt").read_text("utf-8"))
@@ -127,11 +128,13 @@ def test_a_damaged_file_is_rebuilt_from_the_spare_of_format_1(data):
         assert not any(station.table.stored(n).read_only for n in EXPECTED if not EXPECTED[n]["winners"])
 
 
-def test_a_migration_is_asked_once_and_only_about_unfinished_games(data, monkeypatch):
+def test_the_upgrade_migrates_each_unfinished_game_once_and_leaves_the_finished_ones_for_later(
+    data, monkeypatch
+):
     asked = []
 
     def moves_today(lineup, entries):
-        asked.append(lineup.game)
+        asked.append(entries[-1].status.scores if entries[-1].status.over else "unfinished")
         if lineup.game != "chimera":
             raise Refusal("unknown_move")
         return [Move(0, ("score", "7", "0", "0"))]
@@ -142,7 +145,18 @@ def test_a_migration_is_asked_once_and_only_about_unfinished_games(data, monkeyp
             game = station.table.stored(UNFINISHED_CHIMERA)
             assert (game.status.scores, len(game.moves), game.read_only) == ((7, 0, 0), 1, False)
             assert len(standing(station.table.journal.load(4).entries)) == EXPECTED[4]["moves"]
-    assert len(asked) == sum(not game["winners"] for game in EXPECTED.values())
+    assert asked.count("unfinished") == sum(not game["winners"] for game in EXPECTED.values())
+    assert set(asked) == {"unfinished", tuple(EXPECTED[ON_TABLE]["scores"])}
+
+
+def test_a_finished_game_that_cannot_be_migrated_to_its_outcome_keeps_it_and_its_record(data, monkeypatch):
+    monkeypatch.setattr(migration, "_moves_today", lambda lineup, entries: [Move(0, ("finish",))])
+    with opened(data) as station:
+        finished = [station.table.stored(number) for number in EXPECTED if EXPECTED[number]["winners"]]
+        stuck = [game for game in finished if game.read_only]
+        assert stuck and all(outcomes(station)[game.id] == OUTCOMES[game.id] for game in finished)
+        for game in stuck:
+            assert list(replay_record(game.record())["scores"].values()) == EXPECTED[game.id]["scores"]
 
 
 def test_a_game_of_1970_gets_the_time_of_its_first_move_that_has_one(data):

@@ -3,19 +3,17 @@
 from collections.abc import Collection, Sequence
 
 from companion.errors import Refusal
-from companion.games.base import STAND, Outcome, Words, seat_word
+from companion.games.base import STAND, Outcome, Words, parse_number, parse_seat, seat_word
 from companion.games.comet_race.rules import RULES, ending
 from companion.games.comet_race.rules.chain import State
 from companion.games.comet_race.rules.corrections import SET
+from companion.games.comet_race.rules.world import World
 from companion.storage.entries import Entry
 from companion.table.lineup import Lineup
 from companion.table.records import Move, apply_recorded
 
-_WRITTEN_BY_FORMAT_1 = {"team_size", "die", "comets", "school_exit"}
-
 
 def migrate(lineup: Lineup, entries: Sequence[Entry]) -> list[Move]:
-    """The moves of an unfinished stored game."""
     state, moves = lineup.opening(), []
     for old in (entry.move for entry in entries if entry.move):
         for move in _translated(state, old):
@@ -24,11 +22,30 @@ def migrate(lineup: Lineup, entries: Sequence[Entry]) -> list[Move]:
     return moves
 
 
-def read_move(headers: Collection[str], state: State, move: Move) -> list[Move]:
-    """A move of a record. The companion writes every option into its records, and format 1 had no `mode`."""
-    return (
-        _translated(state, move) if set(headers) >= _WRITTEN_BY_FORMAT_1 and "mode" not in headers else [move]
-    )
+def is_format_1(options: Collection[str]) -> bool:
+    """Format 1 wrote these options into every record, and had no `mode`."""
+    return {"team_size", "die", "comets", "school_exit"} <= set(options) and "mode" not in options
+
+
+def replay_move(lineup: Lineup, state: State, move: Move) -> tuple[Lineup, State]:
+    words = tuple(word.lower() for word in move.words)
+    sets_crates = len(words) == 4 and words[:2] == (SET, "crates") and state.world.stage == "final"
+    if sets_crates and (decided := _decided(state.world, words[2], parse_number(words[3]))):
+        return lineup, State(decided)
+    for step in _translated(state, move):
+        lineup, state = apply_recorded(lineup, state, step)
+    return lineup, state
+
+
+def _decided(world: World, player: str, count: int) -> World | None:
+    """Any count of anyone's crates decided a final race, for which today's words have no need."""
+    seat, players = parse_seat(player, len(world.players)), list(world.players)
+    lost = world.crates_lost + players[seat].crates - count
+    players[seat] = players[seat]._replace(crates=count)
+    if count < 0 or lost < 0 or not any(each.crates for each in players):
+        return None
+    winners = max(world.teams, key=lambda team: sum(players[member].crates for member in team))
+    return world._replace(players=tuple(players), crates_lost=lost, winners=winners, ended=True)
 
 
 def _translated(state: State, move: Move) -> list[Move]:

@@ -40,6 +40,8 @@ OLD_GAMES = [
     ("no-map", f"An: take wood; {ONLY_FISH}; An: set shop fish 0", (1, 0), True),
     ("no-map", f"{ONLY_FISH}; An: set shop fish 0 [prize wood]; Bình: go wood", (0, 1), True),
     ("no-map", f"{TIED}; An: set crates @0 1", (1, 0), True),
+    ("no-map", f"{TIED}; An: set crates @1 3; An: set cards @0 2", (0, 3), True),
+    ("no-map", f"{TIED}; An: set crates @1 1; An: set crates @0 2", (2, 1), True),
     ("no-map", f"{TIED}; An: set crates @0 0; Bình: go plain", (0, 0), False),
 ]
 
