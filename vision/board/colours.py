@@ -9,8 +9,6 @@ TokenColour = tuple[float, ...]
 SAME_COLOUR = 1.0
 """Two sightings of one token are nearer than this, by `colour_distance`."""
 
-COLOURS = ("red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "black", "grey", "white")
-
 _HUES = (
     (14, "red"),
     (39, "orange"),

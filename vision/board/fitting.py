@@ -22,6 +22,8 @@ _STILL = 0.7
 
 @dataclass(frozen=True)
 class Fit:
+    """Where the board lies in a frame, and the ways between its picture, the frame and the view."""
+
     picture: Frame
     homography: Matrix
     """From the picture to the frame, without the bend."""

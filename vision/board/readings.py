@@ -10,7 +10,7 @@ Point = tuple[float, float]
 @dataclass(frozen=True)
 class SeenToken:
     colour: str
-    """One of `vision.board.colours.COLOURS`. Two tokens may share a word: tell them apart by `look`."""
+    """From `vision.board.colours.colour_word`. Two tokens may share a word: tell them apart by `look`."""
     x: float
     y: float
     """The middle of its foot."""
@@ -53,6 +53,8 @@ class SeenCrate:
 
 @dataclass(frozen=True)
 class BoardReading:
+    """What one frame shows of a board. Whatever is not plain is among the doubts."""
+
     homography: tuple[float, ...] = ()
     """Nine numbers, row by row, from the board's picture to the frame. Empty if the board was not found."""
     outline: tuple[Point, ...] = ()

@@ -17,6 +17,8 @@ _CONVINCING = 0.72
 
 
 class Registration:
+    """Lays one board's picture over each frame, and searches only when the board has moved."""
+
     def __init__(self, picture: Frame, area: float) -> None:
         """`area` is what the picture is to measure in a view."""
         self._picture, self._area = picture, area

@@ -24,6 +24,8 @@ _SMALLER = 0.68
 
 
 class CardSpot:
+    """Reads the cards on one part of the frame, with the deck as its file now is."""
+
     def __init__(self, spot: Area, deck: Path) -> None:
         self._spot = spot
         self._deck = deck

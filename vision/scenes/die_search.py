@@ -26,6 +26,8 @@ Thing = SeenDie | Doubt
 
 
 class DieSearch:
+    """Remembers the dice on one table from frame to frame."""
+
     def __init__(self, reader: DiceReader) -> None:
         self._reader = reader
         self._light: Frame | None = None

@@ -39,6 +39,8 @@ class Throw:
 
 
 class Die:
+    """The die from rest to rest. It keeps the throws until moves account for them."""
+
     def __init__(self) -> None:
         self.throws: list[Throw] = []
         """Those that no move accounts for, oldest first."""

@@ -9,11 +9,11 @@ from companion.games.comet_race.rules.corrections import BOX, SET
 from companion.games.comet_race.rules.world import World
 from companion.games.comet_race.watch import resync
 from companion.games.comet_race.watch.arms import Arms
+from companion.games.comet_race.watch.card_learner import CardLearner
+from companion.games.comet_race.watch.card_play import CardPlay, take_answer
 from companion.games.comet_race.watch.die import Die
-from companion.games.comet_race.watch.following import Clues, is_blast, next_moves, plain_roll, sparing
-from companion.games.comet_race.watch.learning import Learning
+from companion.games.comet_race.watch.inference import Clues, is_blast, next_moves, plain_roll, sparing
 from companion.games.comet_race.watch.moves import Move, after, roller, tried, without_stand, world_of
-from companion.games.comet_race.watch.playing import CardPlay, take_answer
 from companion.games.comet_race.watch.position import Position
 from companion.games.comet_race.watch.questions import ask
 from companion.games.comet_race.watch.spot import Laid, Spot
@@ -33,7 +33,7 @@ _BEFORE_THE_WALK = (
 class Follower:
     """Works on `game`, a copy that the watcher stores. It takes back only a roll of its own that has drawn nothing."""
 
-    def __init__(self, game: Game, learning: Learning) -> None:
+    def __init__(self, game: Game, learner: CardLearner) -> None:
         self.game = game
         self.position, self.die, self.spot = Position(), Die(), Spot()
         self.arms = Arms()
@@ -43,7 +43,7 @@ class Follower:
         """The open questions about who took a crate. The table no longer shows anything of those."""
         self.rest = 0
         """The number of the last rest."""
-        self._learning = learning
+        self._learner = learner
         self._recounted = world_of(game).ended
         self._walked = 0
         """The rest of the last walk. A token that was moved before it has not walked since."""
@@ -182,7 +182,7 @@ class Follower:
             return False
         self.spot.waiting.remove(laid)
         self._enter(moves)
-        self._learning.entered(laid, len(self.game.moves))
+        self._learner.entered(laid, len(self.game.moves))
         return True
 
     def _move(self) -> bool:

@@ -18,6 +18,8 @@ _TOKEN = 0.03
 
 @dataclass(frozen=True)
 class Observation:
+    """A sighting with its reading, and the reading of the rest before."""
+
     sighting: Sighting
     reading: BoardGameReading
     before: BoardGameReading | None

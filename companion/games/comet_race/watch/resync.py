@@ -12,7 +12,7 @@ from companion.games.base import STAND, Event, seat_word
 from companion.games.comet_race.rules.corrections import SET
 from companion.games.comet_race.rules.world import World
 from companion.games.comet_race.watch.arms import Arms
-from companion.games.comet_race.watch.following import Clues, next_moves
+from companion.games.comet_race.watch.inference import Clues, next_moves
 from companion.games.comet_race.watch.moves import Move, roller, tried, world_of
 from companion.games.comet_race.watch.position import Position, Seen, Token
 from companion.games.comet_race.watch.questions import ask, place

@@ -54,6 +54,8 @@ class Laid:
 
 
 class Spot:
+    """The pile on the card spot from rest to rest. A newly laid card waits here until it is played or dropped."""
+
     def __init__(self) -> None:
         self.waiting: list[Laid] = []
         self._showing: tuple[SpotCard, ...] = ()

@@ -8,15 +8,15 @@ from companion.errors import Refusal
 from companion.games.comet_race.boards.reference_picture import write_reference_picture
 from companion.games.comet_race.deck import DECK
 from companion.games.comet_race.rules.world import World
+from companion.games.comet_race.watch.card_learner import CardLearner, card_in
 from companion.games.comet_race.watch.crates import CrateCounter
-from companion.games.comet_race.watch.describing import marks_json, sight_json
 from companion.games.comet_race.watch.follower import Follower
 from companion.games.comet_race.watch.framing import Framing
-from companion.games.comet_race.watch.learning import Learning, card_in
 from companion.games.comet_race.watch.moves import without_stand, world_of
 from companion.games.comet_race.watch.notes import Note
 from companion.games.comet_race.watch.observation import Observation
 from companion.games.comet_race.watch.questions import ask
+from companion.games.comet_race.watch.reading_json import marks_json, reading_json
 from companion.games.comet_race.watch.spot import Laid
 from companion.games.comet_race.watch.token_setup import TokenSetup
 from companion.i18n import _
@@ -25,8 +25,9 @@ from companion.table.questions import Doubts, Question
 from companion.table.records import Move
 from companion.table.table import Revision, Snapshot
 from companion.watch.base import Choice, GameWatcher, Kit
+from vision.board import TokenColour
 from vision.process.assignments import BoardGame
-from vision.process.messages import Sighting
+from vision.process.messages import Reading, Sighting
 from vision.process.supervisor import Vision
 from vision.scenes.board_game_reading import BoardGameReading
 
@@ -41,8 +42,8 @@ class Watcher(GameWatcher):
     def __init__(self, kit: Kit) -> None:
         self._kit = kit
         game = kit.table.game
-        self.learning = Learning(kit)
-        self._follower = Follower(game, self.learning)
+        self.learner = CardLearner(kit)
+        self._follower = Follower(game, self.learner)
         self._setup = TokenSetup(Note(kit.preferences, "tokens", game), game)
         self._crates = CrateCounter(Note(kit.preferences, "crates", game))
         self._printed = world_of(replace(game, states=game.states[:1])).board
@@ -90,10 +91,12 @@ class Watcher(GameWatcher):
     def wants_pictures(self) -> bool:
         return not (self._world.winners or self._world.house.keeper)
 
-    def describe(self, scene: BoardGameReading, scale: float) -> dict[str, Any]:
-        return sight_json(scene, scale)
+    def describe(self, scene: Reading, scale: float) -> dict[str, Any]:
+        assert isinstance(scene, BoardGameReading)
+        return reading_json(scene, scale)
 
-    def marks(self, scene: BoardGameReading) -> dict[str, Any]:
+    def marks(self, scene: Reading) -> dict[str, Any]:
+        assert isinstance(scene, BoardGameReading)
         return marks_json(scene, self._kit.table.game, self._framing.spot)
 
     def choices(self) -> list[Choice]:
@@ -134,7 +137,7 @@ class Watcher(GameWatcher):
         if now.undone:
             # What was undone stays so until a player moves something.
             follower.die.throws, follower.presses = [], []
-            self._taken_back = self.learning.undone(len(game.moves))
+            self._taken_back = self.learner.undone(len(game.moves))
             follower.takers = [asked for asked in follower.takers if asked.facts["moves"] <= len(game.moves)]
         for entry in now.made:
             if entry.move:
@@ -153,7 +156,7 @@ class Watcher(GameWatcher):
 
     def tick(self, vision: Vision) -> None:
         self._camera_works = not self._world.house.keeper
-        self.learning.work(vision)
+        self.learner.work(vision)
 
     def answered(self, question: Question, choice: int) -> None:
         follower, table = self._follower, self._kit.table
@@ -206,7 +209,7 @@ class Watcher(GameWatcher):
         elif card and (laid := follower.spot.claim(card) or taken_back):
             if laid is taken_back or (laid.card is None and laid.seat in (None, move.seat)):
                 laid.card = card
-                self.learning.entered(laid, len(follower.game.moves))
+                self.learner.entered(laid, len(follower.game.moves))
         elif card:
             self._typed = card
 
@@ -214,7 +217,7 @@ class Watcher(GameWatcher):
         self._setup.redo()
         self._advance()
 
-    def _looks(self) -> tuple[tuple[str, Any], ...]:
+    def _looks(self) -> tuple[tuple[str, TokenColour], ...]:
         """The tokens that the camera is to find. While one is being shown, it is to find any."""
         looks = self._setup.looks if self._setup.awaited is None else {}
         return tuple((str(seat), look) for seat, look in sorted(looks.items()) if seat in self._world.seats)

@@ -21,7 +21,7 @@ def race(top):
 
 def learnt(top):
     top.watch.tick()
-    top.watch.watcher.learning.wait()
+    top.watch.watcher.learner.wait()
     decks = top.station.decks
     return Deck.from_bytes(decks.read("comet-race")).labels if decks.stored() else ()
 
@@ -189,7 +189,7 @@ def test_a_deck_that_cannot_be_added_to_is_reported_and_left_alone(race):
     race.station.decks.save("comet-race", b"not a deck")
     race.lay("expose", known=False)
     race.tap("0 use expose", "0 roll 2")
-    race.watch.watcher.learning.wait()
+    race.watch.watcher.learner.wait()
     assert race.table.now.problems["deck"]().startswith("A new card was not learnt")
     assert race.station.decks.read("comet-race") == b"not a deck"
 

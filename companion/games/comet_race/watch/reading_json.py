@@ -11,20 +11,20 @@ from vision.scenes.board_game_reading import BoardGameReading, on_board
 from vision.scenes.observations import CardReading, Doubt, SeenCard
 
 
-def sight_json(sight: BoardGameReading, scale: float) -> dict[str, Any]:
+def reading_json(reading: BoardGameReading, scale: float) -> dict[str, Any]:
     """Part of the object that `see` prints."""
-    named = tuple(SeenCard(card.face, card.confidence, card.box) for card in sight.cards if card.face)
-    unread = tuple(Doubt(card.box, card.guesses) for card in sight.cards if not card.face)
+    named = tuple(SeenCard(card.face, card.confidence, card.box) for card in reading.cards if card.face)
+    unread = tuple(Doubt(card.box, card.guesses) for card in reading.cards if not card.face)
     cards = cards_json(CardReading(named, unread), scale, no_meaning)
     cards["cards"] = [card | {"card": card_of(card["face"])} for card in cards["cards"]]
-    return joined_json(cards, tokens_json(sight.board, scale), dice_json(sight.dice, scale))
+    return joined_json(cards, tokens_json(reading.board, scale), dice_json(reading.dice, scale))
 
 
-def marks_json(sight: BoardGameReading, game: Game, spot: Area) -> dict[str, Any]:
+def marks_json(reading: BoardGameReading, game: Game, spot: Area) -> dict[str, Any]:
     """For the set-up page: the board as it was registered, whose token is where, the die and the card spot."""
-    board, drawn, names = sight.board, game.view["board"], game.lineup.names
+    board, drawn, names = reading.board, game.view["board"], game.lineup.names
     cells = drawn["cells"] if board.found else ()
-    (width, height), (left, top, right, bottom) = sight.size, spot
+    (width, height), (left, top, right, bottom) = reading.size, spot
     corners = product((left * width, right * width), (top * height, bottom * height))
     faults = {
         "no_board": drawn["mapped"] and not board.found,
@@ -42,6 +42,6 @@ def marks_json(sight: BoardGameReading, game: Game, spot: Area) -> dict[str, Any
             {"at": (token.x, token.y), "name": token.known and names[int(token.known)], "cell": token.cell}
             for token in board.tokens
         ],
-        "marked_dice": [{"box": die.box, "pips": die.pips} for die in sight.dice.dice],
+        "marked_dice": [{"box": die.box, "pips": die.pips} for die in reading.dice.dice],
         "faults": [code for code, wrong in faults.items() if wrong],
     }

@@ -30,7 +30,9 @@ class _Played:
     """How many moves the game had with it."""
 
 
-class Learning:
+class CardLearner:
+    """Works on a thread of its own, and reports a failure to the table."""
+
     def __init__(self, kit: Kit) -> None:
         self._kit = kit
         self._played: list[_Played] = []

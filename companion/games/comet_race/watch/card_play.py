@@ -10,7 +10,7 @@ from companion.games.base import STAND, Words, seat_word
 from companion.games.comet_race.deck import COMET
 from companion.games.comet_race.rules.cards import CARDS
 from companion.games.comet_race.rules.referee import USE
-from companion.games.comet_race.watch.following import Clues, sparing
+from companion.games.comet_race.watch.inference import Clues, sparing
 from companion.games.comet_race.watch.moves import Move, tried, without_stand, world_of
 from companion.games.comet_race.watch.questions import ask, place
 from companion.games.comet_race.watch.spot import Laid
