@@ -78,8 +78,8 @@ class UnrenderedRig(Rig):
 
 
 class UnrenderedProps(Props):
-    def __init__(self, stage: Stage, board: Board, luck: random.Random) -> None:
-        super().__init__(stage, board, luck)
+    def __init__(self, stage: Stage, board: Board, picture: bytes, luck: random.Random) -> None:
+        super().__init__(stage, board, picture, luck)
         self._pips = 0
         self._cards: tuple[SpotCard, ...] = ()
         self._hiding = {cell for cell in board.cells if luck.random() < BEHIND_A_FIGURE}

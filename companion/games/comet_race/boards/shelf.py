@@ -66,7 +66,7 @@ class Boards:
 
     def board(self, name: str) -> Board:
         if caseless(name) in BUILT_IN:
-            return _built_in(caseless(name))
+            return built_in(caseless(name))
         try:
             return read_draft(read_map(self._path(name, ".json").read_bytes()))
         except OSError as error:
@@ -284,7 +284,7 @@ def _photo_in(document: Mapping[str, Any]) -> bytes | None:
 
 
 @cache
-def _built_in(name: str) -> Board:
+def built_in(name: str) -> Board:
     if name == NO_MAP:
         return unmapped_board(name)
     return read_draft(read_map(Path(__file__).with_name(f"{name}.json").read_bytes()))

@@ -15,17 +15,17 @@ _BLOCKS = {
 """What stands between the streets, by row and column of the board's grid."""
 
 
-_PLOTS = [
+PLOTS = [
     (block, 130 + 184 * column, 118 + 178 * row, column + row)
     for row, blocks in _BLOCKS.items()
     for column, block in enumerate(blocks.split())
 ]
-SHOP_PLOTS = {block: (x, y) for block, x, y, _variant in _PLOTS if block in SHOPS}
+SHOP_PLOTS = {block: (x, y) for block, x, y, _variant in PLOTS if block in SHOPS}
 """Where each shop's crates lie."""
 
 
 def draw_town(canvas: Canvas, board: Board) -> None:
-    for block, x, y, variant in _PLOTS:
+    for block, x, y, variant in PLOTS:
         if block == "park":
             _park(canvas.at(x, y), variant)
         elif block != ".":

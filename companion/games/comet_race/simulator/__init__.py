@@ -1,4 +1,4 @@
-"""Three to six simulated people play Comet Race on our board."""
+"""Three to six simulated people play Comet Race with the boxed game's kind of board and pieces."""
 
 from companion.games.comet_race.simulator.careless import CarelessParty
 from companion.games.comet_race.simulator.onlooker import RaceResult

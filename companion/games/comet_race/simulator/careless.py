@@ -48,6 +48,8 @@ class CarelessResult(RaceResult):
 
 
 class CarelessParty(Party):
+    """Measures how long the companion stays wrong without saying so."""
+
     def __init__(self, rig: Rig, script: Script, props: type[Props] = Props) -> None:
         super().__init__(rig, script, props)
         self._onlooker.result = self._result = CarelessResult()
@@ -126,15 +128,14 @@ class CarelessParty(Party):
         else:
             self._settle()
 
-    def _walk(self, *, may_miscount: bool = True) -> None:
+    def _walk(self) -> None:
         """Now and then the token stops a cell too far, and nobody notices."""
         world, awaited = self._world, self._truth.view["waiting"]
         too_far = world.board.reach(world.cell(awaited["token"]), awaited["steps"] + 1)
         if self._happens(_SLIP):
-            words: Words = ("stand", "go", self._luck.choice(too_far))
+            self._move_token(awaited["seat"], awaited["token"], ("stand", "go", self._luck.choice(too_far)))
         else:
-            words = ("go", self._hands.choose_cell(world, awaited["reach"]))
-        self._move_token(awaited["seat"], awaited["token"], words)
+            self._walk_truly()
 
     def _move_token(self, seat: int, token: int, words: Words) -> None:
         self._really(seat, *words)

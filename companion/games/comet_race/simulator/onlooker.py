@@ -31,6 +31,8 @@ class RaceResult(Result):
 
 
 class Onlooker:
+    """Works the panel for the party, and keeps its `result`."""
+
     def __init__(self, rig: Rig, result: RaceResult) -> None:
         self.result = result
         self._rig = rig

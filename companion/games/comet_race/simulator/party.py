@@ -10,10 +10,12 @@ from collections.abc import Callable
 from functools import partial
 
 from companion.games.base import STAND, Words
+from companion.games.comet_race.boards import Boards
 from companion.games.comet_race.deck import DECK
 from companion.games.comet_race.rules import RULES
 from companion.games.comet_race.rules.cards import EQUIPMENT
 from companion.games.comet_race.rules.world import World
+from companion.games.comet_race.simulator import night_board
 from companion.games.comet_race.simulator.hands import Hands
 from companion.games.comet_race.simulator.onlooker import Onlooker, RaceResult
 from companion.games.comet_race.simulator.props import SPOT, Props
@@ -49,11 +51,13 @@ class Party:
         self._bearings = [first + 360 * seat / players + luck.uniform(-6, 6) for seat in range(players)]
         secret = hashlib.sha256(f"{script.seed} {rig.table.now.seq}".encode()).digest()[:16]
         rig.stage.clear()
-        rig.table.start(RULES.id, NAMES[:players], {}, secret)
+        boards = Boards(rig.station.watch.kit.data)
+        night_board.shelve(boards)
+        rig.table.start(RULES.id, NAMES[:players], {"board": night_board.NAME}, secret)
         rig.station.watch.tick()
         self._truth = rig.table.game
         self._hands = Hands(players, luck)
-        self.props = props(rig.stage, self._world.board, luck)
+        self.props = props(rig.stage, self._world.board, boards.picture(night_board.NAME), luck)
         self._onlooker = Onlooker(rig, RaceResult())
         self._has_miscounted = False
 
@@ -129,7 +133,7 @@ class Party:
         """Simulated time runs too fast for the thread that learns a card."""
         self._rig.station.watch.tick()
         if isinstance(watcher := self._rig.station.watch.watcher, Watcher):
-            watcher.learning.wait()
+            watcher.learner.wait()
 
     def _teach(self) -> None:
         teacher = self._rig.station.teacher
@@ -235,21 +239,21 @@ class Party:
     def _roll(self, seat: int) -> None:
         self._throw(seat)
         if self._world.task and self._world.task.kind == "go" and self._happens(_HASTE):
-            self._walk(may_miscount=False)
+            self._walk_truly()
         else:
             self._settle()
 
-    def _walk(self, *, may_miscount: bool = True) -> None:
+    def _walk(self) -> None:
         world, awaited = self._world, self._truth.view["waiting"]
         seat, token, reach = awaited["seat"], awaited["token"], awaited["reach"]
         likelihood = _MISCOUNT if self._has_miscounted else _MISCOUNT * world.round
-        if (
-            may_miscount
-            and self._happens(likelihood)
-            and self._miscount(seat, token, awaited["steps"], reach)
-        ):
-            return
-        self._move_token(seat, token, ("go", self._hands.choose_cell(world, reach)))
+        if not (self._happens(likelihood) and self._miscount(seat, token, awaited["steps"], reach)):
+            self._walk_truly()
+
+    def _walk_truly(self) -> None:
+        awaited = self._truth.view["waiting"]
+        cell = self._hands.choose_cell(self._world, awaited["reach"])
+        self._move_token(awaited["seat"], awaited["token"], ("go", cell))
 
     def _miscount(self, seat: int, token: int, steps: int, reach: list[str]) -> bool:
         """The token stops a cell short or a cell too far. Returns whether the table let that stand."""

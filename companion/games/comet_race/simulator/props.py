@@ -12,7 +12,6 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from companion.games.comet_race.boards.art import drawn_jpeg
 from companion.games.comet_race.boards.town import SHOP_PLOTS
 from companion.games.comet_race.rules.board import Board
 from companion.games.comet_race.simulator import solids
@@ -23,16 +22,11 @@ from companion.simulator.tabletop import Point, Thing
 from vision.imaging.pictures import decode_picture
 from vision.scenes.observations import Frame
 
-_COLOURS = ((45, 40, 205), (190, 95, 30), (40, 205, 240), (70, 160, 45), (42, 38, 38), (165, 55, 140))
-_DICE = (
-    ((238, 242, 244), (28, 26, 26), False),
-    ((236, 240, 245), (120, 50, 20), True),
-    ((45, 40, 185), (240, 240, 240), False),
-    ((36, 32, 32), (235, 238, 238), False),
-)
-# In pixels of the board's picture, five of which make a millimetre on A3.
-_PAWN, _DISC, _DIE, _CRATE = 58.0, 62.0, 76.0, 52.0
-_TOKENS = ((solids.figure, _PAWN), (solids.pawn, _PAWN), (solids.disc, _DISC))
+_COLOURS = ((75, 100, 20), (190, 95, 25), (35, 30, 215), (140, 105, 245), (42, 32, 38), (35, 210, 245))
+"""The box's figures: dark green, blue, red, pink, near-black and yellow."""
+_FIGURE, _DIE, _CRATE = 58.0, 64.0, 52.0
+"""In pixels of the board's picture, five of which make a millimetre on A3."""
+_APART = 1.07 * _FIGURE
 _OFF_CENTRE = 56.0
 _SCALE = 0.54
 _FOCAL = 2100.0
@@ -48,15 +42,18 @@ class Piece:
 
 
 class Props:
-    def __init__(self, stage: Stage, board: Board, luck: random.Random) -> None:
+    """Puts things on the stage as a player's hand would: never twice in quite the same place."""
+
+    def __init__(self, stage: Stage, board: Board, picture: bytes, luck: random.Random) -> None:
+        """`board` has Comet Town's map, and `picture` is the JPEG that is printed on it."""
         self.cells: dict[int, str] = {}
         """Where each player's token really is."""
         self._stage, self._board, self._luck = stage, board, luck
         self._colours = luck.sample(_COLOURS, len(_COLOURS))
-        self._token_make, self._die_style = luck.choice(_TOKENS), luck.choice(_DICE)
-        self._tilt = math.radians(luck.uniform(4, 20))
+        self._tilt = math.radians(luck.uniform(4, 35))
         self._angle, self._middle = luck.choice((0, 180)) + luck.uniform(-4, 4), complex(840, 520)
-        self._picture = decode_picture(drawn_jpeg(board)).frame
+        self._picture = decode_picture(picture).frame
+        self._sheen = luck.random(), luck.random()
         self._sheet: Thing | None = None
         self._tokens: dict[int, Piece] = {}
         self._crates: dict[str, list[Piece]] = {shop: [] for shop in SHOP_PLOTS}
@@ -67,7 +64,7 @@ class Props:
     def lay_board(self) -> None:
         old, shrink = self._sheet, 0.6
         small = cv2.resize(self._picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
-        printed = cv2.cvtColor(cv2.convertScaleAbs(small, alpha=0.86, beta=16), cv2.COLOR_BGR2BGRA)
+        printed = cv2.cvtColor(_glossy(small, self._sheen), cv2.COLOR_BGR2BGRA)
         matrix = self._homography() @ np.diag([1 / shrink, 1 / shrink, 1])
         self._sheet = Thing(cv2.warpPerspective(printed, matrix, (WIDTH, HEIGHT)), (WIDTH / 2, HEIGHT / 2))
         self._stage.take(*filter(None, [old, *(piece.thing for piece in self._pieces())]))
@@ -89,12 +86,12 @@ class Props:
         here = [other for other in self.cells if self.cells[other] == cell]
         others = [self._tokens[other].place for other in here if other != seat]
         tries = (self._centre(cell) + self._scatter(_OFF_CENTRE if others else 40) for _try in range(60))
-        place = next((one for one in tries if all(abs(one - other) > _DISC for other in others)), None)
+        place = next((one for one in tries if all(abs(one - other) > _APART for other in others)), None)
         if place is None:
             first = self._luck.uniform(0, 7)
             for step, other in enumerate(here):
                 ring = cmath.rect(
-                    0.52 * _DISC / math.sin(math.pi / len(here)), first + math.tau * step / len(here)
+                    0.52 * _APART / math.sin(math.pi / len(here)), first + math.tau * step / len(here)
                 )
                 self._stand(other, self._centre(cell) + ring)
         else:
@@ -121,7 +118,7 @@ class Props:
 
     def throw(self, pips: int) -> None:
         """The die comes to rest on the board or beside it, touching no token."""
-        old, angle, style = self._die, self._luck.uniform(0, 360), self._die_style
+        old, angle = self._die, self._luck.uniform(0, 360)
         taken = [piece.place for piece in self._pieces() if piece is not old]
         while True:
             place = complex(self._luck.uniform(-200, 2300), self._luck.uniform(60, 1420))
@@ -130,7 +127,7 @@ class Props:
             if clear and 250 < seen.real < SPOT.real - 230 and 110 < seen.imag < HEIGHT - 110:
                 break
         self._hide(old)
-        self._die = Piece(lambda scale, lean: solids.die(style, pips, _DIE * scale, angle, lean), place)
+        self._die = Piece(lambda scale, lean: solids.die(pips, _DIE * scale, angle, lean), place)
         self._show(self._die)
 
     def die_in_the_way(self, cell: str) -> bool:
@@ -170,9 +167,9 @@ class Props:
         return Piece(lambda scale, lean: solids.chest(_CRATE * scale, angle, lean), place + self._scatter(6))
 
     def _stand(self, seat: int, place: complex) -> None:
-        shape, width = self._token_make
         self._hide(self._tokens.get(seat))
-        self._tokens[seat] = Piece(lambda scale, lean: shape(self._colours[seat], width * scale, lean), place)
+        colour = self._colours[seat]
+        self._tokens[seat] = Piece(lambda scale, lean: solids.figure(colour, _FIGURE * scale, lean), place)
         self._show(self._tokens[seat])
 
     def _pieces(self) -> list[Piece]:
@@ -210,6 +207,15 @@ class Props:
     def _seen(self, place: complex) -> complex:
         x, y, depth = self._homography() @ (place.real, place.imag, 1)
         return complex(x / depth, y / depth)
+
+
+def _glossy(picture: Frame, sheen: Point) -> Frame:
+    """A little faded, with a window's reflection at those shares of its width and height."""
+    across, down = (
+        np.exp(-(((np.linspace(0, 1, side) - middle) / 0.25) ** 2))
+        for side, middle in zip(picture.shape[1::-1], sheen, strict=True)
+    )
+    return cv2.convertScaleAbs(0.86 * picture + (12 + 40 * np.outer(down, across))[..., None])
 
 
 def _point(place: complex) -> Point:

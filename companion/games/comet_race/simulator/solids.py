@@ -1,5 +1,6 @@
-"""Tokens, crates and dice as the camera sees them. Each picture has the thing's foot at its centre.
+"""The box's kind of figures, chests and die. Each picture has the thing's foot at its centre.
 
+They are drawn in another way than those that the nets were trained on, so that reading them is a fair test.
 `lean` is how far a point is displaced in the picture for each pixel of its height above the table.
 """
 
@@ -19,7 +20,7 @@ _ZOOM = 3
 _LAMP = np.array([-0.35, -0.45, 0.82])
 _SHADOW = complex(-_LAMP[0], -_LAMP[1]) / _LAMP[2]
 _FACE = 96
-_ORANGE = (20, 125, 250)
+_ORANGE, _RED, _WHITE = (20, 125, 250), (45, 25, 205), (245, 245, 245)
 _CORNERS, _SIDES = ((-1, -1), (1, 1), (-1, 1), (1, -1)), ((-1, 0), (1, 0))
 _PIPS = {1: ((0, 0),), 2: _CORNERS[:2], 4: _CORNERS, 6: _CORNERS + _SIDES}
 _PIPS |= {3: _PIPS[2] + _PIPS[1], 5: _CORNERS + _PIPS[1]}
@@ -83,16 +84,6 @@ def _turned(
     return sprite.finished()
 
 
-def pawn(colour: Colour, width: float, lean: complex) -> Frame:
-    """A cone on a rim, with a ball for a head."""
-
-    def radius(share: float) -> float:
-        ball = 0.62 * math.sqrt(max(0, 1 - ((share - 0.8) / 0.2) ** 2))
-        return max(ball, min(1, 1.12 - 1.25 * share) if share < 0.7 else 0)
-
-    return _turned(colour, width, 1.55 * width, radius, lean)
-
-
 def figure(colour: Colour, width: float, lean: complex) -> Frame:
     """A child with a big head on a round foot, twice as tall as it is wide."""
 
@@ -104,17 +95,13 @@ def figure(colour: Colour, width: float, lean: complex) -> Frame:
     return _turned(colour, width, 2.1 * width, radius, lean)
 
 
-def disc(colour: Colour, width: float, lean: complex) -> Frame:
-    return _turned(colour, width, 0.28 * width, lambda share: 1 - 0.5 * max(0, share - 0.75), lean)
-
-
-def _block(faces: Sequence[Frame], edge: float, height: float, angle: float, lean: complex) -> Frame:
-    """`faces` are the top and the four sides, of which those that face the camera show."""
-    sprite = _Sprite(0.72 * edge + height * max(abs(lean), abs(_SHADOW)))
+def die(pips: int, edge: float, angle: float, lean: complex) -> Frame:
+    """Red, with white pips and very round corners. The sides that face the camera show."""
+    sprite = _Sprite(0.72 * edge + edge * max(abs(lean), abs(_SHADOW)))
     turn = cmath.rect(1, math.radians(angle))
     foot = [edge / 2 * turn * complex(*corner) for corner in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
-    top = [corner + lean * height for corner in foot]
-    shadow = sprite.at([*foot, *(corner + _SHADOW * height for corner in foot)])
+    top = [corner + lean * edge for corner in foot]
+    shadow = sprite.at([*foot, *(corner + _SHADOW * edge for corner in foot)])
     cv2.fillConvexPoly(sprite.shadow, cv2.convexHull(shadow.round().astype(np.int32)), 255)
     quads = []
     for side in range(4):
@@ -122,37 +109,29 @@ def _block(faces: Sequence[Frame], edge: float, height: float, angle: float, lea
         outward = (foot[side] + foot[ahead]) / edge
         if (outward * lean.conjugate()).real < -0.01:
             quad = [top[ahead], top[side], foot[side], foot[ahead]]
-            quads.append((faces[side + 1], quad, np.array([outward.real, outward.imag, 0])))
+            quads.append((_AROUND[pips][side], quad, np.array([outward.real, outward.imag, 0])))
     square = np.array([(0, 0), (_FACE, 0), (_FACE, _FACE)], np.float32)
-    for face, quad, normal in [*quads, (faces[0], top, np.array([0, 0, 1]))]:
+    for number, quad, normal in [*quads, (pips, top, np.array([0, 0, 1]))]:
         matrix = cv2.getAffineTransform(square, sprite.at(quad[:3]))
-        warped = cv2.warpAffine(face, matrix, sprite.solid.shape, borderMode=cv2.BORDER_REPLICATE)
-        mask = (
-            cv2.fillConvexPoly(np.zeros_like(sprite.solid), sprite.at(quad).round().astype(np.int32), 255) > 0
-        )
-        sprite.colour[mask] = warped[mask] * (0.58 + 0.48 * max(0, float(normal @ _LAMP)))
+        face = cv2.warpAffine(_die_face(number), matrix, sprite.solid.shape, borderMode=cv2.BORDER_REPLICATE)
+        outline = sprite.at(quad).round().astype(np.int32)
+        mask = cv2.fillConvexPoly(np.zeros_like(sprite.solid), outline, 255) > 0
+        sprite.colour[mask] = face[mask] * (0.68 + 0.38 * max(0, float(normal @ _LAMP)))
         sprite.solid[mask] = 255
-    rounding = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (round(0.25 * edge * _ZOOM) | 1,) * 2)
+    rounding = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (round(0.6 * edge * _ZOOM) | 1,) * 2)
     sprite.solid = cv2.morphologyEx(sprite.solid, cv2.MORPH_OPEN, rounding)
+    sprite.shadow = cv2.morphologyEx(sprite.shadow, cv2.MORPH_OPEN, rounding)
     return sprite.finished()
 
 
-def _die_face(pips: int, body: Colour, ink: Colour, red: bool) -> Frame:
-    face: Frame = np.full((_FACE, _FACE, 3), body, np.uint8)
-    cv2.rectangle(face, (0, 0), (_FACE - 1, _FACE - 1), [0.86 * part for part in body], 6)
-    face = cv2.blur(face, (7, 7))
-    size = _FACE * (0.2 if red and pips == 1 else 0.095)
+def _die_face(pips: int) -> Frame:
+    """A flat disc, from which the corners fall away into shade."""
+    face = np.full((_FACE, _FACE, 3), np.multiply(_RED, 0.8), np.uint8)
+    face = cv2.blur(cv2.circle(face, (_FACE // 2, _FACE // 2), _FACE // 2, _RED, -1), (7, 7))
     for x, y in _PIPS[pips]:
-        middle = round(_FACE * (0.5 + 0.25 * x)), round(_FACE * (0.5 + 0.25 * y))
-        cv2.circle(
-            face, middle, round(size), (35, 30, 200) if red and pips in (1, 4) else ink, -1, cv2.LINE_AA
-        )
+        middle = round(_FACE * (0.5 + 0.23 * x)), round(_FACE * (0.5 + 0.23 * y))
+        cv2.circle(face, middle, round(0.095 * _FACE), _WHITE, -1, cv2.LINE_AA)
     return face
-
-
-def die(style: tuple[Colour, Colour, bool], pips: int, edge: float, angle: float, lean: complex) -> Frame:
-    """A style is the colour of the body and of the pips, and whether the 1 and the 4 are red."""
-    return _block([_die_face(face, *style) for face in (pips, *_AROUND[pips])], edge, edge, angle, lean)
 
 
 def chest(width: float, angle: float, lean: complex) -> Frame:

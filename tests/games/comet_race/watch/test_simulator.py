@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from benchmarks.comet_race_camera import race
+from companion.games.comet_race.boards.art import drawn_jpeg
 from companion.games.comet_race.rules.shops import SHOPS
 from companion.games.comet_race.simulator import careless, party
 from companion.games.comet_race.simulator.props import Props
@@ -27,7 +28,8 @@ def rig(tmp_path):
 @pytest.fixture
 def props(rig):
     rig.table.start("comet-race", NAMES, {})
-    return Props(rig.stage, rig.table.game.state.world.board, random.Random(4))
+    board = rig.table.game.state.world.board
+    return Props(rig.stage, board, drawn_jpeg(board), random.Random(4))
 
 
 def until_a_miscount(players):
@@ -81,7 +83,7 @@ def test_a_card_is_known_after_its_first_play_and_one_off_the_spot_is_no_play(ri
     assert open_questions(table.game)[0].text.startswith("A card that is new to the camera")
     make(table, "0 use birthday_gift", "0 go plain")
     lay(props.discard)
-    rig.station.watch.watcher.learning.wait()
+    rig.station.watch.watcher.learner.wait()
     make(table, "0 done", "1 go plain", "1 done", "2 go plain")
     lay(props.lay_card, "birthday_gift", alone=True)
     last = table.game.moves[-1]
