@@ -85,10 +85,9 @@ def test_a_board_in_the_boxs_style_is_mapped_in_70_taps_and_played_on(phone, tab
 
 
 def test_a_new_photo_replaces_the_old_only_when_asked_and_is_mapped_by_hand(phone, table, tmp_path):
-    boards, page, questions = table.shelves["board"], phone(), []
+    boards, page = table.shelves["board"], phone()
     Image.new("RGB", (700, 495), "teal").save(tmp_path / "old.jpg")
     Image.new("RGB", (2800, 400), "red").save(tmp_path / "new.png")
-    page.on("dialog", questions.append)
     open_boards(page)
     page.get_by_label("Take a photo").set_input_files(tmp_path / "old.jpg")
     old = page.locator(".pane image").get_attribute("href")
@@ -99,10 +98,11 @@ def test_a_new_photo_replaces_the_old_only_when_asked_and_is_mapped_by_hand(phon
 
     open_boards(page)
     page.get_by_label("Take a photo").set_input_files(tmp_path / "new.png")
+    page.get_by_role("button", name="Replace", exact=True).tap()
     page.locator("[name=secret]").fill(PIN)
     page.keyboard.press("Enter")
     expect(page.locator(".pane image")).not_to_have_attribute("href", old)
-    assert (boards.board(NAME).size, len(questions)) == ((2600, 371), 1)
+    assert boards.board(NAME).size == (2600, 371)
     open_boards(page)
     page.get_by_text("Replaced or removed").tap()
     page.get_by_role("button", name="Bring back").tap()

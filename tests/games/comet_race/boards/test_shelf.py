@@ -84,6 +84,10 @@ def test_the_camera_gets_the_photo_that_a_race_began_with(boards, town, tmp_path
     for race, photo in races.items():
         assert write_reference_picture(tmp_path / "data", read_draft(json.loads(race))).read_bytes() == photo
     assert len(races) == 4
+    oldest, *_others, newest = races
+    boards.forget_unused([json.loads(oldest), json.loads(newest)])
+    kept = {path.read_bytes() for path in boards.folder.glob("earlier/*.jpg")}
+    assert kept == {races[oldest], races[newest]}
 
 
 def test_a_board_keeps_its_fingerprint_and_its_races_under_a_new_name(boards, town, photo):

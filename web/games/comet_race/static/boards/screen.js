@@ -1,7 +1,7 @@
 // The shelf of boards. `#boards/NAME` opens one in the map editor.
 import { post, trying, upload, useFetched } from "/static/api.js";
 import { _ } from "/static/i18n.js";
-import { FileButton, PhotoButton } from "/static/parts.js";
+import { confirmSheet, FileButton, PhotoButton } from "/static/parts.js";
 import { store, toast } from "/static/store.js";
 import { html, useState } from "/static/vendor/htm-preact.js";
 import { Editor } from "./editor.js";
@@ -17,18 +17,24 @@ const linkTo = (name) => `#boards/${encodeURIComponent(name)}`;
 function Adding({ limits }) {
   const [name, setName] = useState("");
   const [busy, setBusy] = useState(false);
+  async function uploadAndOpen(address, field, file) {
+    setBusy(true);
+    try {
+      const added = await upload(address, field, file);
+      location.hash = linkTo(added.board.name);
+    } finally {
+      setBusy(false);
+    }
+  }
   const send = (route, field, most, as) => async (file) => {
     const address = `/page/boards/${route}?${query(as)}`;
     if (file.size > most * 1e6) return toast(_("This is larger than the limit of {most} kB", { most: most * 1000 }));
-    setBusy(true);
     try {
-      const added = await upload(address, field, file).catch((refused) => {
-        if (refused.code !== "board_exists") throw refused;
-        return confirm(_("There is a board of that name. Replace it? It can be brought back.")) && upload(`${address}&replace=1`, field, file);
-      });
-      if (added) location.hash = linkTo(added.board.name);
-    } finally {
-      setBusy(false);
+      await uploadAndOpen(address, field, file);
+    } catch (refused) {
+      if (refused.code !== "board_exists") throw refused;
+      const question = _("There is a board of that name. Replace it? It can be brought back.");
+      confirmSheet(question, _("Replace"), () => uploadAndOpen(`${address}&replace=1`, field, file));
     }
   };
   const sendPhoto = send("add", "photo", limits.photo, name.trim() || _("Our board"));
@@ -56,7 +62,8 @@ function Binned({ bin, onShelf }) {
 function Shelf() {
   const [shelf, setShelf] = useFetched("/page/boards", store.about.joined);
   if (!shelf) return null;
-  const remove = trying(async (name) => confirm(_("Remove the board {name}?", { name })) && setShelf(await post("/page/boards/remove", { name })));
+  const remove = (name) =>
+    confirmSheet(_("Remove the board {name}?", { name }), _("Remove"), async () => setShelf(await post("/page/boards/remove", { name })));
   const entry = (name, state) => html`<div class="spread">
     <a class="button stored" href=${linkTo(name)}><span>${name}<small>${state}</small></span></a>
     <button class="quiet" aria-label="${_("Remove")}: ${name}" onClick=${() => remove(name)}>${_("Remove")}</button>
