@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise, product
 
 import cv2
 import numpy as np
@@ -13,6 +14,9 @@ from vision.scenes.observations import Frame
 _PICTURE_SIDE = 800
 _FRAME_SIDES = (1000, 1700)
 """The larger is for a board that is small in the frame."""
+_TILE, _MARGIN = 350, 32
+"""SIFT needs 240 bytes a pixel, so it is given a tile at a time."""
+_MOST_FEATURES, _MOST_IN_TILE = 2500, 900
 _NARROWEST = 100
 """A narrower frame or picture shows no board, and its sketch would be too long to turn."""
 _SKETCH_SIDE = 56
@@ -20,9 +24,11 @@ _SKETCH_TRIES = 6
 
 
 class Locator:
+    """Knows one picture's features. Any place that it offers may be wrong."""
+
     def __init__(self, picture: Frame) -> None:
         self._picture = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
-        self._sift = cv2.SIFT.create(2500, contrastThreshold=0.025)
+        self._sift = cv2.SIFT.create(_MOST_IN_TILE, contrastThreshold=0.025)
         self._points, self._descriptions = self._features(self._picture, _PICTURE_SIDE)
 
     def places(self, frame: Frame) -> Iterator[list[Matrix]]:
@@ -48,19 +54,31 @@ class Locator:
         return (back @ matrix for matrix in self._by_sketch(level, [2 / 3]))
 
     def _features(self, grey: Frame, side: int) -> tuple[Frame, Frame]:
+        """The places of the strongest, and their RootSIFT descriptions."""
         small, matrix = resized(grey, min(1, side / max(grey.shape)))
-        small = cv2.createCLAHE(2.0, (4, 4)).apply(small)
-        keys, descriptions = self._sift.detectAndCompute(small, None)
-        if len(keys) < 8:
-            return np.zeros((0, 2)), np.zeros((0, 128), np.float32)
-        points = (np.array([key.pt for key in keys]) - matrix[:2, 2]) / matrix.diagonal()[:2]
-        roots: Frame = np.asarray(descriptions, np.float32)
-        return points, np.sqrt(roots / (roots.sum(1, keepdims=True) + 1e-6))
+        found = np.concatenate(list(self._tile_features(cv2.createCLAHE(2.0, (4, 4)).apply(small))))
+        found = found[np.argsort(-found[:, 2])[:_MOST_FEATURES]]
+        points, descriptions = (found[:, :2] - matrix[:2, 2]) / matrix.diagonal()[:2], found[:, 3:]
+        return points, np.sqrt(descriptions / (descriptions.sum(1, keepdims=True) + 1e-6))
+
+    def _tile_features(self, grey: Frame) -> Iterator[Frame]:
+        """For each tile, rows of x, y, strength and description."""
+        downs, acrosses = (
+            np.linspace(0, side, math.ceil(side / _TILE) + 1, dtype=int) for side in grey.shape
+        )
+        for (top, bottom), (left, right) in product(pairwise(downs), pairwise(acrosses)):
+            x, y = max(0, left - _MARGIN), max(0, top - _MARGIN)
+            keys, descriptions = self._sift.detectAndCompute(
+                grey[y : bottom + _MARGIN, x : right + _MARGIN], None
+            )
+            places = [(key.pt[0] + x, key.pt[1] + y, key.response) for key in keys]
+            rows = (np.c_[places, descriptions] if keys else np.zeros((0, 131))).astype(np.float32)
+            yield rows[((rows[:, :2] >= (left, top)) & (rows[:, :2] < (right, bottom))).all(1)]
 
     def _by_features(self, grey: Frame, side: int) -> Iterator[Matrix]:
         """Repeated art can gather more matches in a wrong place, so the matches left over get a turn too."""
         points, descriptions = self._features(grey, side)
-        if not len(points) or not len(self._points):
+        if min(len(points), len(self._points)) < 8:
             return
         likeness = descriptions @ self._descriptions.T
         rows, nearest = np.arange(len(points)), likeness.argmax(1)
