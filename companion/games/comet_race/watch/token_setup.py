@@ -52,7 +52,10 @@ class TokenSetup:
         self._set([])
 
     def see(self, observation: Observation) -> bool:
-        """Takes the one token that was just put down or moved. Returns whether there was one."""
+        """Takes the one token that was just put down or moved. Returns whether there was one.
+
+        A figure that is half behind another can show as two strangers, one of them in a mix of both colours.
+        """
         if observation.unwatched or observation.bumped:
             return False
         tokens = [token for token in observation.reading.board.tokens if token.cell]
@@ -60,12 +63,11 @@ class TokenSetup:
         new = [
             token
             for token in tokens
-            if not observation.doubted(token)
-            and not observation.unchanged(observation.box_of(token))
+            if not observation.unchanged(observation.box_of(token))
             and _alike(token, tokens) > _alike(token, earlier)
         ]
         strangers = [token for token in new if self._owner(token) is None]
-        if len(strangers) == 1:
+        if len(strangers) == 1 and not observation.doubted(strangers[0]):
             self._set([*self._shown, (strangers[0].colour, strangers[0].look)])
             return True
         owners = [self._owner(token) for token in tokens]

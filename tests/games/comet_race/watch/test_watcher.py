@@ -72,6 +72,13 @@ def test_a_token_like_another_is_not_accepted(top):
     assert top.asked.startswith("That token is too like An's · Bình: put")
 
 
+def test_no_colour_is_learnt_while_a_second_stranger_may_stand_there(top):
+    top.start().unsure = {1}
+    top.cells[1] = "start"
+    top.move(0, "start")
+    assert top.asked.startswith("An: put")
+
+
 def test_skipping_the_tokens_leaves_the_die_to_the_camera(top):
     top.start().answer("Skip")
     top.tap("0 first @0")
