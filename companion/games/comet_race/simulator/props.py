@@ -215,7 +215,7 @@ def _glossy(picture: Frame, sheen: Point) -> Frame:
         np.exp(-(((np.linspace(0, 1, side) - middle) / 0.25) ** 2))
         for side, middle in zip(picture.shape[1::-1], sheen, strict=True)
     )
-    return cv2.convertScaleAbs(0.86 * picture + (12 + 40 * np.outer(down, across))[..., None])
+    return np.asarray(cv2.convertScaleAbs(0.86 * picture + (12 + 40 * np.outer(down, across))[..., None]))
 
 
 def _point(place: complex) -> Point:

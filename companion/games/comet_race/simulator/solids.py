@@ -126,7 +126,7 @@ def die(pips: int, edge: float, angle: float, lean: complex) -> Frame:
 
 def _die_face(pips: int) -> Frame:
     """A flat disc, from which the corners fall away into shade."""
-    face = np.full((_FACE, _FACE, 3), np.multiply(_RED, 0.8), np.uint8)
+    face: Frame = np.full((_FACE, _FACE, 3), np.multiply(_RED, 0.8), np.uint8)
     face = cv2.blur(cv2.circle(face, (_FACE // 2, _FACE // 2), _FACE // 2, _RED, -1), (7, 7))
     for x, y in _PIPS[pips]:
         middle = round(_FACE * (0.5 + 0.23 * x)), round(_FACE * (0.5 + 0.23 * y))
