@@ -53,5 +53,7 @@ class BoardGame:
 
     def reader(self) -> SceneReader:
         from vision.scenes.board_game import BoardGameReader
+        from vision.scenes.card_spot import CardSpot
 
-        return BoardGameReader(self)
+        spot = CardSpot(self.spot, self.deck)
+        return BoardGameReader(self.picture, self.cells, dict(self.tokens), self.dice, spot)

@@ -1,18 +1,18 @@
 """Reads a board's tokens, from a second frame if the first leaves a doubt, and the die and the card spot."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 
 import cv2
 
+from vision.board.colours import TokenColour
 from vision.board.reader import BoardReader
 from vision.board.readings import BoardReading
 from vision.dice.reader import DiceReader
 from vision.dice.readings import DiceReading
 from vision.imaging.boxes import centre
 from vision.imaging.pictures import decode_picture
-from vision.process.assignments import BoardGame
 from vision.process.messages import Area
 from vision.scenes.board_game_reading import SHRINK, BoardGameReading, on_board
 from vision.scenes.card_spot import CardSpot
@@ -22,15 +22,19 @@ from vision.scenes.observations import Frame
 _NARROWEST = 32
 """In pixels. A narrower picture shows nothing, and cannot be shrunk."""
 
+Cells = tuple[tuple[str, tuple[float, float]], ...]
+
 
 class BoardGameReader:
-    """The camera process's reader for a `BoardGame` assignment."""
+    """The camera process's reader for a `BoardGame` assignment, which says what the arguments are."""
 
-    def __init__(self, game: BoardGame) -> None:
-        self._board = _board(game.picture, game.cells) if game.picture else None
-        self._known = dict(game.tokens)
-        self._dice = DieSearch(_dice()) if game.dice else None
-        self._spot = CardSpot(game.spot, game.deck)
+    def __init__(
+        self, picture: Path | None, cells: Cells, known: Mapping[str, TokenColour], dice: bool, spot: CardSpot
+    ) -> None:
+        self._board = _board(picture, cells) if picture else None
+        self._known = known
+        self._dice = DieSearch(_dice()) if dice else None
+        self._spot = spot
 
     def look(self, grab: Callable[[], Frame], area: Area) -> tuple[BoardGameReading, Frame]:
         """The die counts wherever it has rolled to, so all of the frame is read whatever the area."""
@@ -56,7 +60,7 @@ def _surer(first: BoardReading, second: BoardReading) -> BoardReading:
 
 
 @lru_cache(1)
-def _board(picture: Path, cells: tuple[tuple[str, tuple[float, float]], ...]) -> BoardReader:
+def _board(picture: Path, cells: Cells) -> BoardReader:
     """Kept when the tokens in play change, so that the board need not be searched for again."""
     return BoardReader(decode_picture(picture.read_bytes()).frame, dict(cells))
 
