@@ -1,4 +1,4 @@
-"""Comet Race boards: ours, and those that a table maps itself. `docs/boards.md` describes them."""
+"""Comet Race boards: ours, and those that a table maps itself. `docs/board-files.md` describes them."""
 
 from companion.games.comet_race.boards.shelf import Boards
 

@@ -28,7 +28,7 @@ _NO_PHOTO = "none"
 
 
 class Boards:
-    """A board is a document (see `docs/boards.md`) and perhaps a photo. One with problems is a draft.
+    """A board is a document (see `docs/board-files.md`) and perhaps a photo. One with problems is a draft.
 
     The map editor's path: `add` a photo, `save` the document after each change, and show the problems that
     `save` returns. A board joins `names` as soon as it has none. Nothing is replaced unasked, and what is
