@@ -42,7 +42,7 @@ _KEYS = {
     "skip": N_("Skip"),
     "back": N_("Back"),
     "allow": N_("Allow"),
-    "drop": N_("No play"),
+    "drop": N_("None"),
 }
 """The choices that are not words of the game."""
 _OF_A_CARD = {
@@ -93,12 +93,13 @@ def _difference(facts: Facts, voice: Voice) -> list[str]:
     for shop, count, expected in facts["shops"]:
         message = _("{shop} has {count}, not {expected}")
         sentences.append(message.format(shop=place_name(shop, voice), count=count, expected=expected))
-    sentences.append(_("Set the game to the table?"))
     if gains := [f"{voice.name(seat)} {gain:+}" for seat, gain in facts["gains"]]:
         sentences.append(_("Crates: {changes}").format(changes=listed(gains)))
     if facts["turn"] is not None:
         sentences.append(_("{name} rolls next").format(name=voice.name(facts["turn"])))
-    return [*sentences, _("A round has ended with no comet")] if facts["round_over"] else sentences
+    if facts["round_over"]:
+        sentences.append(_("A round has ended with no comet"))
+    return [*sentences, _("Set the game to the table?")]
 
 
 def _taker(facts: Facts, voice: Voice) -> list[str]:

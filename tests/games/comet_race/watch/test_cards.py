@@ -52,7 +52,7 @@ def test_between_two_turns_the_arm_tells_whose_own_turn_card_it_is(race):
     race.lay("birthday_gift", by=0)
     race.lay("childrens_day")
     assert race.keys[:2] == ["An", "Bình"]
-    race.answer("No play")
+    race.answer("None")
     race.lay("expose", by=1)
     assert race.entered[2:] == ["0 use birthday_gift", "1 use expose"]
 

@@ -132,7 +132,7 @@ def test_a_crate_that_is_left_on_its_shop_is_named_after_the_next_move(race):
     race.roll(1)
     assert race.asked is None
     race.move(1, "28")
-    assert race.asked == "Meat has 1, not 0 · Set the game to the table? · Crates: An -1"
+    assert race.asked == "Meat has 1, not 0 · Crates: An -1 · Set the game to the table?"
     race.shops["meat"] = 0
     race.look()
     assert race.asked is None
