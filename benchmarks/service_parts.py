@@ -144,9 +144,10 @@ def ask(port: int, path: str, body: Any = None, **headers: str) -> tuple[int, An
         line.close()
 
 
-def upload(port: int, path: str, name: str, data: bytes) -> tuple[int, Any]:
+def upload(port: int, path: str, name: str, data: bytes, **headers: str) -> tuple[int, Any]:
     head = f'--cut\r\nContent-Disposition: form-data; name="{name}"; filename="{name}"\r\n\r\n'.encode()
-    return ask(port, path, head + data + b"\r\n--cut--\r\n", Content_Type="multipart/form-data; boundary=cut")
+    body = head + data + b"\r\n--cut--\r\n"
+    return ask(port, path, body, Content_Type="multipart/form-data; boundary=cut", **headers)
 
 
 class Phone:

@@ -5,7 +5,7 @@ import json
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
 
 from flask import Response, request, send_file
 
@@ -16,16 +16,14 @@ LARGEST_PHOTO = 40_000_000
 _Value = TypeVar("_Value")
 _KINDS = {int: "integer", str: "string", list: "array", dict: "object", bool: "boolean"}
 _UPLOAD_WAIT = 60.0
-_upload_turn = threading.Lock()
-_upload_queue = threading.BoundedSemaphore(8)
+_upload_turn, _upload_queue = threading.Semaphore(1), threading.Semaphore(8)
 
 
 def body() -> dict[str, Any]:
     try:
         value = json.loads(request.get_data())
-        json.dumps(
-            value, ensure_ascii=False, allow_nan=False
-        ).encode()  # refuses NaN and half a surrogate pair
+        # Refuses NaN, and half a surrogate pair.
+        json.dumps(value, ensure_ascii=False, allow_nan=False).encode()
     except (ValueError, RecursionError):
         value = None
     if not isinstance(value, dict):
@@ -41,28 +39,48 @@ def field(name: str, kind: type[_Value], default: _Value | None = None) -> _Valu
     return value
 
 
+def strings(name: str) -> list[str]:
+    values = field(name, list)
+    if not all(isinstance(value, str) for value in values):
+        raise Malformed("bad_request", field=name, expected="JSON [string]")
+    return values
+
+
+def flag(name: str) -> bool:
+    """A query parameter such as `?hold=1`."""
+    return request.args.get(name, "").lower() not in ("", "0", "false", "no")
+
+
+@contextmanager
+def uploaded_file(name: str, most: int) -> Iterator[IO[bytes]]:
+    """One upload is unpacked and used at a time. The others wait on disk, and too many are turned away."""
+    request.max_content_length = most
+    with _holding(_upload_queue, 0), _holding(_upload_turn, _UPLOAD_WAIT):
+        try:
+            files = request.files
+        except OSError as error:
+            raise Refusal("storage_failed", cause=error.strerror) from error
+        if name not in files:
+            raise Malformed("bad_request", field=name, expected="multipart/form-data")
+        yield files[name].stream
+
+
 @contextmanager
 def upload(name: str, most: int) -> Iterator[bytes]:
-    """One upload is in memory at a time. The others wait on disk, and too many are turned away."""
-    request.max_content_length = most
-    try:
-        files = request.files
-    except OSError as error:
-        raise Refusal("storage_failed", cause=error.strerror) from error
-    if name not in files:
-        raise Malformed("bad_request", field=name, expected="multipart/form-data")
-    if not _upload_queue.acquire(blocking=False):
+    with uploaded_file(name, most) as file:
+        yield file.read()
+
+
+@contextmanager
+def _holding(places: threading.Semaphore, wait: float) -> Iterator[None]:
+    if not places.acquire(timeout=wait):
         raise Refusal("too_busy")
     try:
-        if not _upload_turn.acquire(timeout=_UPLOAD_WAIT):
-            raise Refusal("too_busy")
-        try:
-            yield files[name].read()
-        finally:
-            _upload_turn.release()
+        yield
     finally:
-        _upload_queue.release()
+        places.release()
 
 
-def download(data: bytes, name: str, mimetype: str) -> Response:
-    return send_file(io.BytesIO(data), mimetype, as_attachment=True, download_name=name)
+def download(content: bytes | IO[bytes], name: str, mimetype: str) -> Response:
+    file = io.BytesIO(content) if isinstance(content, bytes) else content
+    return send_file(file, mimetype, as_attachment=True, download_name=name)

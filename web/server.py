@@ -11,11 +11,12 @@ from waitress import wasyncore
 from waitress.server import create_server
 
 from companion.device.network import listen
-from companion.storage.backup import LARGEST_BACKUP
+from web.bodies import Channel
 from web.context import EXTENSION
-from web.full_disk import Channel
 from web.streams import MOST_STREAMS
 
+_LARGEST_BODY = 100_000_000
+"""Each route has a lower limit of its own, but for a restore: see `bodies.py`."""
 _SILENT_PEER_MS = 25_000
 _ANSWER_TIME = 5.0
 
@@ -34,6 +35,8 @@ class _Ping:
 
 
 class Server:
+    """Listens from the moment that it is made until `stop`. Raises `Refusal` if the port cannot be had."""
+
     def __init__(self, app: Flask, host: str, port: int) -> None:
         self._app = app
         listener = listen(host, port)
@@ -49,7 +52,10 @@ class Server:
             connection_limit=500,
             channel_request_lookahead=1,  # which is what lets a stream notice that its client has gone
             channel_timeout=30,
-            max_request_body_size=LARGEST_BACKUP + 1_000_000,
+            max_request_body_size=_LARGEST_BODY,
+            # What each of those connections may hold in memory.
+            max_request_header_size=32_000,
+            inbuf_overflow=64_000,
             log_socket_errors=False,
             ident="table-companion",
         )

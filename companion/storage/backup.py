@@ -1,14 +1,15 @@
 """A backup: everything that a table has stored, as one zip file. `restore.py` puts one back."""
 
-import io
 import json
 import re
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import Any
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
 
 from companion.errors import Malformed, Refusal
 from companion.games import GAMES
@@ -22,11 +23,12 @@ from companion.storage.staging import UNCLAIMED
 from companion.storage.textfiles import parse_json
 from companion.watch.decks import Decks
 
-LARGEST_BACKUP = 100_000_000
+LARGEST_BACKUP = 4_000_000_000
 MANIFEST = "table-companion.json"
 
+_IN_MEMORY = 100_000_000
+"""A backup up to this size needs no disk, which may be the very thing that is failing."""
 _LARGEST_MEMBER = 100_000_000
-_LARGEST_TOTAL = 4_000_000_000
 _MOST_MEMBERS = 200_000
 _MOST_VALUES = 3_000_000
 """In one JSON file, which is a game of some 100,000 moves. Parsed, each value takes up to 80 bytes."""
@@ -56,35 +58,42 @@ def backup_name(table_name: str) -> str:
     return f"{'-'.join(parts)}.zip"
 
 
-def make_backup(data: Path, journal: Journal, preferences: Preferences) -> bytes:
+def make_backup(data: Path, journal: Journal, preferences: Preferences) -> IO[bytes]:
+    """A temporary file, for the caller to read and close."""
+    packed = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
+    try:
+        with zipfile.ZipFile(packed, "w") as archive:
+            for name, content in _contents(data, journal, preferences):
+                # Undated, because a zip cannot hold the 1970 of a Pi that has no clock.
+                archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+        packed.seek(0)
+    except OSError as error:
+        raise Refusal("storage_failed", cause=error.strerror) from error
+    return packed
+
+
+def _contents(data: Path, journal: Journal, preferences: Preferences) -> Iterator[tuple[str, str | bytes]]:
     """What does not open here goes in as well, and is named as such, so that it cannot spoil the restore."""
-    packed, unopened = io.BytesIO(), []
-    with zipfile.ZipFile(packed, "w") as archive:
-
-        def add(name: str, content: str | bytes) -> None:
-            # Undated, because a zip cannot hold the 1970 of a Pi that has no clock.
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-
-        with journal.reading() as db:
-            stored_format = database.format_of(db)  # a disk that takes nothing cannot have been upgraded
-            deleted = [mark for (mark,) in db.execute("SELECT mark FROM deleted")]
-        for rank, (game_id, game) in enumerate(_games(journal), 1):
-            add(name := f"games/{rank:06}.json", json.dumps({"id": game_id} | game.as_json()))
-            unopened += [] if opens(game) else [name]
-        collections = open_collections(data)
-        for name, path in _files(data, collections).items():
-            add(name, _read(path))
-        for collection in collections:
-            unopened += [item_path(collection, name) for name in _damaged(collection)]
-        manifest = {
-            "format": stored_format,
-            "preferences": preferences.portable(),
-            "deleted": deleted,
-            "spellings": journal.merged_names(),
-            "unopened": unopened,
-        }
-        add(MANIFEST, json.dumps(manifest))
-    return packed.getvalue()
+    with journal.reading() as db:
+        stored_format = database.format_of(db)  # a disk that takes nothing cannot have been upgraded
+        deleted = [mark for (mark,) in db.execute("SELECT mark FROM deleted")]
+    unopened = []
+    for rank, (game_id, game) in enumerate(_games(journal), 1):
+        yield (name := f"games/{rank:06}.json"), json.dumps({"id": game_id} | game.as_json())
+        unopened += [] if opens(game) else [name]
+    collections = open_collections(data)
+    for name, path in _files(data, collections).items():
+        yield name, _read(path)
+    for each in collections:
+        unopened += [item_path(each, name) for name in each.stored() if fingerprint(each, name) is None]
+    manifest = {
+        "format": stored_format,
+        "preferences": preferences.portable(),
+        "deleted": deleted,
+        "spellings": journal.merged_names(),
+        "unopened": unopened,
+    }
+    yield MANIFEST, json.dumps(manifest)
 
 
 def opens(game: StoredGame) -> bool:
@@ -101,6 +110,14 @@ def opens(game: StoredGame) -> bool:
 
 def item_path(collection: Collection, name: str) -> str:
     return f"{collection.folder.name}/{name}"
+
+
+def fingerprint(collection: Collection, name: str) -> bytes | None:
+    """None for an item that is damaged."""
+    try:
+        return collection.fingerprint(name)
+    except Refusal:
+        return None
 
 
 def _games(journal: Journal) -> Iterator[tuple[int, StoredGame]]:
@@ -121,14 +138,6 @@ def _files(data: Path, collections: list[Collection]) -> dict[str, Path]:
     return {name: found[name] for name in sorted(found) if _FILE.fullmatch(name) and found[name].is_file()}
 
 
-def _damaged(collection: Collection) -> Iterator[str]:
-    for name in collection.stored():
-        try:
-            collection.fingerprint(name)
-        except Refusal:
-            yield name
-
-
 def _read(path: Path) -> bytes:
     try:
         return path.read_bytes()
@@ -142,11 +151,12 @@ class Backup:
     It may have been unpacked, and its folder zipped again.
     """
 
-    def __init__(self, packed: bytes) -> None:
+    def __init__(self, packed: IO[bytes]) -> None:
         try:
-            if packed.count(_DIRECTORY_ENTRY) > _MOST_MEMBERS:  # opening builds an object for each
+            entries = sum(block.count(_DIRECTORY_ENTRY) for block in iter(partial(packed.read, 2**20), b""))
+            if entries > _MOST_MEMBERS:  # opening builds an object for each
                 raise ValueError("too many files")
-            self._archive = zipfile.ZipFile(io.BytesIO(packed))
+            self._archive = zipfile.ZipFile(packed)
             self._members = _members(self._archive)
         except _BAD_ZIP as error:
             raise Malformed("not_a_backup") from error
@@ -207,7 +217,7 @@ def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
     members = {name: info for name, info in members.items() if not _LITTER.search(name)}
     root = min((name for name in members if name.split("/")[-1] == MANIFEST), key=len).removesuffix(MANIFEST)
     sizes = [info.file_size for info in members.values()]
-    if max(sizes) > _LARGEST_MEMBER or sum(sizes) > _LARGEST_TOTAL:
+    if max(sizes) > _LARGEST_MEMBER or sum(sizes) > 2 * LARGEST_BACKUP:
         raise ValueError("too large")
     # Python bounds what it unpacks at a time for these two methods only.
     if any(info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for info in members.values()):

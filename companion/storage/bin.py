@@ -2,12 +2,15 @@
 
 import hashlib
 import json
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
 from companion.errors import Refusal
 from companion.storage.dates import now
 from companion.storage.disk import write_atomically
+
+_FOLDER = "bin"
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,7 @@ class Bin:
     """The earlier versions of one kind of thing. Each is kept as the one file that exporting it would give."""
 
     def __init__(self, data: Path, kind: str) -> None:
-        self._folder = data / "bin" / kind
+        self._folder = data / _FOLDER / kind
 
     def put(self, name: str, content: bytes) -> None:
         """Comes before the thing is replaced or removed, so that a power cut between them loses nothing."""
@@ -50,3 +53,15 @@ class Bin:
                 except OSError as error:
                     raise Refusal("unreadable_file", path=binned.name, cause=error.strerror) from error
         raise Refusal("not_found")
+
+
+def binned_count(data: Path) -> int:
+    return len(list((data / _FOLDER).glob("*/*.json")))
+
+
+def empty_bins(data: Path) -> None:
+    try:
+        if (data / _FOLDER).exists():
+            shutil.rmtree(data / _FOLDER)
+    except OSError as error:
+        raise Refusal("storage_failed", cause=error.strerror) from error

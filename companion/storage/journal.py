@@ -17,6 +17,7 @@ from companion.storage import database, migration, rows
 from companion.storage.entries import FORMAT, UNREADABLE, Entry, Header, StoredGame, status_from_json
 from companion.storage.lock import FolderLock
 from companion.storage.spare import Spare, last_seq
+from companion.storage.textfiles import parse_json
 from companion.table.questions import Doubts
 from companion.text import folded
 
@@ -210,6 +211,14 @@ class Journal:
                 self.write(extend)
                 return True
         return False
+
+    def documents(self, option: str) -> list[dict[str, Any]]:
+        """The different documents, such as boards, that stored games hold as this option."""
+        with self.reading() as db:
+            query = (
+                "SELECT DISTINCT json_extract(header, :at) FROM games WHERE json_type(header, :at) = 'object'"
+            )
+            return [parse_json(text) for (text,) in db.execute(query, {"at": f"$.options.{option}"})]
 
     def tape(self, game_id: int) -> list[dict[str, Any]]:
         """What the game's watcher was told, in order, as far as it is still kept."""

@@ -8,12 +8,20 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from companion.errors import Malformed, Refusal
 from companion.games import GAMES
 from companion.storage import migration
-from companion.storage.backup import MANIFEST, Backup, blaming, item_path, open_collections, opens
+from companion.storage.backup import (
+    MANIFEST,
+    Backup,
+    blaming,
+    fingerprint,
+    item_path,
+    open_collections,
+    opens,
+)
 from companion.storage.disk import write_atomically
 from companion.storage.merging import Fate, GameMerge
 from companion.storage.preferences import Preferences, is_portable, is_valid
@@ -52,7 +60,7 @@ class Restored:
         return self.games[Fate.ADDED] + self.games[Fate.LENGTHENED] + self.games[Fate.FORKED]
 
 
-def restore_backup(data: Path, table: Table, preferences: Preferences, packed: bytes) -> Restored:
+def restore_backup(data: Path, table: Table, preferences: Preferences, packed: IO[bytes]) -> Restored:
     """Slow, and the table goes on meanwhile: only a change to the game that is on it moves `seq`."""
     backup, staging = Backup(packed), Staging(data)
     done = Restored(strays=backup.strays)
@@ -134,20 +142,19 @@ def _stage_files(
 
 def _settle_names(ours: Collection, theirs: Collection, backup: Backup, done: Restored) -> dict[str, str]:
     """Returns the name that an item has here, for each that cannot keep its own."""
-    here = {name: _fingerprint(ours, name) for name in ours.stored()}
+    here = {name: fingerprint(ours, name) for name in ours.stored()}
     names_here = set(map(folded, here))
     taken = names_here | set(map(folded, theirs.stored()))
     new_names = {}
     for name in theirs.stored():
-        content, clashes = _fingerprint(theirs, name), folded(name) in names_here
+        content, clashes = fingerprint(theirs, name), folded(name) in names_here
         twins = [twin for twin in here if here[twin] == content]
         if content is None and item_path(theirs, name) not in backup.unopened:
             raise Malformed("damaged_backup", part=item_path(theirs, name))
         if name in twins or (content is None and clashes):
             done.kept_items.append(name)
-        elif (
-            content and twins and (clashes or _NUMBERED.search(name))
-        ):  # an earlier restore renamed one of them
+        elif content and twins and (clashes or _NUMBERED.search(name)):
+            # An earlier restore renamed one of them.
             done.kept_items.append(name)
             new_names[name] = twins[0]
             _drop(theirs, name, _free_name(name, taken))
@@ -166,14 +173,6 @@ def _drop(staged: Collection, name: str, free_name: str) -> None:
     staged.rename(name, free_name)
     for path in set(staged.folder.rglob("*")) - before:
         path.unlink()
-
-
-def _fingerprint(collection: Collection, name: str) -> bytes | None:
-    """None for an item that is damaged."""
-    try:
-        return collection.fingerprint(name)
-    except Refusal:
-        return None
 
 
 def _free_name(name: str, taken: set[str]) -> str:

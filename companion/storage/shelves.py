@@ -1,7 +1,8 @@
 """The data folder, and the documents in it that a game's options can name."""
 
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 from platformdirs import user_data_path
 
@@ -26,6 +27,14 @@ class Collection(Protocol):
         """Opens it, or raises `Refusal`. Equal for the same content under any name."""
 
     def rename(self, name: str, new: str) -> None: ...
+
+
+@runtime_checkable
+class Archive(Protocol):
+    """A shelf that keeps parts of replaced documents, such as their photos, for the games that were played on them."""
+
+    def forget_unused(self, documents: Iterable[Mapping[str, Any]]) -> None:
+        """Keeps only what these documents need."""
 
 
 def default_data() -> Path:

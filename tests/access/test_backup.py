@@ -61,11 +61,12 @@ def backup(other):
 
 
 def backup_of(station):
-    return backups.make_backup(station.data, station.table.journal, station.preferences)
+    with backups.make_backup(station.data, station.table.journal, station.preferences) as packed:
+        return packed.read()
 
 
 def put_back(station, packed):
-    return restore_backup(station.data, station.table, station.preferences, packed)
+    return restore_backup(station.data, station.table, station.preferences, io.BytesIO(packed))
 
 
 def members(packed):

@@ -21,7 +21,7 @@ RIGHTS = {
         ImportBoard SaveMap ApplyMap EndWatchedTurn PassWatchedTurn
     """,
     Right.OWNER: """
-        MakeBackup RestoreBackup NewGuests ChooseCamera
+        MakeBackup RestoreBackup EmptyBin NewGuests ChooseCamera
         NameTable SetHomeTable ChangePin RemoveOldPictures RemoveDeck
         BringBackDeck ForgetCorrections DeleteGame MergeNames SeparateName RemoveBoard BringBackBoard
     """,

@@ -1,6 +1,7 @@
 """waitress on loopback: streams, uploads and double taps."""
 
 import io
+import random
 import socket
 import threading
 import time
@@ -11,8 +12,10 @@ import pytest
 from PIL import Image
 
 from benchmarks.service_parts import PATIENCE, Phone, ask, upload, wait_until
+from companion.storage import backup
 from tests.faults.disks import full_disk
-from tests.support import CODE, NAMES, make
+from tests.support import CODE, NAMES, PIN, make
+from web import bodies
 from web import server as web_server
 from web import streams as web_streams
 from web.context import EXTENSION
@@ -112,16 +115,35 @@ def test_48_megapixel_uploads_are_read_one_at_a_time_while_the_game_goes_on(serv
     assert sorted(future.result()[0] for future in sent) == [200] * 8 + [503] * 2 and max(most) == 1
 
 
-def begin_upload(port, length):
+def begin_upload(port, length, path="/api/photos"):
     line = socket.create_connection(("127.0.0.1", port), PATIENCE)
-    line.sendall(f"POST /api/photos HTTP/1.1\r\nHost: x\r\nContent-Length: {length}\r\n\r\n".encode())
+    head = f"POST {path} HTTP/1.1\r\nHost: x\r\nContent-Length: {length}\r\n\r\n"
+    line.sendall(head.encode())
     return line
 
 
-def test_a_body_beyond_every_limit_is_refused_before_it_is_sent(server):
-    with begin_upload(server.port, 10**10) as line:
+@pytest.mark.parametrize(("path", "length"), [("/api/photos", 10**9), ("/page/owner/restore", 10**10)])
+def test_a_body_beyond_its_limit_is_refused_before_it_is_sent(server, path, length):
+    with begin_upload(server.port, length, path) as line:
         answer = line.makefile("rb").read()
-    assert answer.startswith(b"HTTP/1.1 413")
+    assert b"HTTP/1.1 413" in answer and b'"too_large"' in answer
+
+
+def test_a_backup_larger_than_any_other_body_is_made_and_restores(server, chimera, station, monkeypatch):
+    monkeypatch.setattr(backup, "_IN_MEMORY", 100_000)
+    server._server.adj.max_request_body_size = 100_000
+    station.decks.save("Large", deck := random.Random(1).randbytes(300_000))
+    packed = ask(server.port, "/page/owner/backup.zip", X_Owner_Pin=PIN)[1]
+    station.decks.remove("Large")
+    assert upload(server.port, "/page/owner/restore", "backup", packed, X_Owner_Pin=PIN)[0] == 200
+    assert station.decks.read("Large") == deck
+
+
+def test_no_upload_takes_the_room_that_moves_need(server, chimera, monkeypatch):
+    monkeypatch.setattr(bodies, "KEPT_FREE", 10**15)
+    status, answer = upload(server.port, "/api/photos", "photo", bytes(300_000))
+    assert (status, answer["error"]) == (507, "storage_failed")
+    assert ask(server.port, "/api/moves", {"seat": 0, "move": "pass", "seq": 1})[0] == 200
 
 
 def test_an_upload_on_a_full_disk_is_answered(server):

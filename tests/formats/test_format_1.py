@@ -36,9 +36,8 @@ def old(request, tmp_path):
         shutil.copytree(STORED / "data", tmp_path / "old")
     with closing(open_station(tmp_path / "old", Settings(camera="none"), StillCamera)) as station:
         if request.param == "backup":
-            restore_backup(
-                station.data, station.table, station.preferences, (STORED / "backup.zip").read_bytes()
-            )
+            with (STORED / "backup.zip").open("rb") as packed:
+                restore_backup(station.data, station.table, station.preferences, packed)
         station.table.check_storage()
         assert not station.table.now.problems
         yield station

@@ -43,7 +43,7 @@ def opened(data):
 
 
 def put_back(station, packed):
-    return restore_backup(station.data, station.table, station.preferences, packed)
+    return restore_backup(station.data, station.table, station.preferences, io.BytesIO(packed))
 
 
 def outcomes(station):
@@ -113,7 +113,7 @@ def test_a_folder_that_cannot_be_upgraded_is_read_and_backed_up_and_is_upgraded_
     with read_only(data):
         old = open_station(data, Settings(camera="none"), StillCamera)
         assert outcomes(old) == OUTCOMES and old.table.game.id == ON_TABLE
-        packed = make_backup(data, old.table.journal, old.preferences)
+        packed = make_backup(data, old.table.journal, old.preferences).read()
     with closing(old):
         assert not old.table.resume(UNFINISHED_CHIMERA).game.read_only
     put_back(station, packed)
@@ -183,4 +183,6 @@ def test_what_the_release_would_not_take_back_from_its_own_backup_restores(stati
         new.writestr("games/000001.json", text)
     assert put_back(station, packed.getvalue()).changed_games == 1
     assert station.table.game.status.over
-    assert put_back(station, make_backup(station.data, station.table.journal, station.preferences)).games
+    assert put_back(
+        station, make_backup(station.data, station.table.journal, station.preferences).read()
+    ).games

@@ -24,7 +24,8 @@ def test_games_questions_merged_names_and_deletions_are_all_there(tmp_path, sour
         shutil.copytree(STORED / "data", data)
     with closing(open_table(data)) as table:
         if source == "backup":
-            restore_backup(data, table, Preferences(data), (STORED / "backup.zip").read_bytes())
+            with (STORED / "backup.zip").open("rb") as packed:
+                restore_backup(data, table, Preferences(data), packed)
         found = {
             str(game.id): [list(game.names), list(game.status.scores), list(game.status.winners)]
             for game in table.journal.summaries()

@@ -12,7 +12,7 @@ from companion.storage.merging import Fate
 from companion.storage.restore import Restored
 from companion.wording.common import listed
 from web.guards import do, owner_only
-from web.inputs import download, upload
+from web.inputs import download, uploaded_file
 
 routes = Blueprint("backups", __name__, url_prefix="/page/owner")
 
@@ -35,7 +35,7 @@ def backup() -> Response:
 @routes.post("/restore")
 @owner_only
 def restore() -> dict[str, Any]:
-    with upload("backup", LARGEST_BACKUP) as packed:
+    with uploaded_file("backup", LARGEST_BACKUP) as packed:
         done = do(RestoreBackup(packed))
     return {"games": done.changed_games, "notes": list(_notes(done))}
 

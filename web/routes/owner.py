@@ -6,9 +6,11 @@ from typing import Any
 from flask import Blueprint, Response, jsonify
 
 from companion.access.rights import Right
+from companion.actions.backups import EmptyBin
 from companion.actions.camera import RemoveOldPictures, old_pictures
 from companion.actions.party import ChangePin, ChooseLanguage, NameTable, NewGuests, SetHomeTable
 from companion.errors import Malformed
+from companion.storage.bin import binned_count
 from web.context import station
 from web.guards import address, do, guests_only, owner_only, token, with_token
 from web.inputs import field
@@ -30,6 +32,7 @@ def _state() -> dict[str, Any]:
         "language": here.preferences.language,
         "name": here.party.table_name,
         "home": here.party.at_home,
+        "binned": binned_count(here.data),
         "old_pictures": sum(1 for _path in old_pictures(here).glob("*.jpg")),
         "version": version("table-companion"),
     }
@@ -91,6 +94,13 @@ def set_home() -> dict[str, Any]:
 @owner_only
 def remove_pictures() -> dict[str, Any]:
     do(RemoveOldPictures())
+    return _state()
+
+
+@routes.post("/empty-bin")
+@owner_only
+def empty_bin() -> dict[str, Any]:
+    do(EmptyBin())
     return _state()
 
 

@@ -56,6 +56,7 @@ export default function Owner() {
     return true;
   });
   const newGuests = () => confirmSheet(_("Pause the game and make a new code? Every guest's phone must join again."), _("New guests"), () => save("guests", {}));
+  const emptyBin = () => confirmSheet(_("Remove them for good? Stored games keep their boards."), _("Empty the bin"), () => save("empty-bin", {}, _("The bin is empty")));
   const restore = async (file) => {
     setNote(_("One moment…"));
     let notes = [];
@@ -80,6 +81,10 @@ export default function Owner() {
       <button onClick=${trying(() => download("/page/owner/backup.zip"))}>${_("Back up")}</button>
       <${FileButton} label=${_("Restore")} accept=".zip" onFile=${restore} />
     </div>
+    ${owner.binned > 0 &&
+    html`<h3>${_("The bin")}</h3>
+      <p class="hint">${_("Replaced or removed decks and boards that can still be brought back: {count}", { count: owner.binned })}</p>
+      <button onClick=${emptyBin}>${_("Empty the bin")}</button>`}
     <${Tapes} />
     ${owner.old_pictures > 0 &&
     html`<h3>${_("Pictures of play")}</h3>
