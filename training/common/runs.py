@@ -53,7 +53,7 @@ def recolouring(rng: Generator) -> np.ndarray:
 def reprinting(rng: Generator) -> np.ndarray:
     """A colour matrix that now and then swaps the channels or makes a negative: the same deck in other inks."""
     matrix = np.c_[np.eye(3)[rng.permutation(3) if rng.random() < 0.25 else slice(None)], np.zeros(3)]
-    return (0, 0, 0, 255) - matrix if rng.random() < 0.15 else matrix
+    return (0, 0, 0, 255) - matrix if rng.random() < 0.3 else matrix
 
 
 def channels_last(pictures: np.ndarray) -> Tensor:

@@ -31,6 +31,8 @@ _LOOKALIKES = (
     ("6", "8", "9", "3", "5", "0"),
     ("1", "7", "11", "4", "2"),
     ("10", "11", "12", "13", "1", "2", "+2"),
+    ("1", "2", "4", "+1", "+2", "+4", "12", "14"),
+    ("1", "2", "7", "+2", "11", "12"),
     ("H", "P", "R", "B", "N", "F", "11"),
 )
 _WHITE, _BLACK = (245.0, 245.0, 245.0), (22.0, 20.0, 20.0)
@@ -76,6 +78,7 @@ class BoxedDeck:
         self._weight = pick(rng, (0, 0, 1, 2, 3, 4))
         self._slant = rng.uniform(0.1, 0.3) if rng.random() < 0.25 else 0
         self._stretch = rng.uniform(0.7, 1.2)
+        self._plus = rng.integers(10, 19), rng.integers(2, 6)
         self._underlined = rng.random() < 0.45
         self._marks = [(text, self._mark(text)) for text in self._texts()]
         self._choose_colours()
@@ -137,8 +140,10 @@ class BoxedDeck:
 
     def _character(self, character: str) -> np.ndarray:
         if character == "+":
-            plus = np.zeros((_TALL, 28), np.uint8)
-            plus[20:28], plus[10:38, 10:18] = 255, 255
+            arm, stroke = self._plus
+            plus, middle = np.zeros((_TALL, 2 * arm), np.uint8), _TALL // 2
+            plus[middle - stroke : middle + stroke] = 255
+            plus[middle - arm : middle + arm, arm - stroke : arm + stroke] = 255
             return plus
         mask = self._font[character]
         return resized(mask, mask.shape[1] * _TALL / len(mask), _TALL)

@@ -30,6 +30,12 @@ def _changes(poses: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     return np.stack([step.real, step.imag, np.arctan2(vector.real, vector.imag), np.log(np.abs(vector))], -1)
 
 
+def sidesteps(rng: Generator, texts: np.ndarray) -> np.ndarray:
+    """Changes that put some poses on one character of two, as the finder may. A +2 is no 2 from there."""
+    steps = rng.choice((-1, 0, 1, 1), len(texts)) * rng.uniform(0.15, 0.45, len(texts))
+    return np.outer(steps * (np.char.str_len(texts) == 2), (1, 0, 0, 0))
+
+
 def proposals(rng: Generator, finder: Finder, picture: np.ndarray) -> np.ndarray:
     """What the finder finds, mostly at half size, and otherwise in a quarter of the picture."""
     half = scenes.SIDE // 2
@@ -45,7 +51,8 @@ def poses(rng: Generator, indices: np.ndarray, found: np.ndarray) -> tuple[np.nd
         return found, np.full(len(found), -1)
     shown = np.flatnonzero(indices["visible"] > rng.uniform(0.2, 0.6, len(indices)))
     true = indices["pose"][shown].astype(float)
-    jittered = moved(true, rng.normal(0, _JITTER, true.shape) * rng.uniform(0.3, 1.6, (len(true), 1)))
+    jitter = rng.normal(0, _JITTER, true.shape) * rng.uniform(0.3, 1.6, (len(true), 1))
+    jittered = moved(true, jitter + sidesteps(rng, indices["text"][shown]))
     # Decoys: an index on its side or upside down, its suit, the later letters of JOKER, the nearest pips.
     chosen = true[rng.random(len(true)) < np.where(indices["label"][shown] == JOKER, 0.35, 0.12)]
     shifts = rng.normal(0, 1.5 * _JITTER, chosen.shape)

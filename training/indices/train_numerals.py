@@ -22,6 +22,7 @@ from training.common.paint import log_uniform, pick, resized, smooth_noise
 from training.indices import scenes
 from training.indices.designs import BoxedDeck
 from training.indices.nets import Numerals
+from training.indices.samples import sidesteps
 from training.poker import materials as material_store
 from training.poker.materials import Materials
 from vision.indices.crops import Pyramid, moved, standardised
@@ -32,25 +33,7 @@ BATCH = 128
 Samples = tuple[np.ndarray, np.ndarray]
 """Crops, and the label of each: a face's place, or one more for any other mark."""
 
-_OTHERS = (
-    "0",
-    "0",
-    "13",
-    "14",
-    "15",
-    "+1",
-    "+2",
-    "+2",
-    "+4",
-    "+4",
-    "",
-    "",
-    "",
-    *"ABCDEFGJKLMNQRSTUVWXYZ"[::2],
-    "B",
-    "R",
-    "F",
-)
+_OTHERS = (*"00ABBCEFGKMNQRRSUWY", "13", "14", "15", "+1", *("+2", "+4", "") * 3)
 _JITTER = np.array([0.07, 0.07, 0.1, 0.1])
 _SIZE, _PITCH, _SIDE = 22, 48, 6
 """On a sheet: a mark's height and the distance to the next, in pixels, and the marks in a row."""
@@ -58,7 +41,8 @@ _VIEWS, _SHEETS_MIXED = 3, 40
 
 
 def _samples(rng: Generator, picture: np.ndarray, poses: np.ndarray, texts: list[str]) -> Samples:
-    crops = Pyramid(picture).crops(moved(poses, rng.normal(0, _JITTER, poses.shape)), WINDOW)
+    changes = rng.normal(0, _JITTER, poses.shape) + sidesteps(rng, np.array(texts, str))
+    crops = Pyramid(picture).crops(moved(poses, changes), WINDOW)
     return crops, np.array([FACES.index(text) if text in FACES else len(FACES) for text in texts], int)
 
 
