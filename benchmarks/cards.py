@@ -65,7 +65,7 @@ def as_small(reader: PokerReader, photo: Photo) -> Frame:
     reader halves it before searching, as it does a camera's, and would not halve the small photo alone.
     """
     frame = as_taken(photo)
-    lengths = reader.card_lengths(frame) or [max(frame.shape) / 3]
+    lengths = [max(card.box[2:]) for card in reader.read(frame).cards] or [max(frame.shape) / 3]
     height, width = frame.shape[:2]
     factor = min(1, SMALL_CARD / statistics.median(lengths), 1920 / width, 1080 / height)
     small = cv2.resize(frame, (int(width * factor), int(height * factor)), interpolation=cv2.INTER_AREA)

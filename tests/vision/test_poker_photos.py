@@ -32,6 +32,13 @@ def test_real_cards_are_found_and_none_is_invented():
 
 
 @needs_photos
+def test_a_blackletter_jack_is_a_doubt_and_no_three():
+    total = measured("poker-tongjintao")
+    assert total.right == total.reported >= 10
+    assert total.sure_but_wrong == 0
+
+
+@needs_photos
 @pytest.mark.parametrize("pattern", ["dice-*", "tokens-*"])
 def test_dice_and_boards_are_not_cards(pattern):
     total = measured(pattern, every=2)

@@ -20,23 +20,23 @@ from benchmarks import cards
 from training.indices import scenes
 from training.poker import materials as material_store
 from training.poker.materials import Materials
+from vision.imaging.pyramid import Pyramid
 from vision.indices import calibration
-from vision.indices.crops import CLOSE, Pyramid, moved
+from vision.indices.crops import CLOSE, cropped, moved
 from vision.indices.describer import describe
 from vision.indices.search import Search
 from vision.indices.verdicts import READ
 from vision.net import sigmoid
 from vision.numbered.reader import NumeralNamer
-from vision.taught import Deck
-from vision.taught.alignment import FEATURES
+from vision.taught import BACK, Deck
 from vision.taught.fit import fitted
-from vision.taught.templates import Templates
+from vision.taught.templates import FEATURES, Templates
 
 Pairs = tuple[np.ndarray, np.ndarray]
 """Features by index, candidate and feature; and for each such pair, whether both are of one kind."""
 
-_SIGNS = np.array([1, 1, 1, -1, -1])
-"""Closeness can only count for a pair, and a gap in colour only against it."""
+_SIGNS = np.array([1, -1, 1, 1, -1, -1])
+"""Closeness can only count for a pair, and a gap in text or colour only against it."""
 _SEED = 1000
 """No shard of training scenes has it."""
 _LEGIBLE = 12
@@ -54,7 +54,9 @@ def _drawn_pairs(rng: Generator, materials: Materials) -> Pairs | None:
         if len(indices):
             pyramid, poses = Pyramid(scene.picture()), indices["pose"].astype(float)
             found = describe(pyramid, moved(poses, rng.normal(0, 0.06, poses.shape)))
-            shown.append((found.embeddings, pyramid.crops(found.outputs.poses, CLOSE), indices["kind"]))
+            shown.append(
+                (found.embeddings, found.texts, cropped(pyramid, found.outputs.poses, CLOSE), indices["kind"])
+            )
     if not shown:
         return None
     deck = Deck()
@@ -63,8 +65,8 @@ def _drawn_pairs(rng: Generator, materials: Materials) -> Pairs | None:
     templates = Templates(deck, fitted(deck, {}))
     if len(templates.all) < 12:
         return None
-    embeddings, crops, kinds = map(np.concatenate, zip(*shown, strict=True))
-    candidates, features, _ = templates.features(embeddings, crops, 12)
+    embeddings, texts, crops, kinds = map(np.concatenate, zip(*shown, strict=True))
+    candidates, features, _ = templates.features(embeddings, texts, crops, 12)
     return features, templates.kinds[candidates] == kinds[:, None]
 
 
@@ -75,15 +77,15 @@ def _real_pairs(trial: cards.Trial) -> Iterator[Pairs]:
         pyramid = Pyramid(trial.load(photo))
         poses = [corner.pose for corner in search.run(pyramid).corners if corner.heat > 0.4]
         found = describe(pyramid, np.array(poses))
-        crops = pyramid.crops(found.outputs.poses, CLOSE)
-        candidates, features, _ = templates.features(found.embeddings, crops, 12)
+        crops = cropped(pyramid, found.outputs.poses, CLOSE)
+        candidates, features, _ = templates.features(found.embeddings, found.texts, crops, 12)
         kinds = templates.kinds[candidates]
-        listed = np.isin(np.array(templates.faces)[kinds], photo.cards)
+        listed = np.isin(np.array([*templates.faces, BACK])[kinds], photo.cards)
         best = (
             np.arange(len(kinds)),
-            np.where(listed, features @ (_SIGNS * (1, 1, 1, 4, 4)), -99).argmax(1),
+            np.where(listed, features @ (_SIGNS * (1, 1, 1, 1, 4, 4)), -99).argmax(1),
         )
-        is_index = listed[best] & (features[best][:, 1:3].min(1) > 1.5)
+        is_index = listed[best] & (features[best][:, 2:4].min(1) > 1.5)
         yield features[is_index], (kinds == kinds[best][:, None])[is_index]
 
 
@@ -135,7 +137,7 @@ def main() -> None:
         ]
         real = [pairs for trial in trials for pairs in _real_pairs(trial)]
     fits = {}
-    for use, names in (("taught", ("embedding", *FEATURES)), ("remembered", ("embedding",))):
+    for use, names in (("taught", FEATURES), ("remembered", FEATURES[:1])):
         features, same = _stacked(drawn + real)
         weights = _regression(features[..., : len(names)], same)
         features, same = _stacked(real if real and use == "taught" else drawn)

@@ -27,8 +27,9 @@ from training.common.fitting import fit
 from training.indices import samples, scenes
 from training.indices.nets import Describer
 from training.indices.scenes import SCENES_OF_A_DECK, Scene
+from vision.imaging.pyramid import Pyramid
 from vision.indices import describer as outputs
-from vision.indices.crops import CLOSE, WIDE, Pyramid, standardised
+from vision.indices.crops import CLOSE, WIDE, cropped, standardised
 from vision.indices.describer import SYMBOL, TEXTS
 from vision.indices.finder import Finder
 
@@ -97,7 +98,7 @@ def _crops(rng: Generator, scene: Scene, poses: np.ndarray, inks: np.ndarray) ->
     pyramid, colours = Pyramid(scene.picture()), runs.recolouring(rng) @ inks
     close, wide = (
         cv2.transform(np.vstack(crops), colours).reshape(crops.shape)
-        for crops in (pyramid.crops(poses, CLOSE), pyramid.crops(poses, WIDE))
+        for crops in (cropped(pyramid, poses, CLOSE), cropped(pyramid, poses, WIDE))
     )
     # Real surroundings differ most from drawn ones, so the close crop must be able to do alone.
     wide[rng.random(len(poses)) < 0.1] = 0

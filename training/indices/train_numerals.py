@@ -25,7 +25,8 @@ from training.indices.nets import Numerals
 from training.indices.samples import sidesteps
 from training.poker import materials as material_store
 from training.poker.materials import Materials
-from vision.indices.crops import Pyramid, moved, standardised
+from vision.imaging.pyramid import Pyramid
+from vision.indices.crops import cropped, moved, standardised
 from vision.numbered.numerals import FACES, WINDOW
 
 BATCH = 128
@@ -42,7 +43,7 @@ _VIEWS, _SHEETS_MIXED = 3, 40
 
 def _samples(rng: Generator, picture: np.ndarray, poses: np.ndarray, texts: list[str]) -> Samples:
     changes = rng.normal(0, _JITTER, poses.shape) + sidesteps(rng, np.array(texts, str))
-    crops = Pyramid(picture).crops(moved(poses, changes), WINDOW)
+    crops = cropped(Pyramid(picture), moved(poses, changes), WINDOW)
     return crops, np.array([FACES.index(text) if text in FACES else len(FACES) for text in texts], int)
 
 

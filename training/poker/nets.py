@@ -1,4 +1,4 @@
-"""The two nets that name poker indices. Their namesakes in `vision` say what their outputs mean."""
+"""The net that names poker indices. `vision.poker.classifier` says what its outputs mean."""
 
 import torch
 from torch import Tensor, nn
@@ -28,23 +28,3 @@ class Classifier(nn.Module):
     def forward(self, close: Tensor, wide: Tensor) -> Tensor:
         both = torch.cat([self.mix_close(self.close(close)), self.mix_wide(self.wide(wide))], 1)
         return self.head(self.mix(both))
-
-
-class Proofreader(nn.Module):
-    def __init__(self) -> None:
-        super().__init__()
-        self.body = nn.Sequential(
-            conv(1, 32, 2, 4),
-            conv(32, 32),
-            conv(32, 64, 2),
-            conv(64, 64),
-            conv(64, 64, 2),
-            nn.Flatten(),
-            nn.Linear(64 * 3 * 3, 96, bias=False),
-            nn.BatchNorm1d(96),
-            nn.ReLU(),
-        )
-        self.head = nn.Linear(96, len(classifier.RANKS))
-
-    def forward(self, glyph: Tensor) -> Tensor:
-        return self.head(self.body(glyph))

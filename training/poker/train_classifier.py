@@ -20,7 +20,8 @@ from training.common.fitting import fit
 from training.indices import samples, scenes
 from training.indices.scenes import Scene
 from training.poker.nets import Classifier
-from vision.indices.crops import CLOSE, WIDE, Pyramid, standardised
+from vision.imaging.pyramid import Pyramid
+from vision.indices.crops import CLOSE, WIDE, cropped, standardised
 from vision.indices.finder import Finder
 from vision.poker import classifier as outputs
 from vision.poker.classifier import JOKER, NOTHING, UNREADABLE
@@ -58,10 +59,10 @@ def _samples(rng: Generator, all_scenes: list[Scene], finder: Finder) -> Iterato
             picture = cv2.transform(scene.picture(), runs.recolouring(rng))
             poses, numbers = samples.poses(rng, scene.indices, samples.proposals(rng, finder, picture))
             pyramid = Pyramid(picture)
-            wide = pyramid.crops(poses, WIDE)
+            wide = cropped(pyramid, poses, WIDE)
             # Real surroundings differ most from drawn ones, so the close crop must be able to do alone.
             wide[rng.random(len(poses)) < 0.1] = 0
-            yield pyramid.crops(poses, CLOSE), wide, _targets(scene.indices, poses, numbers)
+            yield cropped(pyramid, poses, CLOSE), wide, _targets(scene.indices, poses, numbers)
 
 
 def _batches(rng: Generator, drawn: Iterator[tuple[np.ndarray, ...]]) -> Iterator[tuple[Tensor, ...]]:

@@ -21,7 +21,8 @@ from training.poker import materials as poker_materials
 from training.taught import layouts, paint, scenes
 from training.taught.decks import LENGTH, InventedDeck
 from training.taught.material import Material, lettering
-from vision.outlines.geometry import Pyramid, homography, is_convex, mapped, rectangle, warped
+from vision.imaging.pyramid import Pyramid
+from vision.outlines.geometry import cut_out, homography, is_convex, mapped, rectangle, warped
 from vision.poker.classifier import RANKS
 from vision.taught import Deck
 from vision.taught.differences import CELL, Print
@@ -133,7 +134,7 @@ def taught_picture(rng: np.random.Generator, card: np.ndarray) -> np.ndarray:
     cut = quads[0] + rng.normal(0, pick(rng, [0.6, 0.6, 1.2, 2.4]), (4, 2))
     size, share = (round(length * aspect), length), min(1, rng.uniform(0, 1.3))
     picture = cv2.addWeighted(
-        shot(rng, clean, 1.3).cut(cut, size), share, Pyramid(clean).cut(cut, size), 1 - share, 0
+        cut_out(shot(rng, clean, 1.3), cut, size), share, cut_out(Pyramid(clean), cut, size), 1 - share, 0
     )
     bend = rng.normal(0, pick(rng, [0.2, 0.6, 1.2, 1.8]), (*pick(rng, [(4, 3), (4, 3), (7, 5)]), 2))
     grid = np.float32(np.dstack(np.meshgrid(*map(np.arange, size))))
@@ -180,7 +181,7 @@ def views(rng: np.random.Generator, faces: dict, tightest: float) -> Iterator[Vi
             if seen.any() and visible.mean() > 0.03:
                 on_face = mapped(homography(true[index], rectangle(FINE)), quad)
                 shows = warped(np.uint8(scene.owners == index + 1), quad, FINE)
-                yield View(label, pyramid.cut(quad, FINE), visible, seen, on_face, shows)
+                yield View(label, cut_out(pyramid, quad, FINE), visible, seen, on_face, shows)
 
 
 def labels(view: View, own: np.ndarray, other: np.ndarray) -> np.ndarray:

@@ -5,7 +5,8 @@ from typing import Protocol
 
 import numpy as np
 
-from vision.indices.crops import CLOSE, WIDE, Floats, Pyramid, moved, sizes, standardised
+from vision.imaging.pyramid import Pyramid
+from vision.indices.crops import CLOSE, WIDE, Floats, cropped, moved, sizes, standardised
 from vision.net import Net, sigmoid
 
 UNREADABLE, NOTHING = -2, -1
@@ -83,7 +84,7 @@ def run(net: Net, geometry: int, pyramid: Pyramid, poses: Floats, careful: bool)
     count = len(poses)
     if careful:
         poses = moved(poses.repeat(len(_NUDGES), 0), np.tile(_NUDGES, (count, 1)))
-    crops = {"close": pyramid.crops(poses, CLOSE), "wide": pyramid.crops(poses, WIDE)}
+    crops = {"close": cropped(pyramid, poses, CLOSE), "wide": cropped(pyramid, poses, WIDE)}
     outputs = net.run_in_batches({name: standardised(some) for name, some in crops.items()}, _BATCH)
     correction, reach, right = np.split(outputs[:, geometry : geometry + 7].astype(float), (4, 6), 1)
     answers = (

@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from vision.imaging.pyramid import Pyramid
 from vision.scenes.observations import Frame
 
 Floats = NDArray[np.floating[Any]]
@@ -50,32 +51,18 @@ def moved(poses: Floats, changes: Floats) -> Floats:
     return np.hstack([to_frame(poses, right, down), vector])
 
 
-class Pyramid:
-    """A frame at its full size, half, a quarter and so on, each made when it is first needed."""
-
-    def __init__(self, frame: Frame) -> None:
-        self._levels = [frame]
-
-    def level(self, number: int) -> Frame:
-        while len(self._levels) <= number:
-            last = self._levels[-1]
-            height, width = max(1, last.shape[0] // 2), max(1, last.shape[1] // 2)
-            even = last[: 2 * height, : 2 * width]
-            self._levels.append(cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA))
-        return self._levels[number]
-
-    def crops(self, poses: Floats, window: Window) -> Frame:
-        """One picture per pose, each from the level whose pixels are nearest in size to the crop's."""
-        levels = np.log2(np.maximum(1.3 * sizes(poses) / window.glyph, 1)).astype(int)
-        origin = to_frame(poses, (1 - window.width) / 2 / window.glyph, -window.row / window.glyph)
-        dx, dy = poses[:, 2:].T / window.glyph
-        matrices = np.stack([dy, dx, origin[:, 0] + 0.5, -dx, dy, origin[:, 1] + 0.5], 1).reshape(-1, 2, 3)
-        matrices = matrices / 2.0 ** levels[:, None, None] - (0, 0, 0.5)
-        size, flags = (window.width, window.height), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        crops = np.empty((len(poses), window.height, window.width, 3), np.uint8)
-        for crop, level, matrix in zip(crops, levels, matrices, strict=True):
-            cv2.warpAffine(self.level(level), matrix, size, crop, flags, cv2.BORDER_REPLICATE)
-        return crops
+def cropped(pyramid: Pyramid, poses: Floats, window: Window) -> Frame:
+    """One picture per pose, each from the level whose pixels are nearest in size to the crop's."""
+    levels = np.log2(np.maximum(1.3 * sizes(poses) / window.glyph, 1)).astype(int)
+    origin = to_frame(poses, (1 - window.width) / 2 / window.glyph, -window.row / window.glyph)
+    dx, dy = poses[:, 2:].T / window.glyph
+    matrices = np.stack([dy, dx, origin[:, 0] + 0.5, -dx, dy, origin[:, 1] + 0.5], 1).reshape(-1, 2, 3)
+    matrices = matrices / 2.0 ** levels[:, None, None] - (0, 0, 0.5)
+    size, flags = (window.width, window.height), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    crops = np.empty((len(poses), window.height, window.width, 3), np.uint8)
+    for crop, level, matrix in zip(crops, levels, matrices, strict=True):
+        cv2.warpAffine(pyramid.level(level), matrix, size, crop, flags, cv2.BORDER_REPLICATE)
+    return crops
 
 
 def standardised(crops: Frame) -> Floats:

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from vision.imaging.pyramid import Pyramid
 from vision.indices import corners
-from vision.indices.crops import Floats, Pyramid
+from vision.indices.crops import Floats
 from vision.net import MODELS, shared_net, softmax
 
 MODEL = MODELS / "indices" / "describer.onnx"
@@ -33,6 +34,16 @@ class Descriptions:
     outputs: corners.Outputs
     labels: Floats
     embeddings: Floats
+
+    @property
+    def whole(self) -> Floats:
+        """The probability that each is an index of which enough shows."""
+        return np.asarray(self.labels[:, : SYMBOL + 1].sum(1) + 1e-9)
+
+    @property
+    def texts(self) -> Floats:
+        """If it is, the probability of each of the `TEXTS` and of a `SYMBOL`."""
+        return np.asarray(self.labels[:, : SYMBOL + 1] / self.whole[:, None])
 
 
 def describe(pyramid: Pyramid, poses: Floats, careful: bool = False) -> Descriptions:

@@ -36,8 +36,10 @@ _FOREIGN = 0.35
 _AROUND = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Card:
+    """The indices that were joined as one card's, and what they say together."""
+
     corners: list[Corner]
     """Those that show, the most legible first."""
     faces: Floats

@@ -1,10 +1,9 @@
 """From a frame to its cards: find the indices, join them into cards, and judge each card."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
-from vision.indices.corners import Corner, Namer
-from vision.indices.crops import Pyramid
+from vision.imaging.pyramid import Pyramid
+from vision.indices.corners import UNREADABLE, Namer
 from vision.indices.faces import FaceMap
 from vision.indices.joining import Card, joined
 from vision.indices.search import ANY_DECK, FinderModel, Search
@@ -13,9 +12,6 @@ from vision.scenes.observations import Box
 
 _BELYING = 0.3
 """From this probability of a stranger, a corner speaks against the others of its card."""
-
-Revision = Callable[[Pyramid, list[Corner]], list[Corner]]
-"""A last word on the corners, before they are joined."""
 
 
 @dataclass(frozen=True)
@@ -30,30 +26,21 @@ class IndexReading:
 class IndexReader:
     """Reads cards by their corners alone. The namer says which deck it reads."""
 
-    def __init__(
-        self,
-        namer: Namer,
-        incremental: bool = False,
-        revise: Revision = lambda _, corners: corners,
-        model: FinderModel = ANY_DECK,
-    ) -> None:
+    def __init__(self, namer: Namer, incremental: bool = False, model: FinderModel = ANY_DECK) -> None:
         self.faces = namer.faces
         self._search = Search(namer, incremental, model)
-        self._revise = revise
 
     def read(self, pyramid: Pyramid) -> IndexReading:
         findings = self._search.run(pyramid)
-        clear, unread = judged(joined(self._revise(pyramid, findings.corners)), findings.faces)
+        clear, unread = judged(joined(findings.corners), findings.faces)
         read = sorted(filter(self._has_a_name, clear), key=lambda card: card.outline.min(0).tolist())
         unread += [card for card in clear if not self._has_a_name(card)]
         leftovers = findings.faces.leftovers(read + unread)
         return IndexReading(read, unread, leftovers, findings.faces)
 
     def _has_a_name(self, card: Card) -> bool:
-        """Where there are strangers, one corner must be clear, and no other may be plainly a stranger's."""
+        """One corner must be clear by itself, since faint ones may err alike. No other may be a stranger's."""
         stranger = len(self.faces)
-        if len(card.faces) == stranger:
-            return True
         clear = (corner for corner in card.corners if corner.heat > 0.7 and corner.real > 0.95)
-        is_belied = any(corner.labels[stranger] > _BELYING for corner in clear)
+        is_belied = any(corner.labels[stranger:UNREADABLE].sum() > _BELYING for corner in clear)
         return card.face < stranger and card.corners[0].legible >= READ and not is_belied

@@ -9,8 +9,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from vision.imaging.pyramid import Pyramid
 from vision.indices.corners import Corner, Namer
-from vision.indices.crops import CLOSE, Floats, Pyramid, moved, sizes
+from vision.indices.crops import CLOSE, Floats, cropped, moved, sizes
 from vision.indices.faces import FaceMap
 from vision.indices.fans import hunches
 from vision.indices.finder import CELL, MODEL, SIZES, Finder
@@ -75,7 +76,7 @@ class Search:
     def run(self, pyramid: Pyramid) -> Findings:
         height, width = pyramid.level(0).shape[:2]
         scale = max(1.0, (height * width / _SEARCHED_PIXELS) ** 0.5)
-        crops = pyramid.crops(_poses(self._settled), CLOSE)
+        crops = cropped(pyramid, _poses(self._settled), CLOSE)
         kept = [old for old, crop in zip(self._settled, crops, strict=True) if _same(old.crop, crop)]
         corners, maps, faint = [old.corner for old in kept if old.corner], [], []
         for finder in self._finders:
@@ -105,7 +106,7 @@ class Search:
         fresh = [corner for corner in corners if corner.legible >= _SETTLED and corner not in known]
         dismissed = faint[~_coinciding(faint, _poses(corners)).any(1)]
         poses = np.vstack([_poses(fresh), dismissed])
-        self._settled += starmap(_Settled, zip_longest(poses, pyramid.crops(poses, CLOSE), fresh))
+        self._settled += starmap(_Settled, zip_longest(poses, cropped(pyramid, poses, CLOSE), fresh))
 
     def _second_looks(self, pyramid: Pyramid, corners: list[Corner]) -> list[Corner]:
         corners = _distinct(corners)

@@ -5,26 +5,22 @@ from dataclasses import replace
 
 import numpy as np
 
+from vision.imaging.pyramid import Pyramid
 from vision.indices.calibration import closeness, likelihoods, log_odds
 from vision.indices.corners import NOTHING, UNNAMED, UNREADABLE, Corner
-from vision.indices.crops import Floats, Pyramid
+from vision.indices.crops import Floats
 from vision.indices.describer import DIMENSIONS, TEXTS, describe, normalised
 from vision.indices.joining import Card
 from vision.indices.reader import IndexReader
-from vision.net import softmax
-from vision.numbered.numerals import FACES, numerals
+from vision.numbered.numerals import FACES, agreed, numerals
 from vision.scenes.observations import CardReading, Doubt, Frame, SeenCard
 
 Remembered = Sequence[tuple[str, Sequence[float]]]
 """Labels, each with the `look` of a doubt that a table gave that name."""
 
 _PLACES = [TEXTS.index(face) for face in FACES]
-_WEIGHTS = (0.4, 0.8)
-"""The powers to which the describer's opinion and the numeral net's are raised before they are multiplied."""
 _MISTRUST = 0.4
 """The chance that a mark of no heat at all is nothing, whatever the describer says."""
-_FLOOR = 0.002
-"""Neither net can rule a face out."""
 
 
 class NumberedReader:
@@ -62,10 +58,9 @@ class NumeralNamer:
 
     def read(self, pyramid: Pyramid, poses: Floats, heat: Floats, careful: bool = False) -> list[Corner]:
         found = describe(pyramid, poses, careful)
-        whole = found.labels[:, :UNREADABLE].sum(1, keepdims=True) + 1e-9
-        shares = found.labels[:, _PLACES] / whole
-        opinions = np.c_[shares, np.maximum(1 - shares.sum(1), 0)], numerals(pyramid, found.outputs.poses)
-        named = whole * softmax(np.tensordot(_WEIGHTS, np.log(np.add(opinions, _FLOOR)), 1))
+        shares = found.labels[:, _PLACES]
+        first = np.c_[shares, np.maximum(found.whole - shares.sum(1), 0)]
+        named = agreed(first, numerals(pyramid, found.outputs.poses))
         odds = log_odds(closeness(1 - found.embeddings @ self._looks.T)[..., None], "remembered")
         labels = likelihoods(odds, self._kinds, len(self.faces)) * named[:, -1:]
         labels[:, : len(FACES)] += named[:, :-1]

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.net import MODELS, shared_net, sigmoid
-from vision.outlines.geometry import Array, Pyramid, rescaled, unit
+from vision.imaging.pyramid import Pyramid
+from vision.net import MODELS, Array, shared_net, sigmoid
+from vision.outlines.geometry import rescaled, unit, window
 from vision.scenes.observations import Box, Frame
 
 STRIDE = 4
@@ -15,8 +16,6 @@ FACE, BACK, EDGE, SIZE = 10, 11, 12, 13
 """The net's planes. Lengths and the size of the card at a place are logarithms of multiples of `UNIT`."""
 UNIT = 128
 
-UNSEEN = 1e-12
-"""Chances are below this only where the net did not look."""
 FAINTEST = 0.12
 MOST_CORNERS = 240
 
@@ -34,7 +33,7 @@ class Corners:
 
 
 @dataclass(frozen=True)
-class Survey:
+class CardMaps:
     """Corners in the frame's pixels, and maps of chances whose cells are `1 / scale` pixels wide."""
 
     corners: Corners
@@ -53,22 +52,20 @@ class Survey:
         return cv2.remap(plane, where[..., 0], where[..., 1], cv2.INTER_LINEAR)
 
 
-def survey_boxes(pyramid: Pyramid, scale: float, boxes: list[Box]) -> Survey:
-    """Looks at boxes of the frame as resized by `scale`. They start at multiples of 4, with sides of 32."""
+def box_maps(pyramid: Pyramid, scale: float, box: Box) -> CardMaps:
+    """Looks at a box of the frame as resized by `scale`. It starts at a multiple of 4, and its sides are of 32."""
     rows, columns = (int(np.ceil(side * scale / STRIDE)) for side in (pyramid.height, pyramid.width))
     planes = np.zeros((SIZE + 1, rows, columns), np.float32)
     planes[[HEAT, FACE, BACK, EDGE]] = -30
-    for box in boxes:
-        found = _planes(pyramid.window(scale, box))
-        part = planes[:, box[1] // STRIDE :, box[0] // STRIDE :][:, : found.shape[1], : found.shape[2]]
-        found[FACE:SIZE] = np.maximum(found[FACE:SIZE], -20)
-        part[:] = found[:, : part.shape[1], : part.shape[2]]
-    return _survey_of(planes, scale)
+    found = _planes(window(pyramid, scale, box))
+    part = planes[:, box[1] // STRIDE :, box[0] // STRIDE :][:, : found.shape[1], : found.shape[2]]
+    part[:] = found[:, : part.shape[1], : part.shape[2]]
+    return _decoded(planes, scale)
 
 
-def survey_as_is(picture: Frame) -> Survey:
+def picture_maps(picture: Frame) -> CardMaps:
     """One look at a picture whose sides are multiples of 32."""
-    return _survey_of(_planes(picture), 1)
+    return _decoded(_planes(picture), 1)
 
 
 def _planes(picture: Frame) -> Array:
@@ -76,7 +73,7 @@ def _planes(picture: Frame) -> Array:
     return np.asarray(shared_net(MODELS / "taught" / "corners.onnx").run(blob)[0])
 
 
-def _survey_of(planes: Array, scale: float) -> Survey:
+def _decoded(planes: Array, scale: float) -> CardMaps:
     heat = sigmoid(planes[HEAT])
     y, x = np.nonzero((heat > FAINTEST) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8))))
     order = np.argsort(-heat[y, x])[:MOST_CORNERS]
@@ -97,4 +94,6 @@ def _survey_of(planes: Array, scale: float) -> Survey:
         heat[y, x],
     )
     face, back, edge = sigmoid(planes[FACE:SIZE])
-    return Survey(corners, face, back, face + back, edge, np.exp(planes[SIZE]) * UNIT / scale, scale / STRIDE)
+    return CardMaps(
+        corners, face, back, face + back, edge, np.exp(planes[SIZE]) * UNIT / scale, scale / STRIDE
+    )

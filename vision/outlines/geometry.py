@@ -4,15 +4,15 @@ A quad is four points, clockwise on the screen. A card's quad starts with a shor
 to a portrait picture. Points count pixels from the centre of the top left one.
 """
 
-from typing import Any
+import math
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
+from vision.imaging.pyramid import Pyramid
+from vision.net import Array
 from vision.scenes.observations import Box, Frame
 
-Array = NDArray[Any]
 NEXT, PREVIOUS = [1, 2, 3, 0], [3, 0, 1, 2]
 _QUARTER_TURN = np.array([[0.0, 1], [-1, 0]])
 
@@ -92,33 +92,15 @@ def warped(picture: Array, quad: Array, size: tuple[int, int], border: int = cv2
     )
 
 
-class Pyramid:
-    """A frame and its halvings, so that any part can be cut out at any scale without aliasing."""
+def cut_out(pyramid: Pyramid, quad: Array, size: tuple[int, int]) -> Frame:
+    level = _level(size[1] / sides(quad)[1])
+    return warped(pyramid.level(level), rescaled(quad, 0.5**level), size)
 
-    def __init__(self, frame: Frame) -> None:
-        self._levels = [frame]
-        self.height, self.width = frame.shape[:2]
 
-    def cut(self, quad: Array, size: tuple[int, int]) -> Frame:
-        level, factor = self._level(size[1] / sides(quad)[1])
-        return warped(level, rescaled(quad, factor), size)
+def window(pyramid: Pyramid, scale: float, box: Box) -> Frame:
+    """A box of the frame as it would be if resized by `scale`."""
+    return cut_out(pyramid, rescaled(rectangle(box[2:]) + np.array(box[:2]), 1 / scale), box[2:])
 
-    def window(self, scale: float, box: Box) -> Frame:
-        """A box of the frame as it would be if resized by `scale`."""
-        level, factor = self._level(scale)
-        step = factor / scale
-        left, top = rescaled(np.array(box[:2]), step)
-        matrix = np.array([[step, 0, left], [0, step, top]])
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        return cv2.warpAffine(level, matrix, box[2:], flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
-    def _level(self, scale: float) -> tuple[Frame, float]:
-        index = 0
-        while scale * 2**index < 0.55 and min(self._levels[index].shape[:2]) >= 4:
-            index += 1
-            if index == len(self._levels):
-                last = self._levels[-1]
-                height, width = last.shape[0] // 2, last.shape[1] // 2
-                even = last[: 2 * height, : 2 * width]
-                self._levels.append(cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA))
-        return self._levels[index], 0.5**index
+def _level(scale: float) -> int:
+    return max(0, math.ceil(math.log2(0.55 / scale)))

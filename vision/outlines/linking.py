@@ -2,22 +2,20 @@
 
 import numpy as np
 
-from vision.outlines.corners import Survey
-from vision.outlines.geometry import NEXT, Array, angle, norm
+from vision.net import Array
+from vision.outlines.corners import CardMaps
+from vision.outlines.geometry import NEXT, angle, norm
 
 Group = dict[int, int]
 """A card's corners by their place round it, clockwise from 0 to 3. Any corner may have place 0."""
 
 USUAL_ASPECT = 0.68
 DEAREST_CARD, DEAREST_LINK = 42, 15
-DEAREST_PLAIN_CARD = 130
-"""For a ring whose edges show all the way round. A steep view makes a card this unlikely."""
-_ACROSS = np.linspace(0.12, 0.88, 20, dtype=np.float32)
-_CHOICES, _MOST_RINGS = 4, 400
+_CHOICES = 4
 
 
-def whole_cards(found: Survey, aspect: float | None = None) -> list[list[int]]:
-    """Rings of four corners, clockwise, the most convincing first. No corner is in two."""
+def rings_of_four(found: CardMaps, aspect: float | None = None) -> list[list[int]]:
+    """The corners of each card that shows all four, clockwise, the most convincing first. No corner is in two."""
     corners = found.corners
     if len(corners.points) < 4:
         return []
@@ -32,23 +30,20 @@ def whole_cards(found: Survey, aspect: float | None = None) -> list[list[int]]:
     lengths = np.log(norm(quads[:, NEXT] - quads) + 1e-6)
     shape = -np.abs(lengths @ (0.5, -0.5, 0.5, -0.5)) - np.log(aspect or USUAL_ASPECT)
     totals = costs[rings, rings[:, NEXT]].sum(1) + (shape / (0.1 if aspect else 0.13)) ** 2
-    likely = np.argsort(totals)[: min(np.count_nonzero(totals < DEAREST_PLAIN_CARD), _MOST_RINGS)]
-    if not len(likely):
-        return []
-    rings, totals = rings[likely], totals[likely]
-    long_first = np.sign(lengths[likely] @ (1, -1, 1, -1)) * (corners.long_ahead[rings] @ (1, -1, 1, -1))
-    doubts = 30 * _crossed(found, quads[likely]) + np.clip(-long_first, 0, 10)
+    long_first = np.sign(lengths @ (1, -1, 1, -1)) * (corners.long_ahead[rings] @ (1, -1, 1, -1))
+    totals += np.clip(-long_first, 0, 10)
+    rings, totals = rings[totals < DEAREST_CARD], totals[totals < DEAREST_CARD]
     taken: set[int] = set()
     cards = []
-    for place in np.argsort(totals + doubts + 60 * np.maximum(0.5 - corners.strengths[rings].min(1), 0)):
-        ring, is_usual = rings[place].tolist(), totals[place] + doubts[place] < DEAREST_CARD
-        if taken.isdisjoint(ring) and (is_usual or (doubts[place] < 12 and _is_plain(found, ring))):
+    faintness = np.maximum(0.5 - corners.strengths[rings].min(1), 0)
+    for ring in rings[np.argsort(totals + 60 * faintness)].tolist():
+        if taken.isdisjoint(ring):
             taken.update(ring)
             cards.append(ring)
     return cards
 
 
-def parts(found: Survey, free: list[int], sizes: Array, slack: float) -> list[Group]:
+def parts(found: CardMaps, free: list[int], sizes: Array, slack: float) -> list[Group]:
     """Joins the free corners along edges, given the lengths that each edge of each corner may have."""
     groups = {corner: {0: corner} for corner in free}
     costs = _link_costs(found, sizes, slack)[np.ix_(free, free)]
@@ -62,31 +57,7 @@ def parts(found: Survey, free: list[int], sizes: Array, slack: float) -> list[Gr
     return list({id(group): group for group in groups.values()}.values())
 
 
-def _crossed(found: Survey, quads: Array) -> Array:
-    """From 0 to 1: whether card edges run right across each quad, as when it spans part of a row.
-
-    One such edge counts for little, since it may be the foot of a picture printed on the card.
-    """
-    near, far = (
-        quads[:, a, None] + _ACROSS[:, None] * (quads[:, b] - quads[:, a])[:, None]
-        for a, b in ((0, 1), (3, 2))
-    )
-    grid = near[:, None] + _ACROSS[:, None, None] * (far - near)[:, None]
-    edges = found.at(found.edge, grid.reshape(len(quads), -1, 2)).reshape(grid.shape[:3])
-    lines = np.clip((np.stack([edges.mean(1), edges.mean(2)]) - 0.1) / 0.2, 0, 1)
-    rises = np.diff(lines, prepend=0).clip(0).sum(2).max(0)
-    return np.asarray(np.interp(rises, (0, 1, 2), (0, 0.35, 1)))
-
-
-def _is_plain(found: Survey, ring: list[int]) -> bool:
-    quad = found.corners.points[ring]
-    return bool(
-        found.corners.strengths[ring].min() > 0.3
-        and _edge_shares(found, quad, quad[NEXT] - quad).min() > 0.85
-    )
-
-
-def _edge_shares(found: Survey, starts: Array, spans: Array) -> Array:
+def _edge_shares(found: CardMaps, starts: Array, spans: Array) -> Array:
     """Along how much of each line a card's edge shows."""
     path = starts[:, None] + np.linspace(0.1, 0.9, 10)[:, None] * spans[:, None]
     return np.asarray(np.minimum(found.at(found.edge, path) / 0.25, 1).mean(1))
@@ -96,7 +67,7 @@ def _place(group: Group, corner: int) -> int:
     return next(place for place, member in group.items() if member == corner)
 
 
-def _link_costs(found: Survey, sizes: Array, slack: float) -> Array:
+def _link_costs(found: CardMaps, sizes: Array, slack: float) -> Array:
     """`[a, b]` is how unlikely it is that `b` follows `a` clockwise. `slack` is a share of the length."""
     corners = found.corners
     ahead, behind = corners.directions[:, 0], corners.directions[:, 1]

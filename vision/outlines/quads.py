@@ -6,22 +6,12 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from vision.outlines.corners import Corners, Survey
-from vision.outlines.geometry import (
-    NEXT,
-    PREVIOUS,
-    Array,
-    Pyramid,
-    angle,
-    bounds,
-    holds,
-    is_convex,
-    norm,
-    sides,
-    unit,
-)
-from vision.outlines.linking import USUAL_ASPECT, Group, parts, whole_cards
-from vision.outlines.scales import survey
+from vision.imaging.pyramid import Pyramid
+from vision.net import Array
+from vision.outlines.corners import CardMaps, Corners
+from vision.outlines.geometry import NEXT, PREVIOUS, angle, bounds, holds, is_convex, norm, sides, unit
+from vision.outlines.linking import USUAL_ASPECT, Group, parts, rings_of_four
+from vision.outlines.scales import card_maps
 from vision.scenes.observations import Box, Frame
 
 FIRM = 0.4
@@ -70,37 +60,23 @@ class Outline:
 
 def card_outlines(frame: Frame) -> list[Outline]:
     """One outline for each face-up card of any deck. It reads nothing, and may miscount a tight fan."""
-    found = outlines(survey(Pyramid(frame)))
+    found = outlines(card_maps(Pyramid(frame)))
     return [outline for outline in found if outline.strength >= FIRM and outline.back < 0.5]
 
 
-def outlines(found: Survey, aspect: float | None = None) -> list[Outline]:
+def outlines(found: CardMaps, aspect: float | None = None) -> list[Outline]:
     """Faint ones included, the best seen first. `aspect` is a card's width over its length, if known."""
     corners = found.corners
     if not len(corners.points):
         return []
-    rings = whole_cards(found, aspect)
-    members = [_portrait(dict(enumerate(ring)), corners) for ring in rings]
-    result = [
-        Outline(corners.points[ring], corners.strengths[ring])
-        for ring in ([group[n] for n in range(4)] for group in members)
-    ]
+    rings = rings_of_four(found, aspect)
+    upright = ([_portrait(dict(enumerate(ring)), corners)[place] for place in range(4)] for ring in rings)
+    result = [Outline(corners.points[ring], corners.strengths[ring]) for ring in upright]
     models = _models(result)
     sizes = _expected_sizes(corners, models, aspect)
     free = sorted(set(range(len(corners.points))).difference(*rings))
-    groups = [
-        _portrait(group, corners, sizes) for group in parts(found, free, sizes, 0.08 if models else 0.2)
-    ]
-    for group in sorted(groups, key=lambda group: -corners.strengths[list(group.values())].sum()):
-        outline = _completed(group, corners, sizes)
-        host = _host(result, outline)
-        if host is None:
-            result.append(outline)
-            members.append(group)
-        else:
-            places = norm(corners.points[list(group.values()), None] - result[host].quad).argmin(1)
-            members[host] = dict(zip(places.tolist(), group.values(), strict=True)) | members[host]
-            result[host] = _completed(members[host], corners, sizes)
+    for group in parts(found, free, sizes, 0.08 if models else 0.2):
+        result.append(_completed(_portrait(group, corners, sizes), corners, sizes))
     result.sort(key=lambda outline: -outline.seen.sum())
     return [replace(one, back=_back_chance(one, found)) for one in result if is_convex(one.quad)]
 
@@ -128,13 +104,6 @@ def _expected_sizes(corners: Corners, models: list[Outline], aspect: float | Non
         logs.append(np.log(shape / norm(corners.directions @ np.linalg.inv(basis) * shape)[..., None]))
         weights.append(model.seen.sum() ** 3 / (norm(corners.points - quad.mean(0)) + length) ** 2)
     return np.asarray(np.exp(np.einsum("mcek,mc->cek", logs, weights / np.sum(weights, 0))))
-
-
-def _host(hosts: list[Outline], part: Outline) -> int | None:
-    """The place of an outline whose inferred corners the part supplies."""
-    away = norm(np.reshape([host.quad for host in hosts], (-1, 4, 2)) - part.quad[part.seen.argmax()]).min(1)
-    near = np.flatnonzero(away < 0.1 * part.length).tolist()
-    return next((place for place in near if part.same_card(hosts[place], 0.055)), None)
 
 
 def _portrait(group: Group, corners: Corners, sizes: Array | None = None) -> Group:
@@ -187,7 +156,7 @@ def _axes(group: Group, corners: Corners, sizes: Array) -> Array:
     return axes
 
 
-def _back_chance(outline: Outline, found: Survey) -> float:
+def _back_chance(outline: Outline, found: CardMaps) -> float:
     """Judged just inside the corners that show, since the rest may be another card."""
     points = outline.corner_zones(3 if outline.whole else 1)[outline.seen > 0]
     back, face = (cv2.mean(found.at(plane, points))[0] for plane in (found.back, found.face))

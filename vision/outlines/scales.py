@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.outlines.corners import STRIDE, UNSEEN, Survey, survey_boxes
-from vision.outlines.geometry import Array, Pyramid, holds, sides
-from vision.outlines.linking import whole_cards
+from vision.imaging.pyramid import Pyramid
+from vision.net import Array
+from vision.outlines.corners import STRIDE, CardMaps, box_maps
+from vision.outlines.geometry import holds, sides
+from vision.outlines.linking import rings_of_four
 from vision.scenes.observations import Box
 
 GLANCE_PIXELS, CLOSE_PIXELS = 160_000, 430_000
@@ -19,33 +21,33 @@ FAINT, CLEAR = 0.12, 0.3
 
 @dataclass(frozen=True)
 class _Look:
-    found: Survey
+    found: CardMaps
     length: float
     merit: float
 
     @staticmethod
-    def of(found: Survey) -> "_Look":
+    def of(found: CardMaps) -> "_Look":
         return _Look(found, *_card_length(found))
 
 
-def survey(pyramid: Pyramid) -> Survey:
-    """Glances at the whole frame to learn where cards are and how big, then looks closely at those parts."""
+def card_maps(pyramid: Pyramid) -> CardMaps:
+    """Glances at the whole frame to learn where cards are and how big, then looks closely at that part."""
     look = _first_look(pyramid)
     for tolerance in (0.08, 0.3, 0.5, np.inf):
-        found, spilt = look.found, _spills(look.found)
-        boxes, before = _card_boxes(found, look.length * (0.9 if spilt else 0.2)), found.scale * STRIDE
-        if not look.length or not boxes:
+        found, before = look.found, look.found.scale * STRIDE
+        box = _round_cards(found, 0.4 * look.length)
+        if not look.length or not box[2]:
             break
-        affordable = (CLOSE_PIXELS / sum(box[2] * box[3] for box in boxes)) ** 0.5 * found.scale
+        affordable = (CLOSE_PIXELS / (box[2] * box[3])) ** 0.5 * found.scale
         scale = min(
             BEST_LENGTH / look.length, 3, max(affordable, min(LEAST_LENGTH / look.length, 1.6 * affordable))
         )
         if look.merit <= CLEAR:
             scale = max(scale, min(before, affordable))
-        if abs(np.log(scale / before)) < tolerance and not spilt:
+        if abs(np.log(scale / before)) < tolerance:
             break
-        better = _Look.of(survey_boxes(pyramid, scale, [_fitted(box, scale / found.scale) for box in boxes]))
-        if scale < before and better.merit < 0.7 * look.merit and not spilt:
+        better = _Look.of(box_maps(pyramid, scale, _fitted(box, scale / found.scale)))
+        if scale < before and better.merit < 0.7 * look.merit:
             break
         look = better
     return look.found
@@ -69,14 +71,8 @@ def _first_look(pyramid: Pyramid) -> _Look:
     return max(closer, look, farther, key=lambda look: look.merit)
 
 
-def _spills(found: Survey) -> bool:
-    """Whether cards run on beyond the boxes that were looked at."""
-    rim = cv2.dilate((found.card < UNSEEN).astype(np.uint8), np.ones((5, 5), np.uint8))
-    return bool(rim.any() and np.count_nonzero(rim & _on_cards(found, 0.6, 0.4)) > 10)
-
-
-def _glance(pyramid: Pyramid, scale: float) -> Survey:
-    return survey_boxes(pyramid, scale, [_fitted((0, 0, pyramid.width, pyramid.height), scale)])
+def _glance(pyramid: Pyramid, scale: float) -> CardMaps:
+    return box_maps(pyramid, scale, _fitted((0, 0, pyramid.width, pyramid.height), scale))
 
 
 def _fitted(box: Box, factor: float) -> Box:
@@ -86,18 +82,18 @@ def _fitted(box: Box, factor: float) -> Box:
     return left, top, width, height
 
 
-def _on_cards(found: Survey, card: float = 0.25, edge: float = 0.18) -> Array:
+def _on_cards(found: CardMaps) -> Array:
     """A wide, even cloth can pass for the middle of a card, so only what lies near an edge counts."""
-    near_edge: Array = cv2.dilate((found.edge > edge).astype(np.uint8), np.ones((15, 15), np.uint8))
+    near_edge: Array = cv2.dilate((found.edge > 0.18).astype(np.uint8), np.ones((15, 15), np.uint8))
     return cv2.morphologyEx(
-        near_edge * (found.card > card).astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)
+        near_edge * (found.card > 0.25).astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)
     )
 
 
-def _card_length(found: Survey) -> tuple[float, float]:
+def _card_length(found: CardMaps) -> tuple[float, float]:
     """A card's length in the frame, or 0, and how clearly it was seen. A measure beats the net's guess."""
     corners = found.corners
-    if rings := whole_cards(found):
+    if rings := rings_of_four(found):
         quads, strengths = corners.points[rings], corners.strengths[rings].mean(1)
         inside = (quads + quads.mean(1, keepdims=True)) / 2
         merits = strengths * (found.at(found.face, inside) + 0.3 * found.at(found.back, inside)).mean(1)
@@ -119,16 +115,8 @@ def _median(values: Array, weights: Array) -> float:
     return float(values[order[np.searchsorted(running, running[-1] / 2)]])
 
 
-def _card_boxes(found: Survey, margin: float) -> list[Box]:
-    """Boxes that do not overlap, in the survey's cells, around everything that may be a card."""
+def _round_cards(found: CardMaps, margin: float) -> Box:
+    """The box, in the maps' cells, round everything that may be a card. It is empty if nothing may."""
     reach = 2 * round(margin * found.scale + 0.5) + 1
-    mask = cv2.dilate(_on_cards(found), np.ones((reach, reach), np.uint8))
-    while True:
-        contours = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-        boxes = [(x, y, width, height) for x, y, width, height in map(cv2.boundingRect, contours)]
-        if all(mask[y : y + height, x : x + width].all() for x, y, width, height in boxes):
-            break
-        for x, y, width, height in boxes:
-            mask[y : y + height, x : x + width] = 1
-    x, y, width, height = cv2.boundingRect(mask)
-    return [(x, y, width, height)] if width * height < 1.3 * mask.sum() else boxes
+    x, y, width, height = cv2.boundingRect(cv2.dilate(_on_cards(found), np.ones((reach, reach), np.uint8)))
+    return x, y, width, height

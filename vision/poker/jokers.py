@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from vision.indices.crops import Floats, Pyramid, Window, moved
+from vision.imaging.pyramid import Pyramid
+from vision.indices.crops import Floats, Window, cropped, moved
 
 _STRIP = Window(14, 72, 12, 9)
 """The index and what is below it. The rest of the card is hidden in a fan."""
@@ -15,7 +16,7 @@ _GRID = (4, 15)
 
 def look(pyramid: Pyramid, pose: Floats) -> tuple[float, ...]:
     """A unit vector. The dot product of two is the likeness of their shapes times that of their inks."""
-    strips = pyramid.crops(moved(np.tile(pose, (len(_AIMS), 1)), _AIMS), _STRIP).astype(np.float32)
+    strips = cropped(pyramid, moved(np.tile(pose, (len(_AIMS), 1)), _AIMS), _STRIP).astype(np.float32)
     # The strip that runs truest along the word crosses the most strokes.
     strip = strips[np.abs(np.diff(strips[:, :, 2:-2], axis=1)).sum((1, 2, 3)).argmax()]
     paper = np.percentile(strip.reshape(-1, 3), 85, axis=0) + 1

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from vision.imaging.boxes import centre, contains, shift
-from vision.indices.crops import Pyramid
+from vision.imaging.pyramid import Pyramid
 from vision.indices.joining import Card
 from vision.indices.reader import IndexReader
 from vision.indices.search import FinderModel
@@ -12,7 +12,6 @@ from vision.net import MODELS
 from vision.numbered import NumberedReader
 from vision.poker.classifier import FACES, JOKER, SUITS, Classifier
 from vision.poker.jokers import look
-from vision.poker.proofreader import proofread
 from vision.poker.shapes import unexplained_shapes
 from vision.scenes.observations import CardReading, Doubt, Frame, SeenCard
 
@@ -32,7 +31,7 @@ class PokerReader:
     """
 
     def __init__(self, incremental: bool = False) -> None:
-        self._indices = IndexReader(Classifier(), incremental, proofread, _FINDER)
+        self._indices = IndexReader(Classifier(), incremental, _FINDER)
 
     def read(self, frame: Frame) -> CardReading:
         pyramid = Pyramid(frame)
@@ -56,10 +55,6 @@ class PokerReader:
     @cached_property
     def _numbered(self) -> NumberedReader:
         return NumberedReader()
-
-    def card_lengths(self, frame: Frame) -> list[float]:
-        """The estimated long side, in pixels, of each card that can be read."""
-        return [card.length for card in self._indices.read(Pyramid(frame)).read]
 
 
 def _is_steep(cards: list[Card]) -> bool:

@@ -8,7 +8,8 @@ import math
 import cv2
 import numpy as np
 
-from vision.indices.crops import Floats, Pyramid
+from vision.imaging.pyramid import Pyramid
+from vision.indices.crops import Floats
 from vision.scenes.observations import Box, Frame
 
 _SEARCHED_PIXELS = 700 * 400

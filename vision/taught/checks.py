@@ -43,7 +43,7 @@ def review(deck: Deck) -> Review:
 
 def _strays(templates: Templates) -> list[tuple[int, str]]:
     """Glyphs alone are compared, since the pictures of one label differ in colour and sign."""
-    places, firsts = np.unique(templates.places, return_index=True)
+    places, firsts = templates.places[templates.clearest], templates.clearest
     if len(places) < 3:
         return []
     kinds, crops, strays = templates.kinds[firsts], templates.all["crop"][firsts], []
@@ -62,7 +62,7 @@ def _strays(templates: Templates) -> list[tuple[int, str]]:
 def _not_cards(deck: Deck, templates: Templates) -> list[int]:
     shapes = np.array([np.log(np.divide(*card.picture.shape[:2])) for card in deck.cards])
     odd = np.abs(shapes - np.median(shapes)) > _ODD_SHAPE if len(shapes) > 2 else np.zeros(len(shapes), bool)
-    indexed = np.isin(np.arange(len(shapes)), templates.places)
+    indexed = np.isin(np.arange(len(shapes)), templates.places[templates.clearest])
     labels = np.array([card.label for card in deck.cards])
     for label in set(deck.labels) - {BACK}:
         own = labels == label

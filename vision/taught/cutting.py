@@ -7,12 +7,13 @@ import cv2
 import numpy as np
 
 from vision.imaging.pictures import shrunk
-from vision.outlines.corners import Survey, survey_as_is
-from vision.outlines.edges import snapped
-from vision.outlines.geometry import Array, Pyramid, area, depth, norm, rectangle, sides, unit
+from vision.imaging.pyramid import Pyramid
+from vision.net import Array
+from vision.outlines.corners import CardMaps, picture_maps
+from vision.outlines.geometry import area, cut_out, depth, norm, rectangle, sides, unit
 from vision.outlines.padding import striped
 from vision.outlines.quads import Outline, outlines
-from vision.outlines.scales import survey
+from vision.outlines.scales import card_maps
 from vision.scenes.observations import Frame
 from vision.taught.deck import LONGEST_SIDE, SHORTEST_SIDE, check_picture
 from vision.taught.errors import DeckError
@@ -34,10 +35,10 @@ def cut_cards(frame: Frame) -> list[Frame]:
     """The portrait picture of each whole card that lies apart: rows from the top, each from the left."""
     check_picture(frame)
     pyramid = Pyramid(frame)
-    quads = _apart(survey(pyramid))
+    quads = _apart(card_maps(pyramid))
     if not quads:
         raise DeckError("no_card")
-    return [_cut(pyramid, snapped(pyramid, quad)) for quad in _in_reading_order(quads)]
+    return [_cut(pyramid, quad) for quad in _in_reading_order(quads)]
 
 
 def cut_card(frame: Frame) -> Frame:
@@ -45,7 +46,7 @@ def cut_card(frame: Frame) -> Frame:
     check_picture(frame)
     pyramid = Pyramid(frame)
     border = rectangle((pyramid.width, pyramid.height))
-    cards = _apart(survey(pyramid))
+    cards = _apart(card_maps(pyramid))
     if len(cards) > 1 and all(area(card) < 0.3 * area(border) for card in cards):
         second, first = sorted(map(area, cards))[-2:]
         if second > 0.5 * first:
@@ -59,7 +60,7 @@ def cut_card(frame: Frame) -> Frame:
         return _cut(pyramid, border)
     if inner is None:
         raise DeckError("no_card")
-    return _cut(pyramid, snapped(pyramid, inner))
+    return _cut(pyramid, inner)
 
 
 def _spoils_indices(frame: Frame, inner: Array) -> bool:
@@ -125,7 +126,7 @@ def _close_looks(frame: Frame, on_stripes: bool) -> Iterator[list[Outline]]:
         zoom = np.array(frame.shape[1::-1]) / (width, height)
         yield [
             replace(outline, quad=(outline.quad - (left, top) + 0.5) * zoom - 0.5)
-            for outline in outlines(survey_as_is(canvas))
+            for outline in outlines(picture_maps(canvas))
             if _is_complete(outline)
         ]
 
@@ -136,7 +137,7 @@ def _is_complete(outline: Outline) -> bool:
     return bool(np.count_nonzero(outline.seen) >= 3 and outline.seen.sum() > (2.3 if is_square else 1.2))
 
 
-def _apart(found: Survey) -> list[Array]:
+def _apart(found: CardMaps) -> list[Array]:
     """Whole cards in the frame, leaving out any that is covered or is a frame printed on another."""
     limit = np.array(found.face.shape[::-1]) / found.scale
     cards = [outline for outline in outlines(found) if _is_complete(outline)]
@@ -177,4 +178,4 @@ def _cut(pyramid: Pyramid, quad: Array) -> Frame:
     scale = min(1, LONGEST_SIDE / length)
     if width * scale < SHORTEST_SIDE:
         raise DeckError("bad_picture")
-    return pyramid.cut(quad, (round(width * scale), round(length * scale)))
+    return cut_out(pyramid, quad, (round(width * scale), round(length * scale)))

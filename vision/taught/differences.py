@@ -8,13 +8,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.net import MODELS, shared_net
-from vision.outlines.geometry import Array, homography, rectangle
+from vision.net import MODELS, Array, shared_net
+from vision.outlines.geometry import homography, rectangle
 from vision.scenes.observations import Frame
 from vision.taught.features import FACE_MASK, FINE, OPPONENTS
 
 CELL = 4
-CELLS = FINE[0] // CELL, FINE[1] // CELL
 PLANES = 9
 """Three of the card's detail, three of the taught picture's, two of the difference in broad colour, and the mask."""
 SAME = -12.0

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from vision.outlines.geometry import Array
+from vision.net import Array
 from vision.scenes.observations import Frame
 
 Size = tuple[int, int]
@@ -50,9 +50,3 @@ def contrast(picture: Frame, mask: Array, size: Size) -> Array:
     result = np.zeros((size[1], size[0], 3), np.float32)
     result[y:bottom, x:right] = change / np.sqrt(cv2.transform(change * change, _SUM) + 0.2**2)
     return result
-
-
-def tint(picture: Frame) -> Array:
-    """Per place of the coarsest size, the logarithms of the three channels less their mean."""
-    small = np.log(cv2.resize(picture, COARSE, interpolation=cv2.INTER_AREA).astype(np.float32) + 25)
-    return np.asarray(small - small.mean(2, keepdims=True)).reshape(-1, 3)

@@ -12,17 +12,19 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from vision.imaging.pyramid import Pyramid
 from vision.indices import describer, finder
-from vision.indices.crops import CLOSE, Pyramid, sizes
-from vision.indices.describer import DIMENSIONS, describe, normalised
+from vision.indices.crops import CLOSE, cropped, sizes
+from vision.indices.describer import DIMENSIONS, SYMBOL, describe, normalised
 from vision.net import Array
 from vision.scenes.observations import Frame
-from vision.taught.deck import BACK, Deck, DeckCard
+from vision.taught.deck import Deck, DeckCard
 from vision.taught.indices import SIDE, card_indices
 
 TEMPLATE = np.dtype(
     [
         ("embedding", "f4", DIMENSIONS),
+        ("text", "f4", SYMBOL + 1),
         ("crop", "u1", (CLOSE.height, CLOSE.width, 3)),
         ("reach", "f4", 2),
         ("right", "f4"),
@@ -33,7 +35,7 @@ TEMPLATE = np.dtype(
 Fit = dict[str, Array]
 """The templates of each picture, by its `key`."""
 
-_METHOD = b"2"
+_METHOD = b"3"
 """Change this with the way in which templates are made, so that stored fits are made again."""
 _PLAYED_GLYPH = 13
 """Pixels. Each index is also embedded as coarse as a camera over the table may see it."""
@@ -45,7 +47,7 @@ def fitted(deck: Deck, known: Mapping[str, Array]) -> Fit:
     for card in deck.cards:
         if (name := key(card)) in known:
             fit[name] = known[name]
-        elif card.label != BACK and name not in fit:
+        elif name not in fit:
             fit[name] = _templates(card.picture)
     return fit
 
@@ -90,7 +92,8 @@ def _templates(picture: Frame) -> Array:
         soft = cv2.GaussianBlur(found.square, (0, 0), 0.7 * float(sizes(found.poses)[0]) / _PLAYED_GLYPH)
         views = [describe(Pyramid(square), found.poses, careful=True) for square in (found.square, soft)]
         templates["embedding"] = normalised(views[0].embeddings + views[1].embeddings)
-        templates["crop"] = Pyramid(found.square).crops(found.poses, CLOSE)
+        templates["text"] = (views[0].texts + views[1].texts) / 2
+        templates["crop"] = cropped(Pyramid(found.square), found.poses, CLOSE)
         offsets = SIDE / 2 - found.poses[:, :2]
         templates["reach"] = np.abs(offsets) / sizes(found.poses)[:, None]
         # Where a card has an index on each side, the one may pass for the other.

@@ -6,8 +6,9 @@ from functools import cache
 import cv2
 import numpy as np
 
+from vision.imaging.pyramid import Pyramid
 from vision.indices.corners import NOTHING
-from vision.indices.crops import Floats, Pyramid, sizes
+from vision.indices.crops import Floats, sizes
 from vision.indices.describer import describe
 from vision.indices.finder import Finder
 from vision.net import non_maximum_suppression
@@ -74,16 +75,15 @@ def _on_table(card: Frame) -> Frame:
 
 
 @cache
-def _finder(side: int) -> Finder:
-    """One for each size of picture."""
-    return Finder()
+def _finders() -> dict[int, Finder]:
+    return {side: Finder() for side in _SEARCHED}
 
 
 def _proposals(square: Frame) -> tuple[Floats, Floats]:
     """Poses and their heat. Each points down from its own end of the card, whatever the finder made of it."""
     poses, heat = [], []
-    for side in _SEARCHED:
-        found = _finder(side).find(cv2.resize(square, (side, side), interpolation=cv2.INTER_AREA))
+    for side, finder in _finders().items():
+        found = finder.find(cv2.resize(square, (side, side), interpolation=cv2.INTER_AREA))
         x, y = ((found.poses[:, :2] + 0.5) * SIDE / side - 0.5).T
         poses.append(np.c_[x, y, 0 * x, np.copysign(sizes(found.poses) * SIDE / side, SIDE / 2 - y)])
         heat.append(found.heat)

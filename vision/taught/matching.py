@@ -6,9 +6,10 @@ from functools import cache
 import cv2
 import numpy as np
 
-from vision.outlines.geometry import Array, norm, rectangle
+from vision.net import Array
+from vision.outlines.geometry import norm, rectangle
 from vision.scenes.observations import Frame
-from vision.taught.features import COARSE, FINE, MEDIUM, Size, contrast, shrunk_mask, tint
+from vision.taught.features import COARSE, FINE, MEDIUM, Size, contrast, shrunk_mask
 from vision.taught.references import References
 
 SHORTLIST, FEWEST = 24, 2
@@ -16,7 +17,6 @@ NEAR_SCORE = 0.15
 """References that correlate within this of the best stay in the running."""
 PLACES = 440
 """How many places of a card are compared: those with the most print."""
-_PATCH = 6
 _UNIT = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
 
 
@@ -24,9 +24,7 @@ _UNIT = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
 class Match:
     reference: int
     score: float
-    """A correlation, less a little for a different tint."""
-    flaw: float
-    """By how much its worst patch fits worse than another reference's does, as a share of a patch's print."""
+    """A correlation."""
     corners: Array
     """Where the reference's corners lie in the picture of the card."""
 
@@ -52,27 +50,18 @@ def matches(
     sample = _sampled(picture, visible, COARSE if whole else MEDIUM, references, seen)
     if len(sample.places) < 20:
         return []
-    weights = shrunk_mask(visible, COARSE).ravel().astype(np.float32)
-    weights /= weights.sum() + 1e-6
-    off_tint = np.linalg.norm(references.tints(weights) - weights @ tint(picture), axis=1)
-    penalties = 0.25 * np.clip(off_tint - off_tint.min() - 0.1, 0, 1)
     moves = _moves(whole, wide, int(seen.argmax()))
     scores = _correlations(sample, moves, references)
-    chosen = _leaders(scores.max(0) - penalties, FEWEST * (1 + wide), references)
+    chosen = _leaders(scores.max(0), FEWEST * (1 + wide), references)
     shifts = moves[scores.argmax(0)[chosen]]
     stiffness = _stiffness(tuple((seen > 0).tolist())) / (1 + 2 * wide)
     if whole:
         if wide or np.count_nonzero(seen) < 4:
             shifts = _aligned(sample, references, chosen, shifts, stiffness, 3)[0]
         sample = _sampled(picture, visible, MEDIUM, references, None)
-    shifts, scores, misfits = _aligned(sample, references, chosen, shifts, stiffness, 3 + 3 * wide)
-    scores -= penalties[chosen]
-    patches = np.unique((sample.points // _PATCH) @ (1, 100), return_inverse=True)[1]
-    misfits = misfits @ np.eye(patches.max() + 1, dtype=np.float32)[patches]
-    flaws = (misfits - misfits[scores >= scores.max() - NEAR_SCORE].min(0)).max(1) * len(patches) / _PATCH**2
+    shifts, scores = _aligned(sample, references, chosen, shifts, stiffness, 3 + 3 * wide)
     corners = rectangle(FINE) + shifts * FINE
-    order = np.argsort(0.1 * flaws - scores)
-    return [Match(int(chosen[n]), float(scores[n]), float(flaws[n]), corners[n]) for n in order]
+    return [Match(int(chosen[n]), float(scores[n]), corners[n]) for n in np.argsort(-scores)]
 
 
 def _leaders(scores: Array, fewest: int, references: References) -> Array:
@@ -152,7 +141,7 @@ def _correlations(sample: _Sample, moves: Array, references: References) -> Arra
     """Moves by references."""
     where = sample.points + sample.blend @ (moves * np.array(sample.size, np.float32))
     seen = cv2.remap(sample.contrast, where[..., 0], where[..., 1], cv2.INTER_LINEAR).reshape(len(moves), -1)
-    taught = references.at(sample.places, sample.size).reshape(-1, len(references))
+    taught = references.at(sample.places, sample.size)
     weights = np.repeat(sample.weights, 3)
     energies = np.outer(seen**2 @ weights + 0.5, weights @ taught**2 + 0.5 * 127**2)
     return np.asarray((seen * weights) @ taught / np.sqrt(energies))
@@ -160,11 +149,8 @@ def _correlations(sample: _Sample, moves: Array, references: References) -> Arra
 
 def _aligned(
     sample: _Sample, references: References, chosen: Array, shifts: Array, stiffness: Array, rounds: int
-) -> tuple[Array, Array, Array]:
-    """Gauss-Newton steps on the shifts of the corners, for all the chosen references at once.
-
-    Gives the shifts, the correlations, and the squared difference at each place.
-    """
+) -> tuple[Array, Array]:
+    """Gauss-Newton steps on the corners, for all the chosen references at once. Gives shifts and correlations."""
     size, count = np.array(sample.size, np.float32), len(chosen)
     weights = np.repeat(np.sqrt(sample.weights), 3)
     seen = sample.contrast.reshape(-1, 3)[sample.places].ravel() * weights
@@ -188,4 +174,4 @@ def _aligned(
             pull = (taught / np.maximum(scores, 0.5)[:, None] - seen) @ jacobian.T
             step = (pull - shifts.reshape(count, 8) @ stiffness) @ solver
             shifts = shifts + np.clip(step, -0.04, 0.04).reshape(count, 4, 2).astype(np.float32)
-    return shifts, scores, ((taught - seen) ** 2).reshape(count, -1, 3) @ np.ones(3, np.float32)
+    return shifts, scores

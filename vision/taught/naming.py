@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.net import sigmoid
-from vision.outlines.geometry import Array, Pyramid, homography, is_convex, mapped, norm, rectangle
+from vision.imaging.pyramid import Pyramid
+from vision.net import Array, sigmoid
+from vision.outlines.geometry import cut_out, homography, is_convex, mapped, norm, rectangle
 from vision.outlines.quads import Outline
 from vision.taught.features import FINE
 from vision.taught.matching import matches
@@ -49,7 +50,7 @@ def name(
         visible = visible_mask(quad, covers, pyramid)
         if not len(references) or visible.mean() < LEAST_AREA:
             break
-        picture = pyramid.cut(quad, FINE)
+        picture = cut_out(pyramid, quad, FINE)
         found = matches(picture, visible, outline.seen, references, wide and not again)
         if not found:
             break

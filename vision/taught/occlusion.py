@@ -5,18 +5,10 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from vision.outlines.corners import Survey
-from vision.outlines.geometry import (
-    NEXT,
-    PREVIOUS,
-    Array,
-    Pyramid,
-    depth,
-    homography,
-    mapped,
-    rectangle,
-    unit,
-)
+from vision.imaging.pyramid import Pyramid
+from vision.net import Array
+from vision.outlines.corners import CardMaps
+from vision.outlines.geometry import NEXT, PREVIOUS, depth, homography, mapped, rectangle, unit
 from vision.outlines.quads import Outline
 from vision.taught.features import FACE_MASK, FINE
 
@@ -26,7 +18,7 @@ _ALONG = np.linspace(0.04, 0.96, 16)
 class Layers:
     """Of two outlines that overlap, the upper is the one whose edges and corners show within the other."""
 
-    def __init__(self, found: Survey, outlines: list[Outline]) -> None:
+    def __init__(self, found: CardMaps, outlines: list[Outline]) -> None:
         self.outlines = outlines
         self._above: dict[Outline, list[Outline]] = {}
         if outlines:
@@ -78,7 +70,7 @@ def _part_within(cover: Array, quad: Array) -> Array | None:
     return points.reshape(-1, 2) if shared > 0 and points is not None else None
 
 
-def _evidence(outline: Outline, found: Survey) -> tuple[Array, Array]:
+def _evidence(outline: Outline, found: CardMaps) -> tuple[Array, Array]:
     """Points on the outline, and how surely the card shows at each.
 
     A hidden edge may run just where another card's edge shows, so an edge counts most when it is unbroken

@@ -3,10 +3,10 @@
 import cv2
 import numpy as np
 
-from vision.outlines.geometry import Array
+from vision.net import Array
 from vision.scenes.observations import Frame
 from vision.taught.deck import Deck
-from vision.taught.features import COARSE, FACE_MASK, FINE, MEDIUM, Size, contrast, tint
+from vision.taught.features import COARSE, FACE_MASK, FINE, MEDIUM, Size, contrast
 
 SQUARISH = 0.86
 """From this width over length, a card's long side cannot be told, so it is also kept turned sideways."""
@@ -30,10 +30,8 @@ class References:
         """Per reference, the place of its label in the deck."""
         self.aspect = float(np.median(aspects)) if aspects else None
         self._contrasts = {size: self._stacked(size) for size in (COARSE, MEDIUM)}
-        self._columns = {size: self._by_place(size) for size in (COARSE, MEDIUM)}
         self.inkiness = {size: self._inkiness(size) for size in (COARSE, MEDIUM)}
         """Per place, how much print the deck's cards have there."""
-        self._tints = np.array([tint(picture) for picture in self._pictures], np.float32)
 
     def __len__(self) -> int:
         return 2 * len(self._labels)
@@ -53,15 +51,10 @@ class References:
         )
 
     def at(self, places: Array, size: Size) -> Array:
-        """Every reference's contrast at these flat indices: places, channels, references."""
-        columns = self._columns[size]
-        values = np.empty((len(places), 3, len(self)), np.float32)
-        values[..., 0::2], values[..., 1::2] = columns[places], columns[-1 - places]
-        return values
-
-    def tints(self, weights: Array) -> Array:
-        """Every reference's mean tint, given a weight for each place of the coarsest size."""
-        return np.asarray(np.stack([weights, weights[::-1]]) @ self._tints).reshape(-1, 3)
+        """Every reference's contrast at these flat indices: a row for each place and channel."""
+        maps = self._contrasts[size].reshape(len(self._labels), -1, 3)
+        values = maps[:, np.stack([places, -1 - places])].reshape(len(self), -1)
+        return np.asarray(values.T - np.float32(128))
 
     def _stacked(self, size: Size) -> Array:
         maps = [
@@ -69,10 +62,6 @@ class References:
             for picture in self._pictures
         ]
         return np.array(maps, np.uint8).reshape(-1, size[1], size[0], 3)
-
-    def _by_place(self, size: Size) -> Array:
-        signed = (self._contrasts[size] ^ 128).view(np.int8)
-        return np.ascontiguousarray(signed.reshape(-1, size[0] * size[1], 3).transpose(1, 2, 0))
 
     def _inkiness(self, size: Size) -> Array:
         energy = np.zeros(size[::-1], np.float32)

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.outlines.geometry import Array, is_convex
+from vision.net import Array
+from vision.outlines.geometry import is_convex
 from vision.scenes.observations import Frame
 from vision.taught.differences import Differences, Print
 from vision.taught.matching import Match
 from vision.taught.references import References
 
 LEAST_SCORE = 0.45
-CLOSE_SCORE, CLOSE_FLAW = 0.13, 0.5
-"""References that are within both of the best are compared in full."""
+CLOSE_SCORE = 0.13
+"""References that are within this of the best are compared in full."""
 MOST_RIVALS = 11
 LEAST_LEAD = 1.5
 _BY_MARGIN = (0, 0.04, 0.25), (-1, 0.15, 1)
@@ -49,7 +50,7 @@ def judge(picture: Frame, visible: Array, found: Sequence[Match], references: Re
     least = max(found[0].score - CLOSE_SCORE, LEAST_SCORE)
     by_label: dict[str, list[Match]] = {}
     for match in found:
-        if match.score >= least and match.flaw < found[0].flaw + CLOSE_FLAW and is_convex(match.corners):
+        if match.score >= least and is_convex(match.corners):
             by_label.setdefault(references.label(match.reference), []).append(match)
     if not by_label:
         return None

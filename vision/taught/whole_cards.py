@@ -1,27 +1,28 @@
 """Reads cards by their outlines and all of their print, for those that corners do not tell apart."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from vision.outlines.corners import STRIDE, Survey
+from vision.imaging.pyramid import Pyramid
+from vision.net import Array
+from vision.outlines.corners import STRIDE, CardMaps
 from vision.outlines.geometry import (
     NEXT,
     PREVIOUS,
-    Array,
-    Pyramid,
     bounds,
-    depth,
+    cut_out,
     norm,
     rescaled,
     sides,
     unit,
     warped,
+    window,
 )
 from vision.outlines.quads import FIRM, Outline, outlines
-from vision.outlines.scales import BEST_LENGTH, survey
+from vision.outlines.scales import BEST_LENGTH, card_maps
 from vision.scenes.observations import Box, Frame
 from vision.taught.deck import BACK, Deck
 from vision.taught.naming import Naming, name
@@ -52,15 +53,16 @@ class WholeCards:
 
 
 class WholeCardReader:
+    """Names each outline whose visible print is that of one taught picture. Any other card is left unread."""
+
     def __init__(self, deck: Deck) -> None:
         self._references = References(deck)
 
-    def read(self, frame: Frame, wanted: Callable[[Outline], bool] = lambda _: True) -> WholeCards:
-        """Outlines that are not `wanted` may cover others, but no time is spent on naming them."""
+    def read(self, frame: Frame) -> WholeCards:
         pyramid = Pyramid(frame)
-        found = survey(pyramid)
+        found = card_maps(pyramid)
         firm = [one for one in outlines(found, self._references.aspect) if one.strength >= FIRM]
-        named, nameless = self._name_all(pyramid, Layers(found, firm[:_MOST_OUTLINES]), wanted)
+        named, nameless = self._name_all(pyramid, Layers(found, firm[:_MOST_OUTLINES]))
         backs = [card.outline for card in named if card.label == BACK]
         unread: list[Naming] = []
         for card in nameless:
@@ -75,18 +77,13 @@ class WholeCardReader:
         loose_faces = _loose_faces(pyramid, found, [card.outline for card in named + unread])
         return WholeCards([card for card in named if card.label != BACK], unread, backs, loose_faces)
 
-    def _name_all(
-        self, pyramid: Pyramid, layers: Layers, wanted: Callable[[Outline], bool]
-    ) -> tuple[list[Naming], list[Naming]]:
+    def _name_all(self, pyramid: Pyramid, layers: Layers) -> tuple[list[Naming], list[Naming]]:
         """Each outline is tried under all that seems to lie on it, and then loosely, under named cards alone."""
         named: dict[Outline, Naming] = {}
         nameless = {outline: Naming(outline) for outline in layers.outlines}
         retries = iter(range(_MOST_RETRIES))
         for loosely in (False, True):
-            for outline in list(filter(wanted, nameless)):
-                if _is_printed_on_any(outline, named, layers):
-                    del nameless[outline]
-                    continue
+            for outline in list(nameless):
                 above = [
                     one for one in layers.above(outline) if one in named or (one in nameless and not loosely)
                 ]
@@ -104,22 +101,7 @@ class WholeCardReader:
                         named[outline] = card
                 elif card.score > nameless[outline].score:
                     nameless[outline] = replace(card, outline=outline)
-        left = [card for outline, card in nameless.items() if not _is_printed_on_any(outline, named, layers)]
-        return list(named.values()), left
-
-
-def _is_printed_on_any(outline: Outline, named: dict[Outline, Naming], layers: Layers) -> bool:
-    """Whether all that was seen of it lies where named cards showed as they were taught."""
-    points = outline.corner_zones()[outline.seen > 0].mean(1)
-    explained = np.zeros(len(points), bool)
-    for seen_as, card in named.items():
-        shows = depth(card.outline.quad, points) > 0
-        if shows.any():
-            for cover in layers.above(seen_as):
-                if cover is not outline or outline.seen.sum() > 1.5:
-                    shows &= depth(cover.quad, points) < 0
-            explained |= shows
-    return bool(explained.all())
+        return list(named.values()), list(nameless.values())
 
 
 def _rebuilt(outline: Outline, models: list[Outline]) -> Iterator[Outline]:
@@ -146,7 +128,7 @@ def _coincide(one: Naming, other: Naming) -> bool:
     return bool(on_it) or (one.label == other.label and one.outline.same_card(other.outline))
 
 
-def _may_be_a_card(pyramid: Pyramid, found: Survey, outline: Outline, others: list[Outline]) -> bool:
+def _may_be_a_card(pyramid: Pyramid, found: CardMaps, outline: Outline, others: list[Outline]) -> bool:
     """Judged by its part that no other card explains. A tile has corners too, but is blank or the wrong size."""
     if others and outline.whole and min(abs(np.log(outline.length / card.length)) for card in others) > 0.6:
         return False
@@ -159,7 +141,7 @@ def _may_be_a_card(pyramid: Pyramid, found: Survey, outline: Outline, others: li
     # A card that lies in the open shows more than one corner, unless a hand is over it.
     is_alone = np.count_nonzero(outline.seen) == 1 and free.mean() > 0.5 and outline.strength < 0.7
     return bool(on_card[free].mean() > (0.85 if is_alone else 0.35)) and _has_print(
-        pyramid.cut(outline.quad, _SMALL), on_card & free
+        cut_out(pyramid, outline.quad, _SMALL), on_card & free
     )
 
 
@@ -169,7 +151,7 @@ def _has_print(picture: Array, mask: Array) -> bool:
     return int(np.count_nonzero(contrast * inside > _LEAST_CONTRAST * (picture.max() + 20.0))) >= 6
 
 
-def _loose_faces(pyramid: Pyramid, found: Survey, outlines: list[Outline]) -> list[Box]:
+def _loose_faces(pyramid: Pyramid, found: CardMaps, outlines: list[Outline]) -> list[Box]:
     """A patch counts if it is printed, and if card edges run round much of it."""
     length = np.median([one.length for one in outlines]) * found.scale if outlines else BEST_LENGTH / STRIDE
     mask: Array = (found.face > 0.75).astype(np.uint8)
@@ -187,7 +169,7 @@ def _loose_faces(pyramid: Pyramid, found: Survey, outlines: list[Outline]) -> li
             continue
         x, y = contour[:, 0].astype(int).T
         if edged[y, x].mean() > 0.6 and _has_print(
-            pyramid.window(found.scale, (left, top, width, height)), patch
+            window(pyramid, found.scale, (left, top, width, height)), patch
         ):
             boxes.append(bounds(np.array([(left, top), (left + width, top + height)]) / found.scale))
     return boxes
