@@ -15,6 +15,7 @@ from companion.storage.preferences import Preferences
 from companion.table.table import Table
 from companion.watch.base import Kit
 from companion.watch.camera_duty import CameraDuty
+from companion.watch.camera_jobs import CameraJobs
 from companion.watch.decks import Decks
 from companion.watch.teaching import Teacher
 from companion.watch.watch import Watch
@@ -24,6 +25,8 @@ from vision.process.supervisor import Vision
 
 @dataclass
 class Station:
+    """Everything of one running table but its screens. `open_station` makes one, and `close` frees its data folder."""
+
     data: Path
     settings: Settings
     table: Table
@@ -33,6 +36,7 @@ class Station:
     decks: Decks
     watch: Watch
     vision: Vision
+    jobs: CameraJobs
     teacher: Teacher
     duty: CameraDuty
     address: Callable[[], str | None] = lambda: None
@@ -70,25 +74,19 @@ def open_station(
     table = open_table(data)
     preferences = Preferences(data, settings.language)
     decks = Decks(data, preferences)
-    kit = Kit(table, preferences, decks, data, clock)
-    watch = Watch(kit, photos=os.path.isdir(settings.camera))  # noqa: PTH112 (a URL can be too long for Path)
-    vision = make_vision(watch.hear)
-    watch.connect(vision)
     decks.bin_old_copies()
-    teacher = Teacher(kit, vision, clock)
     access = Access(data, os.environ.get("COMPANION_CODE"), os.environ.get("COMPANION_PIN"))
     party = Party(access, table, preferences, clock)
     party.tick()
+
+    vision = make_vision(lambda report: watch.hear(report))
+    jobs = CameraJobs(vision, table.lock)
+    kit = Kit(table, preferences, decks, jobs, data, clock)
+    teacher = Teacher(kit, vision, clock)
+    duty = CameraDuty(kit, vision, teacher, party)  # it listens first, since a move ends a check
+    photos = os.path.isdir(settings.camera)  # noqa: PTH112 (a URL can be too long for Path)
+    watch: Watch = Watch(kit, vision, duty.has_other_work, photos=photos)
+    table.refresh()
     return Station(
-        data,
-        settings,
-        table,
-        preferences,
-        access,
-        party,
-        decks,
-        watch,
-        vision,
-        teacher,
-        CameraDuty(watch, vision, teacher, clock),
+        data, settings, table, preferences, access, party, decks, watch, vision, jobs, teacher, duty
     )

@@ -78,7 +78,7 @@ class RunTrial(Action[None]):
         check = station.duty.check
         if check is None or check.done or self.step != len(check.results) + 1:
             raise Refusal("stale")
-        tried = check.tried(station.watch, station.vision)
+        tried = check.tried(station.watch)
         with station.table.lock:
             if station.duty.check is not check:
                 raise Refusal("stale")

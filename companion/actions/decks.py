@@ -11,7 +11,6 @@ from companion.storage.preferences import POKER
 from companion.watch.decks import deck_name
 from companion.watch.syllabus import own_deck_with, own_decks
 from companion.watch.teaching import Taught
-from companion.wording.devices import vision_errors
 from vision.process import jobs
 
 
@@ -38,8 +37,7 @@ class ImportDeck(Action[Taught]):
     replace: bool = False
 
     def run(self, station: Station, actor: Actor) -> Taught:
-        with vision_errors():
-            built = station.vision.call(jobs.build_deck, self.file, [])
+        built = station.jobs.call(jobs.build_deck, self.file, [])
         own = own_deck_with(built.labels)
         name = own or deck_name(self.name)
         if name in own_decks() and not own:
@@ -83,8 +81,7 @@ class ForgetCorrections(Action[None]):
     name: str
 
     def run(self, station: Station, actor: Actor) -> None:
-        with vision_errors():
-            taught = station.vision.call(jobs.forget_corrections, station.decks.read(self.name))
+        taught = station.jobs.call(jobs.forget_corrections, station.decks.read(self.name))
         if taught is None:
             station.decks.remove(self.name)
         else:

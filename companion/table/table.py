@@ -2,7 +2,6 @@
 
 import logging
 import secrets
-import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -20,6 +19,7 @@ from companion.storage.entries import Entry, Header, StoredGame
 from companion.storage.journal import Damaged, Journal, Replaced
 from companion.table.game import Game
 from companion.table.lineup import clean_name, line_up
+from companion.table.lock import TableLock
 
 log = logging.getLogger(__name__)
 
@@ -64,7 +64,7 @@ class Table:
     def __init__(self, journal: Journal, shelves: Shelves) -> None:
         self.journal = journal
         self.shelves = shelves
-        self.lock = threading.RLock()
+        self.lock = TableLock()
         """Also guards the panel and the watchers, so that there is no order of locks to get wrong."""
         self.now = Snapshot()
         self._listeners: list[Listener] = []

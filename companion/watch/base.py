@@ -10,6 +10,7 @@ from companion.errors import Refusal
 from companion.storage.preferences import Area, Preferences
 from companion.table.questions import Question
 from companion.table.table import Snapshot, Table, Text
+from companion.watch.camera_jobs import CameraJobs
 from companion.watch.decks import Decks
 from vision.process.messages import Assignment, Sighting
 from vision.process.supervisor import Vision
@@ -19,9 +20,12 @@ CAMERA = "camera"
 
 @dataclass(frozen=True)
 class Kit:
+    """The parts of the table that watchers and lessons work with."""
+
     table: Table
     preferences: Preferences
     decks: Decks
+    jobs: CameraJobs
     data: Path
     clock: Callable[[], float] = time.monotonic
     """The one by which sightings and presses are timed."""

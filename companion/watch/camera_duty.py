@@ -1,40 +1,35 @@
 """Keeps the camera on the right work: the game, a lesson or a check, with the chosen deck, or off."""
 
-import time
-from collections.abc import Callable
 from functools import partial
 
+from companion.access.party import Party
 from companion.i18n import _
 from companion.table.table import Snapshot
+from companion.watch.base import Kit
 from companion.watch.table_check import TableCheck
 from companion.watch.teaching import PATIENCE, Teacher
-from companion.watch.watch import Watch
 from vision.process.supervisor import Vision
 
 
 class CameraDuty:
     """While cards are laid for a lesson or a check, the game's watcher is told nothing of them."""
 
-    def __init__(
-        self,
-        watch: Watch,
-        vision: Vision,
-        teacher: Teacher,
-        clock: Callable[[], float] = time.monotonic,
-    ) -> None:
+    def __init__(self, kit: Kit, vision: Vision, teacher: Teacher, party: Party) -> None:
+        """It begins with the table's next change or refresh."""
+        self.check: TableCheck | None = None
+        self._kit = kit
         self._vision = vision
+        self._teacher = teacher
+        self._party = party
         self._source = vision.source
         """The camera that the settings name."""
-        self.check: TableCheck | None = None
-        self._watch = watch
-        self._teacher = teacher
-        self._clock = clock
-        self._kit = watch.kit
-        self._checked_at = clock()
+        self._checked_at = kit.clock()
         self._deck: object = None
-        self._seq = self._kit.table.now.seq
-        self._kit.table.listen(self._changed)
-        self._changed(self._kit.table.now)
+        self._seq = kit.table.now.seq
+        kit.table.listen(self._changed)
+
+    def has_other_work(self) -> bool:
+        return bool(self._teacher.lesson or self.check)
 
     def other_work(self) -> str | None:
         """Says why the camera is not following the game, if it is not."""
@@ -45,13 +40,13 @@ class CameraDuty:
         )
 
     def set_check(self, check: TableCheck | None) -> None:
-        self.check, self._checked_at = check, self._clock()
+        self.check, self._checked_at = check, self._kit.clock()
         self._kit.table.refresh()
 
     def tick(self) -> None:
         self._teacher.tick()
         with self._kit.table.lock:
-            if self.check and self._clock() - self._checked_at > PATIENCE:
+            if self.check and self._kit.clock() - self._checked_at > PATIENCE:
                 self.set_check(None)
             self._follow_deck()
 
@@ -65,20 +60,16 @@ class CameraDuty:
             kit.table.refresh()
 
     def _wanted_source(self) -> str:
-        chosen = self._kit.preferences.values
-        if chosen.get("camera_on") is False:
+        if not self._party.camera_on:
             return "none"
-        return (chosen.get("camera_source") or "auto") if self._source == "auto" else self._source
+        chosen = self._kit.preferences.values.get("camera_source")
+        return chosen if chosen and self._source == "auto" else self._source
 
     def _changed(self, now: Snapshot) -> None:
         if now.seq != self._seq:  # people have gone back to playing
             self._seq, self.check = now.seq, None
         if (source := self._wanted_source()) != self._vision.source:
             self._vision.switch(source)
-        paused = bool(self._teacher.lesson or self.check)
-        if paused != self._watch.paused:
-            self._watch.paused = paused
-            self._kit.table.refresh()
 
 
 def _deck_gone(name: str) -> str:

@@ -16,7 +16,6 @@ from companion.watch.watch import Watch
 from companion.wording.advice import advice_on
 from companion.wording.common import listed
 from vision.process import jobs
-from vision.process.supervisor import Vision
 
 SLOW_MS = 2000
 _POOR_PICTURE = ("dark", "glare", "blurred")
@@ -44,6 +43,8 @@ class TrialResult:
 
 @dataclass(frozen=True)
 class TableCheck:
+    """A check of the table so far, by the `trials` of one game. It never changes: `tried` gives the next."""
+
     game: str
     results: tuple[TrialResult, ...] = ()
 
@@ -77,41 +78,37 @@ class TableCheck:
     def advice(self) -> list[str]:
         return list(map(advice_on, dict.fromkeys(code for result in self.results for code in result.faults)))
 
-    def tried(self, watch: Watch, vision: Vision) -> "TableCheck":
+    def tried(self, watch: Watch) -> "TableCheck":
         """Reads what was asked for. It waits for the camera, so the table's lock must not be held."""
         laid = self.trials[len(self.results)].laid
-        look, found = self._read(watch, vision, watch.area)
-        result = TrialResult(laid, Things.read_in(found), look.ms, ())
-        faults = ["slow"] if look.ms > SLOW_MS else []
+        picture, found = self._read(watch, watch.area)
+        result = TrialResult(laid, Things.read_in(found), picture.ms, ())
+        faults = ["slow"] if picture.ms > SLOW_MS else []
         if not result.right:
-            seen = [code for code in picture_faults(look, found) if code != "no_cards"]
-            faults += self._cause(watch, vision, laid, found, seen) or seen or ["unread"]
+            seen = [code for code in picture_faults(picture, found) if code != "no_cards"]
+            faults += self._cause(watch, laid, found, seen) or seen or ["unread"]
         return replace(self, results=(*self.results, replace(result, faults=tuple(faults))))
 
-    def _cause(
-        self, watch: Watch, vision: Vision, laid: Things, found: dict[str, Any], seen: list[str]
-    ) -> list[str]:
+    def _cause(self, watch: Watch, laid: Things, found: dict[str, Any], seen: list[str]) -> list[str]:
         """Changes one thing at a time. Whichever change reads clearly more is the cause."""
         missed = len(laid - Things.read_in(found))
 
         def clearly_better(other: Described) -> bool:
             return missed > 0 and len(laid - Things.read_in(other[1])) <= missed // 2
 
-        if clearly_better(self._read(watch, vision, WHOLE_FRAME)):
+        if clearly_better(self._read(watch, WHOLE_FRAME)):
             return ["outside"]
-        if clearly_better(self._read(watch, vision, watch.area, mirrored=True)):
+        if clearly_better(self._read(watch, watch.area, mirrored=True)):
             return ["mirrored"]
         if poor_picture := [code for code in seen if code in _POOR_PICTURE]:
             return poor_picture
         if self.game == choosing_game():
             for deck in {POKER, NUMBERED} - {watch.kit.preferences.deck}:
-                cards = watch.kit.decks.assignment(deck)
-                if clearly_better(read_cards(vision, cards, jobs.preview, watch.area)):
+                if clearly_better(read_cards(watch.kit, deck, jobs.preview, watch.area)):
                     return ["wrong_deck"]
         return []
 
-    def _read(self, watch: Watch, vision: Vision, area: Area, *, mirrored: bool = False) -> Described:
+    def _read(self, watch: Watch, area: Area, *, mirrored: bool = False) -> Described:
         if self.game != choosing_game():
-            return read_for_game(watch, vision, jobs.preview, area, mirrored, marks=True)
-        cards = watch.kit.decks.assignment(watch.kit.preferences.deck)
-        return read_cards(vision, cards, jobs.preview, area, mirrored)
+            return read_for_game(watch, jobs.preview, area, mirrored, marks=True)
+        return read_cards(watch.kit, watch.kit.preferences.deck, jobs.preview, area, mirrored)

@@ -4,7 +4,6 @@ import logging
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
 from companion.errors import Refusal
 from companion.games import game_module, has_part
@@ -24,59 +23,41 @@ class Watch:
     while cards are landing, and has the watcher think without the table's lock, so no key or phone waits for it.
     """
 
-    def __init__(self, kit: Kit, *, photos: bool = False) -> None:
-        """`photos`: the pictures come from a folder, so by default all of each is the play area."""
+    def __init__(self, kit: Kit, vision: Vision, paused: Callable[[], bool], *, photos: bool = False) -> None:
+        """It begins with the table's next change or refresh.
+
+        `paused` says whether cards lie under the camera for another reason, such as being taught.
+        `photos`: the pictures come from a folder, so by default all of each is the play area.
+        """
         self.kit = kit
-        self.vision: Vision | None = None
         self.watcher: GameWatcher | None = None
         self.working = False
         """Whether frames are coming."""
-        self.paused = False
-        """Set while cards lie under the camera for another reason, such as being taught."""
+        self.stirring = False
+        """Whether something has moved that the camera has yet to read."""
+        self._vision = vision
+        self._paused = paused
         self._photos = photos
         self._woken: threading.Event | None = None
-        self._stirring = False
         self._presses: list[float] = []
         self._fault: tuple[str, str] | None = None
         self._refused: tuple[str, int] | None = None
         self._game_id: int | None = None
         self._seq = -1
         kit.table.listen(self._changed)
-        self._changed(kit.table.now)
 
     @property
     def area(self) -> Area:
         return self.kit.preferences.area or (WHOLE_FRAME if self._photos else DEFAULT_AREA)
 
     @property
-    def stirring(self) -> bool:
-        """Whether something has moved that the camera has yet to read."""
-        return self._stirring
-
-    @property
     def presses_waiting(self) -> int:
         return len(self._presses)
-
-    def connect(self, vision: Vision) -> None:
-        """From now on `vision.call` raises if the caller holds the table's lock, whoever that is.
-
-        The camera's reports need that lock, and a reply queues behind them, so the table would hang.
-        """
-        call = vision.call
-
-        def call_unlocked(job: Callable[..., Any], *arguments: Any) -> Any:
-            if self._holds_lock():
-                raise RuntimeError("the camera was called with the table's lock held")
-            return call(job, *arguments)
-
-        vision.call = call_unlocked  # type: ignore[method-assign]
-        self.vision = vision
-        self.kit.table.refresh()
 
     def press(self, at: float) -> None:
         """The one-press move. While cards may be landing it waits, to be counted before or after them."""
         with self.kit.table.lock:
-            if self._stirring:
+            if self.stirring:
                 self._presses.append(at)
                 self.kit.table.refresh()
             elif self.watcher:
@@ -96,12 +77,12 @@ class Watch:
     def hear(self, report: Report) -> None:
         with self.kit.table.lock:
             if isinstance(report, Movement):
-                self._stirring = True
+                self.stirring = True
             elif isinstance(report, Health):
                 self._note_health(report)
             else:
-                self._stirring, self.working = False, True
-                self._hand_over(None if self.paused else report)
+                self.stirring, self.working = False, True
+                self._hand_over(None if self._paused() else report)
         self.tick()
 
     def tick(self) -> None:
@@ -110,12 +91,12 @@ class Watch:
                 self._refused = None
                 self.kit.table.report("watcher", None)
             longest = self.watcher.longest_wait if self.watcher else 0.0
-            if self._presses and (not self._stirring or self.kit.clock() - self._presses[0] > longest):
+            if self._presses and (not self.stirring or self.kit.clock() - self._presses[0] > longest):
                 self._hand_over(None)
-            if self.watcher and self.vision and self.working and not self.paused:
+            if self.watcher and self.working and not self._paused():
                 with suppress(Refusal):  # the disk is full, which the next sighting will say
-                    self.watcher.tick(self.vision)
-                if not self._stirring:
+                    self.watcher.tick(self._vision)
+                if not self.stirring:
                     self.watcher.rested()
         self._think()
 
@@ -133,7 +114,7 @@ class Watch:
     def _think(self) -> None:
         if self._woken:
             self._woken.set()
-        elif not self._holds_lock():  # or else the next tick does it
+        elif not self.kit.table.lock.held:  # or else the next tick does it
             self._think_now()
 
     def _think_now(self) -> None:
@@ -142,9 +123,6 @@ class Watch:
                 watcher.think()
         except Refusal as refusal:
             self._show(refusal)
-
-    def _holds_lock(self) -> bool:
-        return bool(self.kit.table.lock._is_owned())  # type: ignore[attr-defined]
 
     def _show(self, refusal: Refusal) -> None:
         """Until the game next changes."""
@@ -170,7 +148,7 @@ class Watch:
     def _note_health(self, health: Health) -> None:
         fault = health.fault
         known = (fault.code, fault.detail) if fault else None
-        self._stirring &= fault is None
+        self.stirring &= fault is None
         if (known, self.working) != (self._fault, fault is None):
             self._fault, self.working = known, fault is None
             wrong = fault if fault and fault.code != "off" else None  # the table's own choice is no problem
@@ -187,11 +165,14 @@ class Watch:
             if self._woken:
                 self._woken.set()
         self._seq = now.seq
-        if self.vision:
-            assignment = self.watcher.assignment() if self.watcher and not self.paused else None
-            self._stirring &= assignment is not None
-            area = self.watcher.area(self.area, teaching=self.paused) if self.watcher else self.area
-            self.vision.order(Orders(assignment, area, bool(self.watcher and self.watcher.wants_pictures())))
+        self._give_orders()
+
+    def _give_orders(self) -> None:
+        watcher, paused = self.watcher, self._paused()
+        assignment = watcher.assignment() if watcher and not paused else None
+        self.stirring &= assignment is not None
+        area = watcher.area(self.area, teaching=paused) if watcher else self.area
+        self._vision.order(Orders(assignment, area, bool(watcher and watcher.wants_pictures())))
 
     def _watcher_for(self, game: str) -> GameWatcher | None:
         if not has_part(game, "watch"):

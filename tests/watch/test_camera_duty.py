@@ -1,5 +1,7 @@
 from contextlib import closing
 
+import pytest
+
 from companion.access.rights import Actor, Right
 from companion.actions.dispatch import dispatch
 from companion.actions.party import SwitchCamera
@@ -24,3 +26,11 @@ def test_only_the_owner_opens_a_webcam_and_any_guest_can_stop_it_for_good(tmp_pa
         assert station.vision.source == "none"
     with closing(open_station(tmp_path, Settings(), StillCamera)) as station:
         assert station.vision.source == "none"
+
+
+def test_a_job_cannot_be_given_with_the_tables_lock_held(station):
+    with station.table.lock:
+        station.table.refresh()
+        with pytest.raises(RuntimeError, match="lock"):
+            station.jobs.call(lambda loop: None)
+    assert station.jobs.call(lambda loop: 1) == 1

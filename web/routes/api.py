@@ -89,8 +89,8 @@ def answer() -> dict[str, Any]:
 @guests_only
 def photo() -> dict[str, Any]:
     with upload("photo", LARGEST_PHOTO) as data:
-        look, found = read_for_game(station().watch, station().vision, jobs.read_photo, data)
-    return see_json(request.files["photo"].filename or "", look.ms, found)
+        seen, found = read_for_game(station().watch, jobs.read_photo, data)
+    return see_json(request.files["photo"].filename or "", seen.ms, found)
 
 
 @routes.get("/api/record")

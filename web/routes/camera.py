@@ -82,9 +82,7 @@ def end_check() -> dict[str, Any]:
 @routes.get("/look")
 @guests_only
 def look() -> dict[str, Any]:
-    seen, found = read_for_game(
-        station().watch, station().vision, jobs.preview, station().watch.area, marks=True
-    )
+    seen, found = read_for_game(station().watch, jobs.preview, station().watch.area, marks=True)
     return found | {
         "picture": "data:image/jpeg;base64," + base64.b64encode(seen.jpeg).decode(),
         "size": seen.size,
