@@ -1,5 +1,7 @@
 """What tests of several packages share."""
 
+import sys
+
 from companion.games.base import split_words
 from companion.panel.drawing import body_rows
 from vision.process.camera_loop import CameraLoop
@@ -42,6 +44,12 @@ class StillCamera:
 
     def grab(self):
         return self.frame
+
+
+def serve_command(data, *, panel):
+    """Starts a table with no camera on a free port of this computer."""
+    options = f"--host 127.0.0.1 --port 0 --camera none --panel {panel}".split()
+    return [sys.executable, "-m", "companion", "serve", *options, "--data", str(data)]
 
 
 def make(table, *moves):

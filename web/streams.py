@@ -31,6 +31,8 @@ class _Change:
 
 
 class Streams:
+    """Sends every change of the table to each open stream, in order and in its language. None holds the table up."""
+
     def __init__(self, station: Station) -> None:
         self._station = station
         self._changed = threading.Condition()

@@ -16,7 +16,7 @@ from click.core import ParameterSource
 from companion.cli.common import data_option, echo_json, json_option
 from companion.cli.running import run_table
 from companion.errors import Refusal
-from companion.games import GAMES, game_module
+from companion.games import GAMES, game_module, has_part
 from companion.i18n import _, language, speaking
 from companion.settings import Settings
 from companion.simulator.rig import Result, Rig, Script
@@ -24,6 +24,7 @@ from companion.simulator.stage import Stage
 
 log = logging.getLogger(__name__)
 
+_SIMULATED = [game for game in GAMES if has_part(game, "simulator")]
 _BETWEEN_GAMES = 30.0
 _LAST_MOVE = 10.0
 
@@ -31,8 +32,8 @@ _LAST_MOVE = 10.0
 @click.command()
 @click.option(
     "--game",
-    type=click.Choice(GAMES),
-    default="chimera" if "chimera" in GAMES else GAMES[0],
+    type=click.Choice(_SIMULATED),
+    default="chimera" if "chimera" in _SIMULATED else next(iter(_SIMULATED), GAMES[0]),
     show_default=True,
 )
 @click.option("--seed", metavar="N", type=click.IntRange(0), default=1, show_default=True)

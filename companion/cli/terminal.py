@@ -14,6 +14,8 @@ from companion.wording import explain
 
 
 class Terminal:
+    """Prints the way in once the table serves, and again whenever the code changes."""
+
     def __init__(self, station: Station, hint: str) -> None:
         self._station = station
         self._hint = hint

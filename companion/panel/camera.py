@@ -44,8 +44,8 @@ def check_my_table(panel: PageHost) -> None:
 
 def _choose_deck(panel: PageHost) -> None:
     def item(name: str) -> Key:
-        mark = "●" if name == panel.station.preferences.deck else "○"
-        return Key(f"{mark} {deck_title(name)}", partial(panel.do, ChooseDeck(name)))
+        label = widgets.ticked(deck_title(name), name == panel.station.preferences.deck)
+        return Key(label, partial(panel.do, ChooseDeck(name)))
 
     widgets.menu(panel, _("Deck"), lambda: list(map(item, panel.station.decks.choices())))
 

@@ -95,6 +95,13 @@ class Game:
         entry = Entry("move", rules.status(outcome.state), move, outcome.events, source, joined, names=names)
         return replace(self, moves=(*self.moves, entry), states=(*self.states, outcome.state))
 
+    def allows(self, seat: int, words: Words) -> bool:
+        try:
+            self.after(seat, words)
+        except Refusal:
+            return False
+        return True
+
     def before(self) -> "Game":
         """The game without its last move."""
         if self.read_only:

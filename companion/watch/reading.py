@@ -10,6 +10,7 @@ from companion.watch.reading_json import cards_json
 from companion.watch.watch import Watch
 from vision.process.assignments import Cards
 from vision.process.jobs import PictureReading
+from vision.scenes.observations import CardReading
 
 Described = tuple[PictureReading, dict[str, Any]]
 """What was seen, and the same as the object that `see` prints."""
@@ -18,6 +19,7 @@ Described = tuple[PictureReading, dict[str, Any]]
 def read_cards(kit: Kit, deck: str, job: Callable[..., PictureReading], *arguments: object) -> Described:
     cards = kit.decks.assignment(deck)
     seen = kit.jobs.call(job, cards, *arguments)
+    assert isinstance(seen.scene, CardReading)
     return seen, cards_json(seen.scene, seen.scale, faces_mean(taught=cards != Cards()))
 
 

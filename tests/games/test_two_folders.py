@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.games import GAMES, folder_of
-from tests.support import CODE
+from tests.support import CODE, serve_command
 
 ROOT = Path(__file__).parents[2]
 THIRD = Path(__file__).with_name("third_game")
@@ -36,19 +36,7 @@ def test_the_other_games_pass_the_shared_suite_without_one(tmp_path, deleted):
 
 
 def test_the_third_game_alone_plays_on_a_phone_and_the_panel(tmp_path, browser):
-    options = [
-        "--host",
-        "127.0.0.1",
-        "--port",
-        "0",
-        "--camera",
-        "none",
-        "--panel",
-        "virtual",
-        "--data",
-        "data",
-    ]
-    command = [sys.executable, "-m", "companion", "serve", *options]
+    command = serve_command("data", panel="virtual")
     with subprocess.Popen(command, stdout=subprocess.PIPE, **product(tmp_path, GAMES)) as serve:
         try:
             url = serve.stdout.readline().split()[-1]

@@ -5,15 +5,13 @@ from typing import Any
 import segno
 from flask import Blueprint, Response, jsonify, make_response, redirect, render_template, request
 
-from companion.actions.games import ShowGuide
-from companion.actions.party import ChooseLanguage, SwitchCamera, SwitchSound
 from companion.errors import Refusal
 from companion.games import GAMES
 from companion.i18n import LANGUAGES, _, language
 from companion.wording import wording_for
 from web.context import parts, station
 from web.games import page_of
-from web.guards import do, guests_only, has_joined, join
+from web.guards import guests_only, has_joined, join
 from web.inputs import field
 from web.strings import page_strings
 
@@ -71,31 +69,3 @@ def invite() -> dict[str, Any]:
     url = station().join_url
     qr = segno.make(url, micro=False).svg_data_uri(light="white", border=3) if url else None
     return {"code": station().access.code, "address": station().address(), "qr": qr}
-
-
-@routes.post("/page/party/language")
-@guests_only
-def choose_language() -> dict[str, Any]:
-    do(ChooseLanguage(field("value", str)))
-    return {}
-
-
-@routes.post("/page/party/sound")
-@guests_only
-def switch_sound() -> dict[str, Any]:
-    do(SwitchSound(field("value", bool)))
-    return {}
-
-
-@routes.post("/page/party/camera")
-@guests_only
-def switch_camera() -> dict[str, Any]:
-    do(SwitchCamera(field("value", bool)))
-    return {}
-
-
-@routes.post("/page/party/guide")
-@guests_only
-def show_guide() -> dict[str, Any]:
-    do(ShowGuide(field("value", bool)))
-    return {}

@@ -89,8 +89,6 @@ export function Segments({ label, choices, value, onChange }) {
   </div>`;
 }
 
-export const seats = () => store.table.players.map((player, seat) => [seat, player.name]);
-
 export function Switch({ label, value, onChange }) {
   return html`<label class="switch">
     <input type="checkbox" checked=${Boolean(value)} onChange=${(event) => onChange(event.target.checked)} />${label}

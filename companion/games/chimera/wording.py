@@ -191,6 +191,8 @@ def _phrases(facts: Mapping[str, Any], voice: Voice) -> dict[str, str]:
 
 
 class ChimeraWording:
+    """The `GameWording` of Chimera."""
+
     def title(self) -> str:
         return _("Chimera")
 

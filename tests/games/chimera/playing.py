@@ -47,8 +47,8 @@ def refusal(moves, **options):
 def with_plays(game, plays):
     """Enters each seat's cards, after the passes that bring the turn to that seat."""
     for seat, cards in plays:
-        for move in game.state.hand.passes_until(seat):
-            game = game.after(*move)
+        while game.status.turn != seat and game.state.hand.top:
+            game = game.after(game.status.turn, ("pass",))
         game = game.after(seat, ("play", *card_words(cards)))
     return game
 

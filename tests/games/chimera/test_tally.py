@@ -11,7 +11,7 @@ from companion.games.chimera.rules import RULES
 from companion.games.chimera.rules.cards import COPIES, UNKNOWN
 from companion.games.chimera.rules.combinations import Wild, readings
 from companion.games.chimera.rules.hidden import possible_readings
-from companion.games.chimera.rules.tallies import tally_words
+from companion.games.chimera.rules.tallies import fact_words
 from tests.games.chimera.playing import OPENED, SWEEP, dealt_plays, played, refusal
 
 FORCED = "0 pass; 1 pass; 2 pass; 1 pass; 2 pass; 0 pass"
@@ -80,7 +80,8 @@ def test_an_amendment_changes_only_the_named_facts_and_outlives_corrections():
     game = played(f"{OPENED}; {SWEEP}; 0 amend 1 elevens 0 1 0")
     assert game.status.scores == (40 + 25 + 20, 5, 0)
     assert played("0 set bid @0 40", game).status.scores == (80 + 25 + 20, 5, 0)
-    assert played(f"0 amend 1 {' '.join(tally_words(game.state.sheets[0].tally))}", game).view == game.view
+    every_fact = " ".join(fact_words(game.view["sheet"][0]["tally"]))
+    assert played(f"0 amend 1 {every_fact}", game).view == game.view
 
 
 def test_the_open_hand_can_be_amended():

@@ -27,6 +27,7 @@ function askToFinish() {
 }
 
 const choose = trying((choice, value) => post(`/page/party/${choice}`, { value }));
+const chooseLanguage = trying((language) => post("/page/owner/language", { language }));
 
 function showGuide(on) {
   remember("guideHiddenIn", null);
@@ -56,7 +57,7 @@ export default function More({ table }) {
     <${Switch} label=${_("The camera watches")} value=${party.camera} onChange=${(on) => choose("camera", on)} />
     <${Switch} label=${_("The panel beeps")} value=${party.sound} onChange=${(on) => choose("sound", on)} />
     ${playing && html`<${Switch} label=${_("Show the guide")} value=${store.guide} onChange=${showGuide} />`}
-    <${Segments} label=${_("The panel's language")} choices=${store.about.languages} value=${party.language} onChange=${(tag) => choose("language", tag)} />
+    <${Segments} label=${_("The panel's language")} choices=${store.about.languages} value=${party.language} onChange=${chooseLanguage} />
     <h2>${_("This phone")}</h2>
     <${Segments} label=${_("Language")} choices=${store.about.languages} value=${store.about.language} onChange=${speakLanguage} />
     ${canSpeak && html`<${Switch} label=${_("Speak moves aloud")} value=${store.speak} onChange=${speakAloud} />`}`;

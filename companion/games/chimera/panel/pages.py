@@ -8,7 +8,7 @@ from companion.games.chimera.actions import PassWatchedTurn
 from companion.games.chimera.panel.base import Screens
 from companion.games.chimera.panel.combinations import Combinations
 from companion.games.chimera.panel.plays import PlayScreens
-from companion.games.chimera.panel.score_sheet import ScoreSheet
+from companion.games.chimera.panel.score_sheet import ScoreScreens
 from companion.games.chimera.panel.tally import TallyQuestions
 from companion.games.chimera.rules.bidding import BIDS
 from companion.games.chimera.rules.tallies import Facts
@@ -19,6 +19,7 @@ from companion.panel.host import PageHost
 from companion.panel.menus import menu_key
 from companion.panel.screen import WIDTH, Key, Screen
 from companion.table.news import news
+from companion.wording.common import listed
 
 _PLAYED = {"played", "inserted", "edited", "given", "trick_won", "bidding_won"}
 
@@ -29,7 +30,7 @@ class Pages(Screens):
     def __init__(self, panel: PageHost) -> None:
         super().__init__(panel)
         self._plays = PlayScreens(panel)
-        self._sheet = ScoreSheet(panel)
+        self._sheet = ScoreScreens(panel)
         self._every_play = False
         self._ending_seen: object = None
 
@@ -57,7 +58,7 @@ class Pages(Screens):
 
         provisional = game.doubts.about_score or sheet[-1]["guessed"]
         title = _("Provisional: {names}") if provisional else _("★ {names} won")
-        winners = ", ".join(game.lineup.names[seat] for seat in game.status.winners)
+        winners = listed(game.lineup.names[seat] for seat in game.status.winners)
         keys = [None, None, Key(_("OK"), seen), menu_key(self.panel)]
         return self._screen(title.format(names=winners), self._sheet.summary(len(sheet)), keys)
 

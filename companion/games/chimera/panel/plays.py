@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from companion.errors import Refusal
 from companion.games.base import Words, seat_word
 from companion.games.chimera.panel.base import Screens
 from companion.games.chimera.rules.cards import TEXT
@@ -49,7 +48,7 @@ class PlayScreens(Screens):
             place = cards.index(old)
             for new in (*TEXT.values(), "?"):
                 words = (*verb, *cards[:place], new, *cards[place + 1 :])
-                if new != old and self._legal(seat, words):
+                if new != old and self.game.allows(seat, words):
                     signs = [card_sign(card, self.voice) for card in (old, new)]
                     label = signs[1] if len(cards) == 1 else "›".join(signs)
                     items.append(Key(label, partial(self.panel.move, seat, words)))
@@ -103,13 +102,6 @@ class PlayScreens(Screens):
             for other in readings
         ]
         widgets.menu(self.panel, _("Count as"), lambda: items)
-
-    def _legal(self, seat: int, words: Words) -> bool:
-        try:
-            self.game.after(seat, words)
-        except Refusal:
-            return False
-        return True
 
 
 def _pointer(play: PlayJson) -> str:

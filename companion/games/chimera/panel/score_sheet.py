@@ -13,7 +13,7 @@ from companion.panel.screen import Key, Screen
 _POINT_STEPS = (-5, 5, 25)
 
 
-class ScoreSheet(Screens):
+class ScoreScreens(Screens):
     def open(self) -> None:
         def rows() -> list[Key]:
             return [

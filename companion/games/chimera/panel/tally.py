@@ -12,6 +12,7 @@ from companion.i18n import _
 from companion.panel import widgets
 from companion.panel.host import PageHost
 from companion.panel.screen import KEYS, Key, Screen
+from companion.wording.common import listed
 
 _CARDS = ("twos", "elevens")
 _BONUSES = ("traps", "flight", "idle")
@@ -114,7 +115,7 @@ class TallyQuestions(Screens):
         self.panel.open(lambda: Screen(title, [_("Hand {number}").format(number=self._number)], keys))
 
     def _shares(self, counts: Sequence[int]) -> str:
-        return ", ".join(f"{name} {count}" for name, count in zip(self.names, counts, strict=True) if count)
+        return listed(f"{name} {count}" for name, count in zip(self.names, counts, strict=True) if count)
 
     def _count(self, facts: Facts, then: Then) -> None:
         """Asks for the next count that is missing. Once four of a card are found, the others have none."""

@@ -14,6 +14,8 @@ Call = tuple[int, int]
 
 @dataclass(frozen=True)
 class Bidding:
+    """The calls so far, from which the turn and the contract follow. It never changes: `call` gives the next."""
+
     rebid: bool
     """House rule: a player who passed may bid again."""
     second_deal: bool = False

@@ -49,6 +49,8 @@ _STANDING: dict[str, _Handler] = {
 
 
 class Chimera:
+    """The `Rules` of Chimera, whose state is a `Match`."""
+
     id = "chimera"
     seats = range(3, 4)
     options = (
@@ -63,8 +65,10 @@ class Chimera:
 
     def start(self, players: int, options: Options) -> Match:
         wild = Wild(options["wild_hero"], options["wild_trap"], options["wild_runs_only"])
-        hand, poker_faces = Hand(Bidding(options["rebid"])), options.get("poker_faces", False)
-        return Match(options["target"], wild, options["poker_order"], hand, poker_faces=poker_faces)
+        hand = Hand(Bidding(options["rebid"]))
+        return Match(
+            options["target"], wild, options["poker_order"], hand, poker_faces=options["poker_faces"]
+        )
 
     def apply(self, state: Match, seat: int, words: Words, chance: Chance) -> Outcome[Match]:
         words = tuple(word.lower() for word in words)

@@ -8,7 +8,6 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from companion.games.base import Words
 from companion.games.chimera.rules.bidding import SEATS, Bidding
 from companion.games.chimera.rules.cards import COPIES, Cards
 from companion.games.chimera.rules.combinations import LARGEST_HAND, Reading, beating_any, weakest
@@ -59,6 +58,8 @@ class Told:
 
 @dataclass(frozen=True)
 class Hand:
+    """One deal at one moment. It never changes, and holds only what cannot be worked out."""
+
     bidding: Bidding
     plays: tuple[Play, ...] = ()
     passes: int = 0
@@ -148,14 +149,6 @@ class Hand:
             return play.seat != self.chimera
         before = self.plays[index - 1]
         return play.seat != before.seat if play.leads else not play.beats(before)
-
-    def passes_until(self, seat: int) -> list[tuple[int, Words]]:
-        """The passes that bring the turn to `seat`. None if no number of them can."""
-        turn = self.turn or 0
-        needed = (seat - turn) % len(SEATS)
-        if self.top is None or self.passes + needed > 2:
-            return []
-        return [((turn + step) % len(SEATS), ("pass",)) for step in range(needed)]
 
     def _dealt(self) -> list[int]:
         return [LARGEST_HAND if seat == self.chimera else DEALT for seat in SEATS]

@@ -13,6 +13,8 @@ Step = tuple["Match", list[Event]]
 
 @dataclass(frozen=True)
 class Match:
+    """The state of a game of Chimera. It never changes, and its totals and winners follow from its score sheet."""
+
     target: int
     wild: Wild
     poker_order: str

@@ -13,11 +13,11 @@ from companion.games.chimera.rules.match import Match
 
 def offers(match: Match, seat: int, after: Words) -> Offers:
     hand = match.hand
-    bids = [("bid", str(bid)) for bid in BIDS if bid > hand.bidding.highest]
+    bids: list[Words] = [("bid", str(bid)) for bid in BIDS if bid > hand.bidding.highest]
     if match.phase == "over":
         return Offers()
     if seat in hand.raisers:
-        return _among([*bids], after)
+        return _among(bids, after)
     if hand.turn not in (None, seat):
         return Offers()
     if match.phase == "bidding":

@@ -10,7 +10,7 @@ from companion.games.chimera.rules.counting import count_hand
 from companion.games.chimera.rules.hand import Hand
 from companion.games.chimera.rules.match import Match
 from companion.games.chimera.rules.moves import bidding_won, expect_words, outcome, parse_bid
-from companion.games.chimera.rules.scoring import MOST, Tally
+from companion.games.chimera.rules.scoring import MOST
 from companion.games.chimera.rules.sheet import Row
 
 Facts = dict[str, Any]
@@ -98,10 +98,6 @@ def fact_words(facts: Facts) -> Words:
         else:
             words += [name, seat_word(value) if name in ("chimera", "out") else str(value)]
     return tuple(words)
-
-
-def tally_words(tally: Tally) -> Words:
-    return fact_words(asdict(tally))
 
 
 def _parse_facts(words: Words, example: str) -> Facts:

@@ -34,7 +34,6 @@ def view(match: Match) -> dict[str, Any]:
         "left": list(hand.left),
         "unseen": {TEXT[card]: count for card, count in hand.unseen.items()},
         "trick": _plays(hand)[-len(hand.tricks[-1]) :] if top else [],
-        "passes": hand.passes if top else 0,
         "to_beat": top.reading.as_json() if top and top.reading else None,
         "led": bool(hand.plays),
         "plays": _plays(match.correctable),

@@ -39,7 +39,7 @@ def find_skill(panel: PageHost, on_card: OnCard) -> None:
 def show_card(panel: PageHost, card: CardHelp, use: Callable[[], object] | None) -> None:
     name, printed, effect = _texts(card)
     signs = _both(card.printed_sign, card.sign)
-    lines = [*[printed] * (printed != name), effect, card.timing, *[signs] * bool(signs)]
+    lines = [line for line in (printed, effect, card.timing, signs) if line not in ("", name)]
     read(panel, name, lines, Key(_("Use"), use) if use else None)
 
 

@@ -19,9 +19,7 @@ from companion.games.comet_race.rules.dice import FACES
 from companion.games.comet_race.rules.shops import CRATES, SHOPS
 from companion.games.comet_race.wording.places import place_name
 from companion.games.comet_race.wording.sentences import destroyed, waiting
-from companion.i18n import _, ngettext
-from companion.panel import font
-from companion.panel.drawing import KEY_ROOM
+from companion.i18n import _, ngettext, pgettext
 from companion.panel.host import PageHost
 from companion.panel.menus import menu_key
 from companion.panel.screen import KEYS, Key, Screen
@@ -45,7 +43,7 @@ def keeper_home(panel: PageHost, builder: MoveBuilder) -> Screen:
     faces = [Item(face, partial(move, ("blast", face)), face) for face in FACES]
     playing = awaited["for"] == "round"
     keys = [
-        Key(font.wrap(_("Comet"), KEY_ROOM)[-1].capitalize(), partial(move, ("round",)), playing),
+        Key(pgettext("ends a round", "Comet"), partial(move, ("round",)), playing),
         Key(_("Blast"), partial(narrow_down, panel, _("Shop blast: the roll?"), faces), playing),
         Key(_("End"), partial(ask_counts, panel)),
         menu_key(panel),

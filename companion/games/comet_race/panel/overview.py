@@ -16,7 +16,8 @@ from companion.wording.common import listed
 
 
 def lasting_effects(player: View) -> list[str]:
-    return [_(CONDITIONS[name]) for name in (*player["conditions"], *["in_school"] * player["in_school"])]
+    school = ["in_school"] if player["in_school"] else []
+    return [_(CONDITIONS[name]) for name in (*player["conditions"], *school)]
 
 
 def show_players(panel: PageHost) -> None:

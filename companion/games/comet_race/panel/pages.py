@@ -1,9 +1,9 @@
 """Comet Race's part of the panel: the home screen, its items of the menu, and its sounds."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from companion.actions.camera import SetUpAgain
 from companion.games.base import Offers
 from companion.games.comet_race.panel import card_finder, comet_animation, overview
 from companion.games.comet_race.panel.keeper_home import ask_counts, keeper_home
@@ -97,12 +97,12 @@ class Pages:
             Key(_("Tokens and hands"), partial(overview.show_players, panel)),
             Key(_("Move somewhere else"), self._move_anywhere, walking),
             *map(self._verb_key, _OCCASIONAL),
-            *(Key(one.label(), partial(self._close_for, one.act)) for one in camera),
+            *(Key(one.label(), partial(self._set_up_again, place)) for place, one in enumerate(camera)),
         ]
 
-    def _close_for(self, act: Callable[[], object]) -> None:
+    def _set_up_again(self, choice: int) -> None:
         self._panel.close_all()
-        act()
+        self._panel.do(SetUpAgain(choice))
 
     def _verb_key(self, verb: str) -> Key:
         game = self._table.game

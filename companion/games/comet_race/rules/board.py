@@ -30,6 +30,8 @@ class Cell(NamedTuple):
 
 @dataclass(frozen=True)
 class Board:
+    """A map that never changes. It may be unfinished: `board_format.problems` says if it can be played on."""
+
     name: str
     cells: Mapping[str, Cell]
     size: tuple[int, int] | None

@@ -19,6 +19,8 @@ from companion.games.comet_race.rules.world import FIRST_HAND, SEATS, Deck, Hous
 
 
 class CometRace:
+    """The `Rules` of Comet Race. Its `State` is a `World`, with the last move while that can be answered."""
+
     id = "comet-race"
     seats = SEATS
     options = (
@@ -84,7 +86,7 @@ class CometRace:
         return Status(world.stage, prompt(world).seat, scores, banked=banked)
 
     def view(self, state: State) -> dict[str, Any]:
-        return view(state)
+        return view(state.world)
 
 
 def _referee(state: State, seat: int, words: Words) -> tuple[Referee, Words]:

@@ -5,12 +5,11 @@ from typing import Any
 from companion.games.comet_race.rules import flow
 from companion.games.comet_race.rules.board import NO_MAP, unmapped_board
 from companion.games.comet_race.rules.board_format import write_board
-from companion.games.comet_race.rules.chain import State
 from companion.games.comet_race.rules.prompts import prompt
 from companion.games.comet_race.rules.world import Player, World
 
 
-def view(state: State) -> dict[str, Any]:
+def view(world: World) -> dict[str, Any]:
     """The game as JSON values. What each seat may do comes from the offers, not from here.
 
     board        the game's own board document, with its corrections; `mapped` is false without a map, where
@@ -29,13 +28,12 @@ def view(state: State) -> dict[str, Any]:
     ends_round   a comet falls after this turn, so it must end with `done`
     die          the last roll of this turn as the cards left it, or null
     opening      in set-up, [seat, pips] for those still rolling to start; pips is 0 until rolled
-    chain        the cards that can still be answered, or were part of what can, as {seat, card}, oldest first
     pile         cards left to draw, and `discards`; both null without a map
     exposed      the card that lies face up on the pile, if it was named
     prize        the shop that holds the final race's crate; `tally` is the crates held before that race
-    round, starter, first_edition, virtual_die, box_comets
+    round, starter, first_edition, virtual_die
     """
-    world, keeper = state.world, state.world.house.keeper
+    keeper = world.house.keeper
     board = unmapped_board(NO_MAP) if keeper else world.board
     mapped = board.mapped
     return {
@@ -52,9 +50,6 @@ def view(state: State) -> dict[str, Any]:
         "ends_round": not keeper and flow.ends_round(world),
         "die": world.die,
         "opening": [list(roll) for roll in world.opening.items()],
-        "chain": [
-            {"seat": a.seat, "card": a.card} for a in (state.chain.acts if state.chain else ()) if a.card
-        ],
         "pile": world.deck.pile if mapped else None,
         "discards": world.deck.discards if mapped else None,
         "exposed": world.deck.exposed,
@@ -64,7 +59,6 @@ def view(state: State) -> dict[str, Any]:
         "starter": None if world.stage == "setup" else world.starter,
         "first_edition": world.house.first_edition,
         "virtual_die": world.house.virtual_die,
-        "box_comets": world.house.box_comets,
     }
 
 

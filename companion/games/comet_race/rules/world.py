@@ -75,6 +75,8 @@ class Turn(NamedTuple):
 
 
 class World(NamedTuple):
+    """A race at one instant. It never changes: a `Play` works out the next one."""
+
     board: Board
     house: House
     players: tuple[Player, ...]

@@ -14,6 +14,8 @@ from companion.wording.common import Voice
 
 
 class CometRaceWording:
+    """The `GameWording` of Comet Race."""
+
     def title(self) -> str:
         return _("Comet Race")
 

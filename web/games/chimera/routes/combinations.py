@@ -82,21 +82,13 @@ def _tried(game: Game, verb: Words, words: Words) -> dict[str, Any]:
     facts, allowed = event.facts, []
     for reading in () if UNKNOWN in cards else readings(cards, match.wild):
         wish = ("as", reading.kind, TEXT[reading.rank])
-        if _accepts(game, seat, (*verb, *words, *wish)):
+        if game.allows(seat, (*verb, *words, *wish)):
             allowed.append({"words": " ".join(wish), "phrase": describe(reading.as_json(), voice)})
             if reading.as_json() == facts["reading"]:
                 allowed.insert(0, allowed.pop())
     over = game.view["to_beat"] if event.code == "played" and not facts["leads"] else None
     message = judged(facts["reading"], over, voice) if facts["reading"] else card_signs(facts["cards"], voice)
     return {"good": True, "message": message, "readings": allowed}
-
-
-def _accepts(game: Game, seat: int, words: Words) -> bool:
-    try:
-        game.after(seat, words)
-    except Refusal:
-        return False
-    return True
 
 
 def _game() -> Game | None:

@@ -11,7 +11,7 @@ const FINGER = 24; // a tap within this many pixels of a lit cell is for that ce
 
 const distance = (one, other) => Math.hypot(one.x - other.x, one.y - other.y);
 
-export function linksOf(cells) {
+function linksOf(cells) {
   const byId = new Map(cells.map((cell) => [cell.id, cell]));
   return cells.flatMap((cell) => cell.links.filter((id) => byId.has(id)).map((id) => [cell, byId.get(id)]));
 }
@@ -28,7 +28,7 @@ export function tapped(event) {
   return { point, nearest };
 }
 
-export const photoOf = (board) => `/page/boards/photo.jpg?name=${encodeURIComponent(board.name)}&photo=${board.photo ?? ""}`;
+const photoOf = (board) => `/page/boards/photo.jpg?name=${encodeURIComponent(board.name)}&photo=${board.photo ?? ""}`;
 
 const Ruin = () => html`<path class="rubble" d="M-70 62-52 6-26 30-4-14 22 26 46 0 70 62Z" /><path class="cross" d="M-34-52 34 16M34-52-34 16" />`;
 
