@@ -6,6 +6,7 @@ There is one catalogue for the shared code and one for each game, so that a game
 import ast
 import re
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -119,10 +120,18 @@ def read_catalogue(folder: Path, language: str) -> Catalog:
 
 
 def main() -> None:
-    for folder, template in templates().items():
-        for language in sorted(set(LANGUAGES) - {"en"}):
-            catalogue, path = read_catalogue(folder, language), folder / f"{language}.po"
-            catalogue.update(template, no_fuzzy_matching=True, update_creation_date=False)
+    wanted = templates()
+    for language in sorted(set(LANGUAGES) - {"en"}):
+        catalogues = {folder: read_catalogue(folder, language) for folder in wanted}
+        # A message keeps its translation when it moves between a game's catalogue and the shared one.
+        known = {
+            (old.id, old.context): old.string for each in catalogues.values() for old in each if old.string
+        }
+        for folder, catalogue in catalogues.items():
+            catalogue.update(deepcopy(wanted[folder]), no_fuzzy_matching=True, update_creation_date=False)
+            for message in catalogue:
+                message.string = message.string or known.get((message.id, message.context), "")
+            path = folder / f"{language}.po"
             folder.mkdir(exist_ok=True)
             with path.open("wb") as file:
                 pofile.write_po(file, catalogue, width=200, ignore_obsolete=True, include_lineno=False)

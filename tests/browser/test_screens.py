@@ -125,6 +125,14 @@ def test_a_racer_joins_and_another_leaves(phone, table):
     assert table.game.record().splitlines()[-2:] == ["An: join Pink", "Bình: leave"]
 
 
+def test_one_games_styles_do_not_reach_into_the_next(phone, chimera):
+    page = phone()
+    page.wait_for_selector(".felt")
+    chimera.start("comet-race", NAMES, {})
+    expect(page.locator(".whose")).to_have_css("display", "grid")
+    assert page.locator(".whose").bounding_box()["width"] > 300
+
+
 def test_the_mirror_is_a_whole_panel_and_asks_for_the_pin_on_the_phone(plain_phone, panel, clock, station):
     page = plain_phone()
     visit(page, "panel")

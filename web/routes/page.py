@@ -51,7 +51,12 @@ def about() -> dict[str, Any]:
         "panel": parts().panel is not None,
         "games": [{"id": game, "title": wording_for(game).title()} for game in GAMES],
         "screens": [
-            {"route": screen.route, "label": _(screen.label), "script": f"./games/{game}/{screen.script}"}
+            {
+                "game": game,
+                "route": screen.route,
+                "label": _(screen.label),
+                "script": f"./games/{game}/{screen.script}",
+            }
             for game in GAMES
             for screen in getattr(page_of(game), "SCREENS", ())
         ],

@@ -1,7 +1,8 @@
-// Scripts that are fetched only when they are wanted.
+// Scripts and styles that are fetched only when they are wanted.
 import { update } from "./store.js";
 
 const scripts = new Map();
+const stylesheets = new Map();
 
 /** startup.js listens for this. */
 const reportFailure = () => dispatchEvent(new Event("loadfailed"));
@@ -18,10 +19,16 @@ export function script(path) {
   return scripts.get(path);
 }
 
-export function gameScript(game) {
-  const href = `/static/games/${game}/style.css`;
-  if (!document.querySelector(`link[href="${href}"]`)) {
-    document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href, onerror: reportFailure }));
+export const gameScript = (game) => script(`./games/${game}/index.js`);
+
+/** Applies one game's stylesheet, or none. Two are never in force together, since their class names may clash. */
+export function styleAs(game) {
+  if (game && !stylesheets.has(game)) {
+    const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href: `/static/games/${game}/style.css`, onerror: reportFailure });
+    stylesheets.set(game, document.head.appendChild(link));
   }
-  return script(`./games/${game}/index.js`);
+  for (const [owner, link] of stylesheets) {
+    const media = owner === game ? "all" : "not all";
+    if (link.media !== media) link.media = media;
+  }
 }

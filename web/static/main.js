@@ -6,7 +6,7 @@
 import { joinTable, signIn } from "./api.js";
 import { _ } from "./i18n.js";
 import { goLive } from "./live.js";
-import { gameScript, script } from "./loading.js";
+import { gameScript, script, styleAs } from "./loading.js";
 import { Players, Segments, Sheet, Toast, openPlayers } from "./parts.js";
 import { canSpeak, wakeVoice } from "./speech.js";
 import { store, titleOf, toast, update, useStore } from "./store.js";
@@ -19,6 +19,7 @@ const RETRY = 2000;
 function HelpScreen({ table }) {
   const [game, setGame] = useState(table.game ?? store.about.games[0].id);
   const Help = gameScript(game)?.Help;
+  styleAs(game);
   const playing = game === table.game && !table.view.table.read_only;
   const choices = store.about.games.map(({ id, title }) => [id, title]);
   return html`${choices.length > 1 && html`<${Segments} label=${_("Game")} choices=${choices} value=${game} onChange=${setGame} />`}
@@ -32,14 +33,18 @@ function ReadOnly({ table }) {
     <a class="button main" href="#new">${_("New game")}</a>`;
 }
 
+/** A screen that a game adds to the menu. */
+const addedScreen = (route) => store.about.screens.find((screen) => screen.route === route);
+
 /** The script of a screen that is not a game's table, score sheet or help. */
 function screenPath(route) {
   if (Object.keys(SCREENS).includes(route)) return `./screens/${SCREENS[route]}.js`;
-  return store.about.screens.find((screen) => screen.route === route)?.script;
+  return addedScreen(route)?.script;
 }
 
 function Screen({ route, argument, table }) {
   if (route === "help") return html`<${HelpScreen} table=${table} />`;
+  styleAs(addedScreen(route)?.game ?? table.game);
   const path = screenPath(route) ?? (table.game ? null : screenPath("new"));
   if (path) {
     const Loaded = script(path)?.default;
@@ -104,7 +109,6 @@ function App() {
   const { table, about, sheet, gate } = store;
   const [route, argument] = location.hash.slice(1).split("/");
   useEffect(() => {
-    document.documentElement.dataset.game = table?.game ?? "";
     document.documentElement.dataset.route = route;
   });
   if (!table || !about) return html`<p class="centred hint waiting">${_("Catching up with the table…")}</p>`;

@@ -147,7 +147,7 @@ export function Questions({ table }) {
   return html`<section class="note question ${illegal ? "bad" : "ask"}" role="alert" key=${asked.id}>
     <div class="spread">
       <p>
-        <b>${illegal && "✗ "}${asked.text}</b>
+        <b>${illegal && "✗ "}${asked.text.replaceAll(" · ", "\n")}</b>
         ${questions.length > 1 && html` <small>${questions.indexOf(asked) + 1}/${questions.length}</small>`}
       </p>
       <button class="quiet" onClick=${() => update({ putOff: [...store.putOff, asked.id] })}>${asked.choices.length ? _("Later") : _("OK")}</button>

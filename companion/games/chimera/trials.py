@@ -3,14 +3,17 @@
 from functools import partial
 
 from companion.i18n import _
-from companion.panel.font import THIN_SPACE
 from companion.watch.trial import Things, Trial
 
 _FANS = ("2 6 7 9 10", "3 3 4 5 8", "2 6 6 9 9")
 
 
 def _instruction(seat: int, fan: str) -> str:
-    return _("From seat {seat}, lay only this fan:").format(seat=seat) + " " + fan.replace(" ", THIN_SPACE)
+    return (
+        _("From seat {seat}, lay only this fan:").format(seat=seat)
+        + " "
+        + fan.replace(" ", "\N{NO-BREAK SPACE}")
+    )
 
 
 TRIALS = tuple(

@@ -55,7 +55,7 @@ function GameForm({ setup, known, children }) {
     event.preventDefault();
     takeTable("/page/games", { game: setup.id, players: withSeatNames(typed, setup.seat_names), options, opening, guide });
   };
-  return html`<form onSubmit=${start}>
+  return html`<form class="new-game" onSubmit=${start}>
     ${children}
     ${opening !== null && html`<${Segments} label=${setup.question} choices=${setup.openings} value=${opening} onChange=${setOpening} />`}
     <${Seats} setup=${setup} known=${known} typed=${typed} onChange=${setTyped} />

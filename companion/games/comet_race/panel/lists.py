@@ -40,7 +40,7 @@ def short_voice(voice: Voice) -> Voice:
 
 
 def player_items(names: Sequence[str], seats: Sequence[int], act: Callable[[int], object]) -> list[Item]:
-    signs = font.short_names(names, KEY_ROOM - 2)
+    signs = font.short_names(names, KEY_ROOM)
     return [Item(names[seat], partial(act, seat), signs[seat]) for seat in seats]
 
 

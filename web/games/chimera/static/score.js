@@ -2,7 +2,7 @@
 import { move } from "/static/api.js";
 import { Chart } from "/static/chart.js";
 import { _, signed } from "/static/i18n.js";
-import { Players } from "/static/parts.js";
+import { Players, Questions } from "/static/parts.js";
 import { nameOf, shortNameOf } from "/static/store.js";
 import { html } from "/static/vendor/htm-preact.js";
 import { itemLabels, scoringCards } from "./labels.js";
@@ -93,6 +93,7 @@ export function Score({ table }) {
   const totals = runningTotals(sheet);
   const hands = sheet.map((row, index) => html`<${HandSheet} key=${index} row=${row} number=${index + 1} totals=${totals[index + 1]} />`);
   return html`<${Players} table=${table} />
+    <${Questions} table=${table} />
     <${EarlierEnd} table=${table} />
     <p class="hint centred">${_("The first to {target} wins", { target })}</p>
     <${Totals} table=${table} />

@@ -25,7 +25,7 @@ function Counter({ seat, count, onChange }) {
 export function RunningCounts({ table }) {
   const counter = (seat) =>
     html`<${Counter} key=${seat} seat=${seat} count=${table.players[seat].score} onChange=${(count) => move(seat, `set crates @${seat} ${count}`)} />`;
-  return html`<p class="hint">${_("Keep count here if you like. Finish asks for the crates anyway.")}</p>
+  return html`${table.phase === "race" && html`<p class="hint">${_("Keep count here if you like. Finish asks for the crates anyway.")}</p>`}
     <div class="counters">${presentSeats(table).map(counter)}</div>`;
 }
 

@@ -1,7 +1,7 @@
 // Pictograms, dice, tokens and the tiles that stand for a cell or a shop.
 import { firstEdition, places } from "/page/comet-race/words.js";
 import { _ } from "/static/i18n.js";
-import { store } from "/static/store.js";
+import { shortNameOf, store } from "/static/store.js";
 import { html } from "/static/vendor/htm-preact.js";
 
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
@@ -26,7 +26,7 @@ export const Die = ({ pips }) =>
 
 /** What a token bears: its player's initial, or the seat's number where two initials are alike. */
 export function markOf(seat) {
-  const initials = store.table.players.map(({ name }) => [...name][0].toUpperCase());
+  const initials = store.table.players.map((player, other) => [...shortNameOf(other)][0].toUpperCase());
   return new Set(initials).size === initials.length ? initials[seat] : seat + 1;
 }
 

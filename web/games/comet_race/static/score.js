@@ -2,6 +2,7 @@
 import { useFetched } from "/static/api.js";
 import { Chart } from "/static/chart.js";
 import { _, listed } from "/static/i18n.js";
+import { Questions } from "/static/parts.js";
 import { nameOf } from "/static/store.js";
 import { html } from "/static/vendor/htm-preact.js";
 import { Tiles } from "./board.js";
@@ -22,6 +23,7 @@ export function Score({ table }) {
   const story = useStory(table);
   const latest = story?.moves.slice(-LATEST).reverse() ?? [];
   return html`${view.keeper ? html`<${RunningCounts} table=${table} />` : html`<${Standings} table=${table} detailed />`}
+    <${Questions} table=${table} />
     ${view.tally.length > 0 && html`<p class="note">${_("Before the final race: {scores}", { scores: listed(view.tally.map((crates, seat) => `${nameOf(seat)} ${crates}`)) })}</p>`}
     ${chart(story)}
     ${!view.keeper &&

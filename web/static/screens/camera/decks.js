@@ -24,7 +24,7 @@ function ChosenDeck({ setup, send }) {
         ${setup.decks.includes(deck) && html`<${Manage} name=${deck} send=${send} />`}
       </div>`,
     )}
-    <form class="row" onSubmit=${begin}>
+    <form onSubmit=${begin}>
       <input aria-label=${_("Name of a new deck")} placeholder=${_("Name of a new deck")} maxlength="24" required value=${name} onInput=${(event) => setName(event.target.value)} />
       <button class="main">${_("Teach a deck")}</button>
     </form>
