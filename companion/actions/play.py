@@ -44,6 +44,17 @@ class MakeMoves(Action[Snapshot]):
 
 
 @dataclass(frozen=True)
+class PressUnderCamera(Action[None]):
+    """A game's one-press move, such as Pass. It waits for what is still moving, and counts before or after that."""
+
+    right = Right.GUEST
+    pressed_at: float
+
+    def run(self, station: Station, actor: Actor) -> None:
+        station.watch.press(self.pressed_at)
+
+
+@dataclass(frozen=True)
 class Undo(Action[Snapshot]):
     right = Right.GUEST
 

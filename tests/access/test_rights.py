@@ -18,7 +18,7 @@ RIGHTS = {
         ChooseLanguage SwitchSound SwitchCamera ShutDown SetArea SetUpAgain BeginCheck RunTrial EndCheck
         ChooseDeck ImportDeck ForgetAnswers SetUpGame ResumeGame Rematch ShowGuide BeginLesson StepLesson
         SetLessonAside ShowCards TakeOutCard SaveLesson StartGame MakeMove MakeMoves Undo Answer AddBoard
-        ImportBoard SaveMap ApplyMap EndWatchedTurn PassWatchedTurn
+        ImportBoard SaveMap ApplyMap PressUnderCamera
     """,
     Right.OWNER: """
         MakeBackup RestoreBackup EmptyBin NewGuests ChooseCamera

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from companion.actions.play import PressUnderCamera
 from companion.games.base import seat_word
-from companion.games.chimera.actions import PassWatchedTurn
 from companion.games.chimera.panel.base import Screens
 from companion.games.chimera.panel.combinations import Combinations
 from companion.games.chimera.panel.plays import PlayScreens
@@ -166,7 +166,7 @@ class Pages(Screens):
     def _pass(self, seat: int) -> None:
         watch = self.panel.station.watch
         if watch.working or watch.stirring:
-            self.panel.do(PassWatchedTurn(self.panel.pressed_at))
+            self.panel.do(PressUnderCamera(self.panel.pressed_at))
         else:
             self.panel.move(seat, ("pass",))
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
+from companion.actions.play import PressUnderCamera
 from companion.games.base import Event, seat_word
-from companion.games.comet_race.actions import EndWatchedTurn
 from companion.games.comet_race.panel.lists import (
     Item,
     addressed,
@@ -148,7 +148,7 @@ class RefereeHome:
     def _end_turn(self) -> None:
         watch = self._panel.station.watch
         if watch.watcher and watch.working and (watch.stirring or self._game is self._now.game):
-            self._panel.do(EndWatchedTurn(self._panel.pressed_at))
+            self._panel.do(PressUnderCamera(self._panel.pressed_at))
         else:
             self._panel.move(self._seat, ("done",))
 
