@@ -12,8 +12,7 @@ from companion.table.questions import Question
 from companion.table.table import Snapshot, Table, Text
 from companion.watch.camera_jobs import CameraJobs
 from companion.watch.decks import Decks
-from vision.process.messages import Assignment, Sighting
-from vision.process.supervisor import Vision
+from vision.process.messages import Assignment, Reading, Sighting
 
 CAMERA = "camera"
 
@@ -86,19 +85,19 @@ class GameWatcher(Protocol):
         """Acts on the answer to an open question, and closes it, through `Table.revise`."""
         raise Refusal("stale")
 
-    def describe(self, scene: Any, scale: float) -> dict[str, Any]:
-        """A scene as part of the object that `see` prints."""
+    def describe(self, scene: Reading, scale: float) -> dict[str, Any]:
+        """A reading of its `assignment`, as part of the object that `see` prints."""
 
     def area(self, usual: Area, *, teaching: bool) -> Area:
         """The part of the frame in which movement counts, or in which cards are shown to be taught."""
         return usual
 
-    def tick(self, vision: Vision) -> None:
+    def tick(self) -> None:
         """Comes at least once a second while the camera works. Unlike `changed`, it may ask and move."""
         return
 
-    def marks(self, scene: Any) -> dict[str, Any]:
-        """What the set-up page shows of a scene, beyond `describe`."""
+    def marks(self, scene: Reading) -> dict[str, Any]:
+        """What the set-up page shows of a reading, beyond `describe`."""
         return {}
 
     def choices(self) -> list[Choice]:

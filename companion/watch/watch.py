@@ -95,7 +95,7 @@ class Watch:
                 self._hand_over(None)
             if self.watcher and self.working and not self._paused():
                 with suppress(Refusal):  # the disk is full, which the next sighting will say
-                    self.watcher.tick(self._vision)
+                    self.watcher.tick()
                 if not self.stirring:
                     self.watcher.rested()
         self._think()

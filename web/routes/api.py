@@ -16,7 +16,7 @@ from companion.watch.reading_json import see_json
 from vision.process import jobs
 from web.context import parts, station
 from web.guards import actor, do, guests_only, has_joined
-from web.inputs import LARGEST_PHOTO, download, field, upload
+from web.inputs import LARGEST_PHOTO, download, field, strings, upload
 from web.table_json import table_json
 
 routes = Blueprint("api", __name__)
@@ -40,9 +40,7 @@ def events() -> Response:
 @routes.post("/api/games")
 @guests_only
 def new_game() -> tuple[dict[str, Any], int]:
-    players = field("players", list)
-    if not all(isinstance(name, str) for name in players):
-        raise Malformed("bad_request", field="players", expected="JSON [string]")
+    players = strings("players")
     try:
         now = do(StartGame(field("game", str), players, field("options", dict, {})))
     except Refusal as refusal:

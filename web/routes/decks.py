@@ -17,14 +17,10 @@ from companion.actions.lessons import (
 from companion.errors import Refusal
 from web.context import station
 from web.guards import do, guests_only, owner_only
-from web.inputs import LARGEST_PHOTO, download, field, upload
+from web.inputs import LARGEST_PHOTO, download, field, flag, upload
 from web.routes.camera import setup
 
 routes = Blueprint("decks", __name__, url_prefix="/page")
-
-
-def _flag(name: str) -> bool:
-    return request.args.get(name, "") not in ("", "0", "false")
 
 
 @routes.post("/decks/use")
@@ -66,7 +62,7 @@ def export_deck() -> Response:
 @guests_only
 def import_deck() -> dict[str, Any]:
     with upload("deck", LARGEST_PHOTO) as data:
-        taught = do(ImportDeck(request.args.get("name", ""), data, _flag("replace")))
+        taught = do(ImportDeck(request.args.get("name", ""), data, flag("replace")))
     return setup() | {"note": taught.sentence()}
 
 
@@ -119,7 +115,7 @@ def take_out() -> dict[str, Any]:
 @routes.post("/teach/save")
 @guests_only
 def save() -> dict[str, Any]:
-    taught = do(SaveLesson(_flag("anyway")))
+    taught = do(SaveLesson(flag("anyway")))
     return setup() | {"note": taught.sentence()}
 
 

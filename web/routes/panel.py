@@ -3,7 +3,7 @@
 import io
 from typing import Any
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response
 
 from companion.access.rights import Right
 from companion.errors import Refusal
@@ -12,7 +12,7 @@ from companion.panel.keys import HOLD
 from companion.panel.screen import KEYS
 from web.context import parts, station
 from web.guards import actor, guests_only
-from web.inputs import field
+from web.inputs import field, flag
 from web.table_json import table_json
 
 routes = Blueprint("panel", __name__)
@@ -33,9 +33,8 @@ def picture() -> Response:
 def press(key: int) -> dict[str, Any]:
     """A program's press always counts, and any refusal is shown on the panel."""
     panel, index = _panel(), _index(key)
-    hold = request.args.get("hold", "0").lower() not in ("0", "false", "")
     try:
-        panel.press(index, hold=hold, phone=actor())
+        panel.press(index, hold=flag("hold"), phone=actor())
     except Refusal as refusal:
         panel.show_refusal(refusal)
     return table_json(station(), station().table.now)

@@ -5,7 +5,6 @@ from typing import Any
 from flask import Blueprint
 
 from companion.actions.games import SetUpGame
-from companion.errors import Malformed
 from companion.games import GAMES, rules_for, suggestions
 from companion.games.base import Option
 from companion.games.options import option_values
@@ -14,7 +13,7 @@ from companion.i18n import _
 from companion.wording import wording_for
 from web.context import station
 from web.guards import actor, do, guests_only
-from web.inputs import body, field
+from web.inputs import body, field, strings
 from web.table_json import table_json
 
 routes = Blueprint("setup", __name__, url_prefix="/page")
@@ -28,12 +27,9 @@ def setup() -> dict[str, Any]:
 @routes.post("/games")
 @guests_only
 def start() -> dict[str, Any]:
-    names = field("players", list)
-    if not all(isinstance(name, str) for name in names):
-        raise Malformed("bad_request", field="players", expected="JSON [string]")
     action = SetUpGame(
         field("game", str),
-        names,
+        strings("players"),
         field("options", dict, {}),
         None if body().get("opening") is None else field("opening", str),
         field("guide", bool, False),

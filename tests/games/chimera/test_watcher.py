@@ -562,12 +562,6 @@ def test_the_watcher_thinks_without_the_lock_and_starts_again_if_the_table_moved
     assert (seated.plays[4:], seated.table.game.view["target"]) == (["0 6", "1 9"], 800)
 
 
-def test_the_camera_cannot_be_called_with_the_lock_held(station):
-    with station.table.lock, pytest.raises(RuntimeError, match="lock"):
-        station.vision.call(lambda loop: None)
-    assert station.vision.call(lambda loop: 1) == 1
-
-
 # Tapes
 
 

@@ -27,7 +27,7 @@ from companion.watch.base import GameWatcher, Kit
 from companion.watch.changes import Pressed, Rest, Waited
 from companion.watch.reading_json import cards_json
 from vision.process.assignments import Cards
-from vision.process.messages import Sighting
+from vision.process.messages import Reading, Sighting
 from vision.scenes.observations import CardReading
 
 log = logging.getLogger(__name__)
@@ -80,7 +80,7 @@ class Watcher(GameWatcher):
         self._area = usual
         return usual
 
-    def describe(self, scene: object, scale: float) -> dict[str, Any]:
+    def describe(self, scene: Reading, scale: float) -> dict[str, Any]:
         assert isinstance(scene, CardReading)
         return cards_json(scene, scale, self._meaning)
 

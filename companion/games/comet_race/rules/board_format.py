@@ -1,4 +1,4 @@
-"""Reads a board's JSON document and names what is wrong with it. `docs/boards.md` describes the format."""
+"""Reads a board's JSON document and names what is wrong with it. `docs/board-files.md` has the format."""
 
 import re
 from collections import Counter

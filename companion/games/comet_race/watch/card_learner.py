@@ -12,9 +12,7 @@ from companion.games.comet_race.watch.spot import Laid
 from companion.i18n import _
 from companion.watch.base import Kit
 from companion.wording import explain
-from companion.wording.devices import vision_errors
 from vision.process import jobs
-from vision.process.supervisor import Vision
 
 
 def card_in(words: Words) -> str | None:
@@ -52,7 +50,7 @@ class CardLearner:
         self._played = [played for played in self._played if played.move <= moves]
         return gone[0] if gone else None
 
-    def work(self, vision: Vision) -> None:
+    def work(self) -> None:
         """A move has stood once another follows it, so that a name given in error is not learnt."""
         game = self._kit.table.game
         stood = [played for played in self._played if played.move < len(game.moves) or game.status.over]
@@ -66,17 +64,14 @@ class CardLearner:
         ]
         if cards:
             # The camera's process answers through the table's lock, so this cannot wait for it.
-            self._worker = threading.Thread(
-                target=self._teach, args=(vision, cards), name="learning", daemon=True
-            )
+            self._worker = threading.Thread(target=self._teach, args=(cards,), name="learning", daemon=True)
             self._worker.start()
 
-    def _teach(self, vision: Vision, cards: list[tuple[str, bytes]]) -> None:
+    def _teach(self, cards: list[tuple[str, bytes]]) -> None:
         kit = self._kit
         try:
             old = kit.decks.read(DECK) if kit.decks.file(DECK).exists() else None
-            with vision_errors():
-                kit.decks.save(DECK, vision.call(jobs.add_cards, old, cards))
+            kit.decks.save(DECK, kit.jobs.call(jobs.add_cards, old, cards))
         except Refusal as error:
             refusal = error
             kit.table.report(

@@ -28,7 +28,6 @@ from companion.watch.base import Choice, GameWatcher, Kit
 from vision.board import TokenColour
 from vision.process.assignments import BoardGame
 from vision.process.messages import Reading, Sighting
-from vision.process.supervisor import Vision
 from vision.scenes.board_game_reading import BoardGameReading
 
 
@@ -154,9 +153,9 @@ class Watcher(GameWatcher):
             if self._behind and game and game.id == self._follower.game.id:
                 self._advance()
 
-    def tick(self, vision: Vision) -> None:
+    def tick(self) -> None:
         self._camera_works = not self._world.house.keeper
-        self.learner.work(vision)
+        self.learner.work()
 
     def answered(self, question: Question, choice: int) -> None:
         follower, table = self._follower, self._kit.table

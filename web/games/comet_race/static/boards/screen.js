@@ -8,10 +8,6 @@ import { Editor } from "./editor.js";
 import { Files, query } from "./files.js";
 import { shrunk } from "./shrink.js";
 
-for (const href of ["/static/games/comet-race/style.css", "/static/games/comet-race/boards/boards.css"]) {
-  if (!document.querySelector(`link[href="${href}"]`)) document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
-}
-
 const linkTo = (name) => `#boards/${encodeURIComponent(name)}`;
 
 function Adding({ limits }) {
