@@ -168,3 +168,9 @@ def test_a_long_game_takes_memory_in_proportion():
 )
 def test_refusals(moves, code):
     assert refusal(moves) == code
+
+
+def test_a_tally_after_a_fifth_2_was_let_stand_replays():
+    game = played("0 bid 40; 0 play 2 2 2; 1 pass; 2 pass; 0 stand play 2 2; 0 tally @0 40 @0")
+    replayed = replay_record(game.record())
+    assert (replayed["error"], tuple(replayed["scores"].values())) == (None, game.status.scores)

@@ -25,11 +25,9 @@ _PER_SEAT = ("twos", "elevens")
 def tally(match: Match, seat: int, words: Words) -> Outcome[Match]:
     """`tally @0 20 @1 …`: scores the hand from its Chimera, bid and who went out, then bonuses and card points.
 
-    What is left out is taken from the plays that were entered, and the record then spells it out.
+    What is left out is taken from the plays that were entered.
     """
-    row = tallied_row(match, words).checked()
-    filled = {name: value for name, value in known_facts(match).items() if name not in words}
-    return outcome(match.closed(row), ("tally", *words, *fact_words(filled if match.hand.plays else {})))
+    return outcome(match.closed(tallied_row(match, words).checked()), ("tally", *words))
 
 
 def tallied_row(match: Match, words: Words) -> Row:
