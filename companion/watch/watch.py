@@ -17,6 +17,8 @@ from vision.process.supervisor import Vision
 
 log = logging.getLogger(__name__)
 
+_LONGEST_THOUGHT = 0.5
+
 
 class Watch:
     """Stands between the camera and the game's watcher. It tells the camera what to look for, holds back presses
@@ -39,6 +41,7 @@ class Watch:
         self._paused = paused
         self._photos = photos
         self._woken: threading.Event | None = None
+        self._caught_up = threading.Event()
         self._presses: list[float] = []
         self._fault: tuple[str, str] | None = None
         self._refused: tuple[str, int] | None = None
@@ -102,6 +105,7 @@ class Watch:
 
     def think_until(self, stopped: threading.Event) -> None:
         """Takes the thinking on to the calling thread. Without this, whoever brings news does it."""
+        self._caught_up.set()
         woken = self._woken = threading.Event()
         while not stopped.is_set():
             woken.wait(1)
@@ -110,6 +114,15 @@ class Watch:
                 self._think_now()
             except Exception:  # the next news may well go better, and this thread is the only one to think
                 log.exception("The watcher failed")
+            with self.kit.table.lock:
+                if not woken.is_set():
+                    self._caught_up.set()
+
+    def settled(self) -> Snapshot:
+        """The table, once the watcher has had a moment to raise its questions about the last change."""
+        if self._woken and self.watcher:
+            self._caught_up.wait(_LONGEST_THOUGHT)
+        return self.kit.table.now
 
     def _think(self) -> None:
         if self._woken:
@@ -163,6 +176,7 @@ class Watch:
         elif self.watcher and now.seq != self._seq:
             self.watcher.changed(now)
             if self._woken:
+                self._caught_up.clear()
                 self._woken.set()
         self._seq = now.seq
         self._give_orders()

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import threading
 
 import cv2
 import pytest
@@ -143,3 +144,19 @@ def test_the_cheat_sheet_marks_what_beats_the_table(guest):
         ("Trap", "a trap of 1s"),
         ("Chimera's flight", ""),
     ]
+
+
+def test_the_reply_to_a_move_holds_the_question_that_it_raises(guest, chimera, station, monkeypatch):
+    monkeypatch.setattr("companion.watch.watch._LONGEST_THOUGHT", 60)
+    stopped, thinking = threading.Event(), threading.Event()
+    monkeypatch.setattr(stopped, "is_set", lambda: thinking.set() or stopped.wait(0))
+    thinker = threading.Thread(target=station.watch.think_until, args=(stopped,))
+    thinker.start()
+    try:
+        thinking.wait()
+        guest.move(0, "bid 40")
+        guest.move(0, "play 7 ?")
+        assert guest.move(0, "out").json["questions"]
+    finally:
+        stopped.set()
+        thinker.join()

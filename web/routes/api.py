@@ -68,13 +68,15 @@ def offers() -> dict[str, Any]:
 @guests_only
 def move() -> dict[str, Any]:
     seat, words, seq = field("seat", int), split_words(field("move", str)), field("seq", int)
-    return table_json(station(), do(MakeMove(seat, words), seq))
+    do(MakeMove(seat, words), seq)
+    return table_json(station(), station().watch.settled())
 
 
 @routes.post("/api/undo")
 @guests_only
 def undo() -> dict[str, Any]:
-    return table_json(station(), do(Undo(), field("seq", int)))
+    do(Undo(), field("seq", int))
+    return table_json(station(), station().watch.settled())
 
 
 @routes.post("/api/answers")
