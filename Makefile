@@ -18,7 +18,7 @@ test: .venv/installed-dev browser
 
 # A Pi has Debian's OpenCV and NumPy, which are years older than pip's.
 test-debian: .venv-debian/installed
-	.venv-debian/bin/python -m pytest -n 2 tests/vision tests/faults/test_camera.py $(ARGS)
+	.venv-debian/bin/python -m pytest -n 2 tests/vision tests/faults/test_camera.py tests/faults/test_camera_sources.py $(ARGS)
 
 lint: .venv/installed-dev node_modules/installed
 	$(BIN)/ruff check .

@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 from companion.errors import Refusal
 from companion.games.comet_race.rules.board import KINDS, LANDMARKS, Board, Cell, unmapped_board
 from companion.games.comet_race.rules.shops import SHOPS
+from companion.text import folded
 
 FORMAT = 1
 MOST_CELLS = 400
@@ -31,9 +33,10 @@ def read_draft(document: Any) -> Board:
     name = str(document.get("name", ""))
     if document.get("mapped") is False:
         return unmapped_board(name)
-    size, entries = document.get("size"), document.get("cells")
-    if not (isinstance(size, list) and len(size) == 2 and all(_is_within(n, 1, LONGEST_SIDE) for n in size)):
+    sides, entries = document.get("size"), document.get("cells")
+    if not isinstance(sides, list) or len(sides) != 2:
         raise Refusal("board_size")
+    size = [_read_number(side, 1, LONGEST_SIDE, Refusal("board_size")) for side in sides]
     if not isinstance(entries, list) or len(entries) > MOST_CELLS:
         raise Refusal("board_cells", most=MOST_CELLS)
     cells: dict[str, Cell] = {}
@@ -81,12 +84,19 @@ def landmark_problems(board: Board) -> list[Refusal]:
     ]
 
 
-def _is_within(value: Any, low: float, high: float) -> bool:
-    return type(value) in (int, float) and low <= value <= high
+def _read_number(value: Any, low: float, high: float, refusal: Refusal) -> float:
+    """It may be written as text, as a spreadsheet gives it."""
+    if isinstance(value, str):
+        with suppress(ValueError):
+            value = float(folded(value))
+    if type(value) not in (int, float) or not low <= value <= high:
+        raise refusal
+    number: float = value
+    return number
 
 
 def read_id(value: Any) -> str | None:
-    text = str(value).strip().lower() if type(value) in (str, int) else ""
+    text = folded(str(value)) if type(value) in (str, int) else ""
     return text if re.fullmatch(r"[a-z0-9_]{1,20}", text) else None
 
 
@@ -94,12 +104,12 @@ def _read_cell(cell_id: str, entry: Mapping[str, Any], size: list[float]) -> Cel
     kind = re.sub(r"[ -]", "_", str(entry.get("kind", "plain")).strip().lower())
     if kind not in KINDS:
         raise Refusal("board_kind", cell=cell_id, word=kind)
-    if not (_is_within(entry.get("x"), 0, size[0]) and _is_within(entry.get("y"), 0, size[1])):
-        raise Refusal("board_position", cell=cell_id)
+    misplaced = Refusal("board_position", cell=cell_id)
+    x, y = (_read_number(entry.get(axis), 0, side, misplaced) for axis, side in zip("xy", size, strict=True))
     links = entry.get("links", [])
     if not isinstance(links, list) or not all(map(read_id, links)):
         raise Refusal("board_links", cell=cell_id)
-    return Cell(kind, tuple(dict.fromkeys(filter(None, map(read_id, links)))), entry["x"], entry["y"])
+    return Cell(kind, tuple(dict.fromkeys(filter(None, map(read_id, links)))), x, y)
 
 
 def _link_problems(board: Board) -> Iterator[Refusal]:

@@ -224,7 +224,7 @@ def _link(play: Play, one: str, other: str, answer: str) -> None:
 def _spot(play: Play, cell: str, across: str, down: str) -> None:
     """Moves a cell on the picture. A new id adds a plain cell with no links."""
     board, x, y = play.world.board, parse_number(across), parse_number(down)
-    if read_id(cell) is None:
+    if read_id(cell) != cell:
         raise Malformed("unknown_cell", word=cell)
     if cell not in board.cells and len(board.cells) >= MOST_CELLS:
         raise Refusal("board_cells", most=MOST_CELLS)

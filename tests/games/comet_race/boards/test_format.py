@@ -149,3 +149,15 @@ def test_any_value_gives_a_board_or_a_reason(town, key, value):
         assert explain(refusal, "comet-race") != refusal.code
     else:
         assert read_board(write_board(board)) == board
+
+
+def test_numbers_may_be_text_and_ids_full_width():
+    plain = {"size": [2100, 1485], "cells": [{"id": "28", "x": 12, "y": 7.5, "links": ["29"]}]}
+    typed = {
+        "size": ["2100", "１４８５"],
+        "cells": [{"id": "２８", "x": " 12", "y": "7.5", "links": ["２９"]}],
+    }
+    assert read_draft(typed) == read_draft(plain)
+    for bad in ("nan", "wide", "-1", True):
+        with pytest.raises(Refusal, match="board_size"):
+            read_draft(plain | {"size": [bad, 1485]})
