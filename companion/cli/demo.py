@@ -15,7 +15,6 @@ from click.core import ParameterSource
 
 from companion.cli.common import data_option, echo_json, json_option
 from companion.cli.running import run_table
-from companion.errors import Refusal
 from companion.games import GAMES, game_module, has_part
 from companion.i18n import _, language, speaking
 from companion.settings import Settings
@@ -90,6 +89,7 @@ def _play_on(play: Callable[[Rig, Script], Result], rig: Rig, script: Script) ->
     for seed in itertools.count(script.seed):
         try:
             play(rig, replace(script, seed=seed))
-        except (Refusal, RuntimeError, AttributeError):
+        except Exception:  # a visitor may undo any move, or put another game on the table
+            log.debug("The simulated players stopped", exc_info=True)
             log.warning(_("Someone changed the simulated game, so its players will start another."))
         rig.wait(_BETWEEN_GAMES)

@@ -19,9 +19,10 @@ from companion.panel import joining, menus, widgets
 from companion.panel.attention import Attention, Meaning, Press, Reaction
 from companion.panel.drawing import draw, screenfuls
 from companion.panel.host import GamePages, Result
+from companion.panel.lesson import lesson_screen
 from companion.panel.questions import Questions
 from companion.panel.screen import KEYS, Key, Page, Screen
-from companion.panel.teaching import camera_work_screen
+from companion.panel.table_check import check_screen
 from companion.station import Station
 from companion.table.table import Snapshot
 from companion.wording import explain
@@ -130,8 +131,10 @@ class Panel:
         with self._table.lock, speaking(self.station.preferences.language):
             if self._stack:
                 return self._with_way_back(self._stack[-1]())
-            if camera_work := camera_work_screen(self):
-                return camera_work
+            if lesson := self.station.teacher.lesson:
+                return lesson_screen(self, lesson)
+            if check := self.station.duty.check:
+                return check_screen(self, check)
             return self._questions.screen() or self._home()
 
     def picture(self, *, mirrored: bool = False) -> tuple[Image.Image, bool]:

@@ -15,6 +15,7 @@ from companion.watch.decks import Decks
 from vision.process.messages import Assignment, Reading, Sighting
 
 CAMERA = "camera"
+"""The `source` of the moves that a watcher makes."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,10 @@ def camera_refusal(fault: CameraFault) -> Refusal:
 
 @contextmanager
 def vision_errors() -> Iterator[None]:
-    """Raises the errors of `vision` again as refusals, which have wording."""
+    """Raises the errors of `vision` again as refusals, which have wording.
+
+    Two of them are known by name, since importing them would load OpenCV in the table's process.
+    """
     try:
         yield
     except CameraFault as fault:

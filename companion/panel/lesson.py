@@ -1,29 +1,20 @@
-"""The panel while the camera has other work than the game: a lesson, or a check of the table."""
+"""The panel while a deck is being taught."""
 
 from collections.abc import Callable
 from functools import partial
 
 from companion.access.rights import Right
-from companion.actions.camera import BeginCheck, EndCheck, RunTrial
 from companion.actions.lessons import SaveLesson, SetLessonAside, ShowCards, StepLesson, TakeOutCard
 from companion.i18n import _
 from companion.panel import widgets
 from companion.panel.host import PageHost
 from companion.panel.screen import Key, Screen
 from companion.watch.lesson import Lesson
-from companion.watch.table_check import TableCheck
 from companion.watch.teaching import Taught
 from companion.wording.common import listed
 
 
-def camera_work_screen(panel: PageHost) -> Screen | None:
-    lesson, check = panel.station.teacher.lesson, panel.station.duty.check
-    if lesson:
-        return _lesson_screen(panel, lesson)
-    return _check_screen(panel, check) if check else None
-
-
-def _lesson_screen(panel: PageHost, lesson: Lesson) -> Screen:
+def lesson_screen(panel: PageHost, lesson: Lesson) -> Screen:
     title, corner = _("Teach a deck"), "{}/{}".format(*lesson.progress)
     later = Key(_("Later"), partial(panel.do, SetLessonAside()))
     if panel.station.teacher.busy:
@@ -61,25 +52,3 @@ def _lesson_screen(panel: PageHost, lesson: Lesson) -> Screen:
         Key(_("Look"), partial(panel.do, ShowCards(step=lesson.progress[0]))),
     ]
     return Screen(title, [lesson.instruction()], keys, corner)
-
-
-def _check_screen(panel: PageHost, check: TableCheck) -> Screen:
-    title, step, end = _("Check my table"), len(check.results) + 1, partial(panel.do, EndCheck())
-    if check.done:
-        lines = [check.text(), *check.advice(), *(result.sentence() for result in check.results)]
-        return Screen(
-            title, lines, [Key(_("Again"), partial(panel.do, BeginCheck())), None, None, Key(_("OK"), end)]
-        )
-
-    def show_result(_nothing: None) -> None:
-        tried = panel.station.duty.check
-        if tried and not tried.done:
-            widgets.notice(panel, tried.results[-1].sentence())
-
-    keys = [
-        Key(_("Stop"), end),
-        None,
-        None,
-        Key(_("Look"), partial(panel.do, RunTrial(step), show_result)),
-    ]
-    return Screen(title, [check.text()], keys, f"{step}/{len(check.trials)}")
