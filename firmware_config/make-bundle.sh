@@ -13,7 +13,7 @@ trap 'rm -rf "$work"' EXIT
 git -C "$(dirname "$0")/.." archive --prefix=table-companion/ HEAD | tar -x -C "$work"
 copy=$work/table-companion
 "$python" "$copy/firmware_config/pi_requirements.py" >"$work/requirements.txt"
-"$python" -m pip wheel --quiet --no-deps --wheel-dir "$copy/wheels" "$copy"
+echo hatchling >>"$work/requirements.txt" # which builds the program on the Pi
 for version in 3.11 3.13; do # Bookworm's and Trixie's
     "$python" -m pip download --quiet --only-binary :all: --python-version "$version" --dest "$copy/wheels" \
         --platform "manylinux_2_28_$machine" --platform "manylinux2014_$machine" --requirement "$work/requirements.txt"

@@ -25,7 +25,6 @@ fi
 pip=("$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-warn-conflicts --prefer-binary)
 if [[ -d $checkout/wheels ]]; then # a bundle, which needs no internet
     pip+=(--no-index --find-links "$checkout/wheels")
-    set -- "$checkout"/wheels/table_companion-*.whl
 fi
 "${pip[@]}" --requirement "$venv/requirements.txt"
 "${pip[@]}" --no-deps "$@"

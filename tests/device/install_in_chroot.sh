@@ -2,7 +2,8 @@
 # Usage: sudo bash tests/device/install_in_chroot.sh FOLDER [bookworm|trixie]
 #
 # Runs the installer for real in a Debian root file system, which it makes in FOLDER with debootstrap:
-# dry run, install, install again, a failed upgrade, an upgrade, uninstall, and install once more.
+# dry run, install, the command, install again, a failed upgrade, an upgrade from a bundle with no network,
+# uninstall, and install once more.
 # Debian has no picamera2 or lgpio, so empty packages of those names stand in for them.
 set -euo pipefail
 
@@ -11,9 +12,10 @@ if [[ ${1:-} != --inside ]]; then
     checkout=$(realpath "$(dirname "$0")/../..")
     [[ $root != / ]]
     [[ -x $root/usr/bin/python3 ]] ||
-        debootstrap --variant=minbase --include=systemd,ca-certificates,python3 "${2:-bookworm}" "$root"
+        debootstrap --variant=minbase --include=systemd,sudo,ca-certificates,python3 "${2:-bookworm}" "$root"
     rm -rf "$root/src" && mkdir "$root/src"
     git -C "$checkout" archive HEAD | tar -x -C "$root/src"
+    bash "$checkout/firmware_config/make-bundle.sh" "$root/bundle.tar.gz" "$(uname -m)"
     cp /etc/ssl/certs/ca-certificates.crt "$root/src/authorities.crt"
     exec unshare --mount --uts --pid --fork --mount-proc="$root/proc" chroot "$root" \
         env -i PATH=/usr/local/bin:/usr/sbin:/usr/bin LANG=C.UTF-8 PIP_CERT=/src/authorities.crt \
@@ -70,7 +72,9 @@ install --dry-run --name table-1
 [[ $(state) == "$before" ]]
 
 step "install"
-SUDO_USER=owner install --name table-1
+SUDO_USER=owner install --name table-1 --country TW | tee /tmp/install.log
+grep -q "Wi-Fi password: " /tmp/install.log
+grep -qx 'mains_hz = 60' /etc/table-companion/settings.conf
 systemd-analyze verify /etc/systemd/system/table-companion.service
 systemctl is-enabled table-companion
 /opt/table-companion/venv/bin/python -c 'import cv2, numpy; print(cv2.__version__, numpy.__version__, numpy.__file__)'
@@ -79,12 +83,22 @@ echo "$game"
 runuser --user owner -- companion board add Ours /src/tests/formats/stored/data/boards/*.jpg
 runuser --user table-companion -- sh -c 'cd /var/lib/table-companion/boards && cat ./* >/dev/null && rm ./*'
 printf 'host = 127.0.0.1\nport = 0\n' >>/etc/table-companion/settings.conf
-companion doctor </dev/null || true
+
+step "the command"
+echo 'owner ALL=NOPASSWD: ALL' >/etc/sudoers.d/owner
+as_owner() { (cd ~owner && runuser --user owner -- companion "$@" </dev/null); }
+grep -qE "PIN: [0-9]{6}" /tmp/install.log
+[[ -z $(as_owner pin --if-missing) && $(as_owner pin) =~ PIN:\ [0-9]{6} ]]
+grep -qxF "$(as_owner code)" /tmp/install.log
+as_owner doctor --report 'the report.txt' || true
+[[ $(stat -c %U ~owner/'the report.txt') == owner ]]
+grep '✓ system' ~owner/'the report.txt'
+[[ -z $(find /var/lib/table-companion -not -group table-companion -o -user root) ]]
 
 step "install again"
 before=$(state)
-install --name table-1
-[[ $(state) == "$before" ]]
+install --name table-1 --country TW | tee /tmp/install.log
+[[ $(state) == "$before" && $(</tmp/install.log) != *PIN* ]]
 
 step "an upgrade that fails leaves the old version"
 cp /src/pyproject.toml /tmp/ && echo '[' >>/src/pyproject.toml
@@ -92,9 +106,10 @@ if install 2>/dev/null; then false; fi
 cp /tmp/pyproject.toml /src/
 [[ $(table) == "$game" ]]
 
-step "upgrade"
-sed -i 's/^version = .*/version = "99.0"/' /src/pyproject.toml
-install
+step "upgrade from a bundle, with no network"
+rm -rf /tmp/table-companion && tar -xzf /bundle.tar.gz -C /tmp
+sed -i 's/^version = .*/version = "99.0"/' /tmp/table-companion/pyproject.toml
+PIP_NO_CACHE_DIR=1 unshare --net bash /tmp/table-companion/firmware_config/install.sh
 companion --version | grep 99.0
 [[ $(table) == "$game" && $(find /opt/table-companion -maxdepth 1 -name 'venv-*' | wc -l) == 1 ]]
 grep -qx 'port = 0' /etc/table-companion/settings.conf
