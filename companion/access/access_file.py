@@ -21,6 +21,8 @@ def new_digits() -> str:
 
 @dataclass(frozen=True)
 class AccessRecord:
+    """What the file holds. The code is its only secret in the clear."""
+
     code: str = field(default_factory=new_digits)
     pin: tuple[str, str] | None = None
     """A salt and a hash. Without one, nobody is the owner."""

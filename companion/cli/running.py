@@ -6,12 +6,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from companion.cli.greeter import Greeter
 from companion.cli.terminal import Terminal
 from companion.device.network import reachable_address
 from companion.device.notify import notify
 from companion.device.upkeep import log_problems
 from companion.errors import Refusal
-from companion.panel import Panel, joining
+from companion.panel import Panel
 from companion.station import Station
 from companion.storage.keeper import StorageKeeper
 from companion.wording import explain
@@ -57,7 +58,7 @@ def run_table(
         threading.Thread(target=chore, args=(stopped,), daemon=True).start()
     server: Server | None = None
     terminal = Terminal(station, hint)
-    greeter = _Greeter(station, panel if panel_answers else None)
+    greeter = Greeter(station, panel) if panel and panel_answers else None
     try:
         server = _serve(app, station, terminal, patient=panel_answers is not None)
         notify("READY=1")
@@ -65,7 +66,8 @@ def run_table(
             server = server or _serve(app, station, terminal, patient=True)
             station.tick()
             terminal.tick()
-            greeter.tick()
+            if greeter:
+                greeter.tick()
             if (server is None or server.answers()) and (panel_answers is None or panel_answers()):
                 notify("WATCHDOG=1")
     finally:
@@ -91,27 +93,3 @@ def _serve(app: "Flask", station: Station, terminal: Terminal, *, patient: bool)
     table.report("web", None)
     terminal.serving(server.port)
     return server
-
-
-class _Greeter:
-    """Wi-Fi comes up later than the table does, so the address is shown when it comes, unless play has begun."""
-
-    def __init__(self, station: Station, panel: Panel | None) -> None:
-        self._station = station
-        self._panel = panel
-        self._seq = station.table.now.seq
-        self._way_in = station.address(), station.wifi()
-
-    def tick(self) -> None:
-        station, panel = self._station, self._panel
-        if panel is None or panel.pressed_at or station.table.now.seq != self._seq:
-            return
-        before, self._way_in = self._way_in, (station.address(), station.wifi())
-        if self._way_in != before and station.address():
-            with station.table.lock:
-                if station.wifi() and station.table.now.game is None:
-                    panel.close_all()
-                    # Unlike the welcome, it has the key for the hotspot's QR code.
-                    joining.show_address(panel)
-                panel.greet()
-                panel.on_change()

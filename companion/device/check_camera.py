@@ -17,6 +17,7 @@ from vision.process import jobs
 from vision.process.assignments import Cards
 from vision.process.messages import CameraFault, CameraSetup
 from vision.process.supervisor import Vision
+from vision.scenes.observations import CardReading
 
 DEVICES = Path("/dev")
 _CARDS = 20
@@ -71,6 +72,7 @@ def check_speed(vision: Vision) -> Finding:
         looks = [vision.call(jobs.read_photo, Cards(), photo) for _attempt in range(3)]
     except CameraFault as fault:
         return finding(False, explain(camera_refusal(fault)), _("Install Table Companion again"))
+    assert isinstance(looks[0].scene, CardReading)
     ms, read = min(look.ms for look in looks), len(looks[0].scene.cards)
     if read < _CARDS * 3 // 4:
         message = _("Only {read} of the {count} cards in a test picture were read")

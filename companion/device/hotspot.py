@@ -43,6 +43,8 @@ def wifi_profiles(*, active: bool = False) -> list[str]:
 
 
 class Hotspot:
+    """Opens when there has been no network for a while, and never closes under a phone or a game that is using it."""
+
     def __init__(
         self,
         station: Station,

@@ -23,6 +23,8 @@ _HINTS = {UNDO_KEY: N_("Let go to undo or go back"), MENU_KEY: N_("Let go for th
 
 
 class Driver:
+    """Joins a `Panel` to the real keys, buzzer and OLED. A part that is missing is reported, and tried again."""
+
     def __init__(
         self, panel: Panel, open_display: Callable[[], Oled], pin_factory: Callable[[], Any]
     ) -> None:

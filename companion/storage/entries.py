@@ -18,6 +18,8 @@ UNREADABLE = (KeyError, TypeError, ValueError, AttributeError, OverflowError, Re
 
 @dataclass(frozen=True)
 class Entry:
+    """One step in a game's journal, with how the game stood after it."""
+
     kind: Literal["open", "move", "undo"]
     """`open` says that its game was put on the table. `undo` takes back the last move that stands."""
     status: Status

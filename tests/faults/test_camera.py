@@ -17,7 +17,7 @@ from tests.support import Clock
 from vision.process import jobs, supervisor, worker
 from vision.process.assignments import Cards
 from vision.process.messages import CameraFault, CameraSetup, Health, Movement, Orders, Sighting
-from vision.process.supervisor import CameraProcess
+from vision.process.supervisor import Call, CameraProcess
 from vision.process.worker import Worker
 from vision.scenes.observations import CardReading
 
@@ -211,6 +211,27 @@ def test_a_child_runs_only_its_own_jobs_and_does_not_pass_for_a_working_camera()
     finally:
         process.stop()
     assert reports == []
+
+
+@pytest.mark.parametrize(("source", "cause"), [("none", "off"), ("auto", "not_chosen")])
+def test_a_look_with_no_camera_open_says_why(computer, source, cause):
+    sent = []
+    idle = Worker(CameraSetup(source), sent.append)
+    idle.watch()
+    idle.obey(Call(1, "preview", (Blind(), DEFAULT_AREA)))
+    assert sent[-1].error.code == cause
+
+
+def test_a_damaged_deck_is_named_and_nothing_is_read(tmp_path):
+    (tmp_path / "Box.deck").write_text("noise")
+    (tmp_path / "1.png").write_bytes(BLANK)
+    os.utime(tmp_path / "1.png", (0, 0))
+    reports = []
+    reading = Worker(CameraSetup(str(tmp_path)), reports.append)
+    reading.obey(Orders(Cards(tmp_path / "Box.deck")))
+    for step in (reading.watch, reading.read, reading.watch):
+        step()
+    assert faults(reports)[-1] == "bad_deck" and not any(isinstance(each, Sighting) for each in reports)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")

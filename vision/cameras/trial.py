@@ -5,7 +5,7 @@ from contextlib import closing
 from vision.cameras.folder import Folder
 from vision.cameras.sources import open_camera
 from vision.imaging.quality import advice
-from vision.process.messages import CameraSetup
+from vision.process.messages import WHOLE_FRAME, CameraSetup
 
 _SETTLING_GLANCES = 6
 
@@ -19,4 +19,4 @@ def try_camera(_loop: object, setup: CameraSetup) -> tuple[tuple[int, int] | Non
         elif not camera.advance():
             return None, ()
         frame = camera.grab()
-    return (frame.shape[1], frame.shape[0]), advice(frame, (0.0, 0.0, 1.0, 1.0), ())
+    return (frame.shape[1], frame.shape[0]), advice(frame, WHOLE_FRAME, ())

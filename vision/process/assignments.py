@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from vision.board.colours import TokenColour
-from vision.process.messages import Area, SceneReader
+from vision.process.messages import Area, CameraFault, SceneReader
 
 
 @dataclass(frozen=True)
@@ -24,9 +24,12 @@ class Cards:
         from vision.scenes.card_scene import CardScene
 
         if self.deck is not None:
-            from vision.taught import open_reader
+            from vision.taught import DeckError, open_reader
 
-            return CardScene(open_reader(self.deck, incremental=True))
+            try:
+                return CardScene(open_reader(self.deck, incremental=True))
+            except DeckError as error:
+                raise CameraFault("bad_deck", error.code) from error
         if self.numbered:
             from vision.numbered import NumberedReader
 

@@ -7,13 +7,11 @@ import time
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from vision.process.messages import Area, Assignment, Reading
+from vision.process.messages import WHOLE_FRAME, Area, Assignment, Reading
 
 if TYPE_CHECKING:
     from vision.process.camera_loop import CameraLoop
     from vision.taught import Deck
-
-_WHOLE: Area = (0.0, 0.0, 1.0, 1.0)
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ def read_photo(loop: "CameraLoop", assignment: Assignment, photo: bytes) -> Pict
 
     picture, reader = decode_picture(photo), loop.reader(assignment)
     started = time.perf_counter()
-    scene, frame = reader.look(lambda: picture.frame, _WHOLE)
+    scene, frame = reader.look(lambda: picture.frame, WHOLE_FRAME)
     return PictureReading(
         scene, 1000 * (time.perf_counter() - started), picture.scale, (frame.shape[1], frame.shape[0])
     )

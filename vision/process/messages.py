@@ -9,6 +9,7 @@ from vision.scenes.observations import CardReading, Frame
 
 Area = tuple[float, float, float, float]
 """Left, top, right and bottom, as shares of the frame."""
+WHOLE_FRAME: Area = (0.0, 0.0, 1.0, 1.0)
 
 Reading = CardReading | BoardGameReading
 """What a reader makes of one frame."""
@@ -28,8 +29,8 @@ class CameraFault(Exception):
     """Why the camera gives no sightings.
 
     `code` says that it is not wanted (`off`, `not_chosen`), cannot be opened (`missing`, `unlisted`, `busy`,
-    `no_library`, `no_stream`), has failed (`hung`, `unplugged`, `bad_picture`, `reader`), or gives frames in
-    which nothing can be seen (`dark`, `dazzled`, `restless`).
+    `no_library`, `no_stream`), has failed (`hung`, `unplugged`, `bad_picture`, `bad_deck`, `reader`), or gives
+    frames in which nothing can be seen (`dark`, `dazzled`, `restless`).
     """
 
     def __init__(self, code: str, detail: str = "") -> None:
@@ -52,7 +53,7 @@ class Assignment(Protocol):
 @dataclass(frozen=True)
 class Orders:
     assignment: Assignment | None = None
-    area: Area = (0.0, 0.0, 1.0, 1.0)
+    area: Area = WHOLE_FRAME
     wanted: bool = True
     """A folder or a video waits while this is false. A camera cannot."""
 

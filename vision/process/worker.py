@@ -82,7 +82,9 @@ class Worker:
         try:
             value = self._timed(lambda: _JOBS[message.job](self.loop, *message.arguments), ValueError)
             self._send(Reply(message.id, value))
-        except (CameraFault, ValueError) as error:
+        except CameraFault as fault:
+            self._send(Reply(message.id, error=self._true_cause(fault)))
+        except ValueError as error:
             self._send(Reply(message.id, error=error))
 
     def read(self) -> None:
@@ -93,6 +95,12 @@ class Worker:
                 self.loop.report(sighting)
         except CameraFault as fault:
             self._reader_fault = fault
+
+    def _true_cause(self, fault: CameraFault) -> CameraFault:
+        """A job that finds no camera open cannot tell why."""
+        if fault.code != "missing" or self.loop.camera is not None:
+            return fault
+        return CameraFault("off") if self._setup.source == "none" else self._camera_fault or fault
 
     def _watch(self) -> bool:
         if self.loop.camera is None and self._setup.source != "none":
