@@ -31,7 +31,6 @@ from companion.panel.display import open_display
 from companion.panel.driver import Driver
 from companion.settings import Settings
 from companion.station import open_station
-from companion.storage.folder import open_table
 from companion.storage.journal import FILE_NAME, Journal
 from companion.storage.preferences import Preferences
 from companion.storage.salvage import check_and_copy
@@ -144,27 +143,6 @@ def history(folder: Path) -> Figures:
             yield f"{name}, of {STORED:,}", spread([_timed(service, path) for path in paths])
 
 
-def growth(folder: Path) -> Figures:
-    """One Chimera game of scored hands, at the usual size and at ten times that. CPU time, not the wall clock."""
-    for hands in (100, 1000):
-        data = folder / f"{hands} hands"
-        with closing(open_table(data)) as table:
-            table.start("chimera", NAMES, {"target": 10_000})
-            began = time.process_time()
-            for hand in range(hands):
-                tally = f"tally @{hand % 3} 20 @{(hand + 1) % 3}" if hand % 4 == 0 else "score 1 1 1"
-                table.move(0, tuple(tally.split()), "phone")
-            stored = time.process_time()
-        with closing(open_table(data)) as table:
-            opened = time.process_time()
-            assert len(table.game.moves) == hands and not table.game.read_only
-        size = (data / FILE_NAME).stat().st_size // 1000
-        yield (
-            f"Storing {hands:,} hands, opening them, and their file",
-            f"{stored - began:.2f} s, {opened - stored:.2f} s, {size} kB",
-        )
-
-
 def _multiply(path: Path) -> None:
     with closing(sqlite3.connect(path)) as db, db:
         (entries,) = db.execute("SELECT max(seq) FROM entries").fetchone()
@@ -201,7 +179,6 @@ def main() -> None:
     parts = {
         "memory": memory,
         "history": history,
-        "growth": growth,
         "buttons": buttons,
         "phones": service_phones.measure,
         "uploads": service_phones.uploads,

@@ -95,8 +95,8 @@ def board_photos(meter: Meter, times: int) -> None:
     photos = {
         f"{2.4 * times:g} MP PNG": _photo(width, height, "PNG", compress_level=1),
         f"{2.4 * times:g} MP WebP": _photo(width, height, "WEBP", method=0),
-        f"{3.5 * times:g} MP progressive JPEG": _photo(
-            int(1.2 * width), int(1.2 * height), "JPEG", progressive=True
+        f"{4.8 * times:g} MP progressive JPEG": _photo(
+            width * 4 // 3, height * 3 // 2, "JPEG", progressive=True
         ),
     }
     for name, photo in photos.items():
@@ -194,9 +194,9 @@ def packed_tightly(meter: Meter, times: int) -> None:
     for name, method in (("bzip2", zipfile.ZIP_BZIP2), ("deflate", zipfile.ZIP_DEFLATED)):
         with zipfile.ZipFile(packed := io.BytesIO(), "w", method) as archive:
             archive.writestr(MANIFEST, json.dumps({"format": 2, "preferences": {}}))
-            archive.writestr("games/000001.json", b"[]," * 3_000_000 * times)
+            archive.writestr("games/000001.json", b"[]," * 1_400_000 * times)
         with meter.serving(
-            f"Refusing a backup that unpacks by {name} to {9 * times} MB of brackets"
+            f"Refusing a backup that unpacks by {name} to {4.2 * times:g} MB of brackets"
         ) as service:
             _expect(400, upload(service.port, "/page/owner/restore", "backup", packed.getvalue(), **_OWNER))
 

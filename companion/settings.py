@@ -100,7 +100,7 @@ _PARSERS: dict[str, _Parser] = {
     "port": _number(range(65536)),
     "names": (_names, "table.example.org, none"),
     "hotspot": _word("auto", "always", "off"),
-    "language": (lambda text: _filled(match_language(text)), ", ".join(LANGUAGES)),
+    "language": (lambda text: _filled(match_language(folded(text))), ", ".join(LANGUAGES)),
     "camera": (_camera, "auto, pi, usb:0, none, …"),
     "mains_hz": _number((50, 60), "50, 60"),
     "panel": _word(*PANELS),

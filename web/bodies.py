@@ -16,6 +16,7 @@ from waitress.utilities import Error, RequestEntityTooLarge
 
 from companion.errors import Refusal
 from companion.storage.backup import LARGEST_BACKUP
+from companion.storage.disk import not_stored
 from companion.wording import explain
 
 KEPT_FREE = 100_000_000
@@ -71,8 +72,7 @@ class _Request(HTTPRequestParser):
             refusal = Refusal("too_large", most=self.adj.max_request_body_size // 1000)
             self.error = _Refused(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, refusal)
         elif self._failure and self.completed:
-            refusal = Refusal("storage_failed", cause=self._failure.strerror)
-            self.error = _Refused(HTTPStatus.INSUFFICIENT_STORAGE, refusal)
+            self.error = _Refused(HTTPStatus.INSUFFICIENT_STORAGE, not_stored(self._failure))
         return consumed
 
     def _check_room(self) -> None:

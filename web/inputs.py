@@ -10,6 +10,7 @@ from typing import IO, Any, TypeVar
 from flask import Response, request, send_file
 
 from companion.errors import Malformed, Refusal
+from companion.storage.disk import disk_errors
 
 LARGEST_PHOTO = 40_000_000
 
@@ -56,10 +57,8 @@ def uploaded_file(name: str, most: int) -> Iterator[IO[bytes]]:
     """One upload is unpacked and used at a time. The others wait on disk, and too many are turned away."""
     request.max_content_length = most
     with _holding(_upload_queue, 0), _holding(_upload_turn, _UPLOAD_WAIT):
-        try:
+        with disk_errors():
             files = request.files
-        except OSError as error:
-            raise Refusal("storage_failed", cause=error.strerror) from error
         if name not in files:
             raise Malformed("bad_request", field=name, expected="multipart/form-data")
         yield files[name].stream

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from companion.access.credentials import Access
 from companion.access.rights import Actor, Right
 from companion.errors import Refusal
+from companion.storage.dates import uptime
 from companion.storage.preferences import Preferences
 from companion.table.table import Snapshot, Table
 
@@ -28,7 +29,9 @@ class Party:
         self._table = table
         self._preferences = preferences
         self._clock = clock
-        self._active_at = clock()
+        self._active_at = clock(), uptime()
+        """By a clock that may stop while the computer sleeps, and by one that does not."""
+        self._active_since_start = False
         self._seq = table.now.seq
         table.listen(self._changed)
 
@@ -64,15 +67,21 @@ class Party:
             raise Refusal("no_such_game", number=game_id)
 
     def note_activity(self) -> None:
-        self._active_at = self._clock()
+        self._active_at, self._active_since_start = (self._clock(), uptime()), True
         stored = self._access.file.record.active_at
         if stored is None or abs(time.time() - stored) > _NOTED_EVERY:
             self._access.file.try_change(active_at=time.time())
 
     def tick(self) -> None:
-        """Ends a party that has been idle for hours. The date counts too, for a computer that was off."""
+        """Ends a party that has been idle for hours.
+
+        Only the date tells how long the computer was off. Once people play, a leap of it is a Pi learning the time.
+        """
         stored = self._access.file.record.active_at
-        if stored is not None and max(self._clock() - self._active_at, time.time() - stored) > IDLE:
+        if stored is None:
+            return
+        by_date = 0.0 if self._active_since_start else time.time() - stored
+        if max(self._clock() - self._active_at[0], uptime() - self._active_at[1], by_date) > IDLE:
             self._end()
 
     def started(self, boot: str) -> None:

@@ -10,7 +10,7 @@ from companion.cli.greeter import Greeter
 from companion.cli.terminal import Terminal
 from companion.device.network import reachable_address
 from companion.device.notify import notify
-from companion.device.upkeep import log_problems
+from companion.device.problem_log import log_problems
 from companion.errors import Refusal
 from companion.panel import Panel
 from companion.station import Station

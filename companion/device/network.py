@@ -29,9 +29,8 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def own_address(*, physical: bool = True) -> str | None:
-    up = {
-        name for name, link in psutil.net_if_stats().items() if link.isup
-    }  # a pulled cable keeps its address
+    # A pulled cable keeps its address.
+    up = {name for name, link in psutil.net_if_stats().items() if link.isup}
     addresses = [
         (name.lower(), found.address)
         for name, listed in sorted(psutil.net_if_addrs().items())

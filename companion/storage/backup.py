@@ -15,12 +15,13 @@ from companion.errors import Malformed, Refusal
 from companion.games import GAMES
 from companion.storage import database, migration
 from companion.storage.dates import CLOCK_SET_AFTER, now
+from companion.storage.disk import disk_errors
 from companion.storage.entries import FORMAT, UNREADABLE, StoredGame
 from companion.storage.journal import Journal
 from companion.storage.preferences import Preferences
 from companion.storage.shelves import Collection, open_shelves
 from companion.storage.staging import UNCLAIMED
-from companion.storage.textfiles import parse_json
+from companion.storage.textfiles import parse_json, read_bytes
 from companion.watch.decks import Decks
 
 LARGEST_BACKUP = 4_000_000_000
@@ -61,14 +62,12 @@ def backup_name(table_name: str) -> str:
 def make_backup(data: Path, journal: Journal, preferences: Preferences) -> IO[bytes]:
     """A temporary file, for the caller to read and close."""
     packed = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
-    try:
+    with disk_errors():
         with zipfile.ZipFile(packed, "w") as archive:
             for name, content in _contents(data, journal, preferences):
                 # Undated, because a zip cannot hold the 1970 of a Pi that has no clock.
                 archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
         packed.seek(0)
-    except OSError as error:
-        raise Refusal("storage_failed", cause=error.strerror) from error
     return packed
 
 
@@ -83,7 +82,7 @@ def _contents(data: Path, journal: Journal, preferences: Preferences) -> Iterato
         unopened += [] if opens(game) else [name]
     collections = open_collections(data)
     for name, path in _files(data, collections).items():
-        yield name, _read(path)
+        yield name, read_bytes(path, _LARGEST_MEMBER)
     for each in collections:
         unopened += [item_path(each, name) for name in each.stored() if fingerprint(each, name) is None]
     manifest = {
@@ -136,13 +135,6 @@ def _files(data: Path, collections: list[Collection]) -> dict[str, Path]:
         path.relative_to(folder.parent).as_posix(): path for folder in folders for path in folder.rglob("*")
     }
     return {name: found[name] for name in sorted(found) if _FILE.fullmatch(name) and found[name].is_file()}
-
-
-def _read(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise Refusal("unreadable_file", path=path.name, cause=error.strerror) from error
 
 
 class Backup:

@@ -2,13 +2,12 @@
 
 import hashlib
 import json
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
 from companion.errors import Refusal
 from companion.storage.dates import now
-from companion.storage.disk import write_atomically
+from companion.storage.disk import remove_folder, write_atomically
 
 _FOLDER = "bin"
 
@@ -60,8 +59,4 @@ def binned_count(data: Path) -> int:
 
 
 def empty_bins(data: Path) -> None:
-    try:
-        if (data / _FOLDER).exists():
-            shutil.rmtree(data / _FOLDER)
-    except OSError as error:
-        raise Refusal("storage_failed", cause=error.strerror) from error
+    remove_folder(data / _FOLDER)

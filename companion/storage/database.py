@@ -120,9 +120,8 @@ def _reader(path: Path, flags: str) -> sqlite3.Connection:
     try:
         if "vfs" in flags:
             db.execute("PRAGMA locking_mode = EXCLUSIVE")  # which keeps the log's index in this process
-        db.execute(
-            "PRAGMA writable_schema = ON"
-        )  # which lets a file that was cut short be read as far as it goes
+        # Lets a file that was cut short be read as far as it goes.
+        db.execute("PRAGMA writable_schema = ON")
         db.execute("PRAGMA temp_store = MEMORY")
         if format_of(db) == 1:
             add_tables(db, temporary=True)

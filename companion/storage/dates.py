@@ -19,7 +19,7 @@ def now() -> str:
     return written(time.time())
 
 
-def _uptime() -> float:
+def uptime() -> float:
     """Runs on through sleep, and never jumps. A computer that is not Linux is taken to have a clock."""
     return time.clock_gettime(time.CLOCK_BOOTTIME) if sys.platform == "linux" else time.time()
 
@@ -32,21 +32,21 @@ class StartTimes:
         """For each game, what the clock and the uptime were."""
 
     def begun(self, game_id: int) -> None:
-        self._begun[game_id] = time.time(), _uptime()
+        self._begun[game_id] = time.time(), uptime()
         if len(self._begun) > _MOST_GAMES:
             del self._begun[next(iter(self._begun))]
 
     def resumed(self, game_id: int, started: str) -> None:
         """A game that an earlier run left with no true date is dated as of now."""
         if started < CLOCK_SET_AFTER:
-            self._begun.setdefault(game_id, (0.0, _uptime()))
+            self._begun.setdefault(game_id, (0.0, uptime()))
 
     def corrections(self) -> dict[int, str]:
         """The true dates of the games that were dated by a clock that has since been set."""
-        boot = time.time() - _uptime()
+        boot = time.time() - uptime()
         moved = {game: boot + up for game, (at, up) in self._begun.items() if abs(boot + up - at) > _JUMP}
         return {game: written(at) for game, at in moved.items() if written(at) >= CLOCK_SET_AFTER}
 
     def corrected(self, game_id: int) -> None:
         _at, up = self._begun[game_id]
-        self._begun[game_id] = time.time() - _uptime() + up, up
+        self._begun[game_id] = time.time() - uptime() + up, up

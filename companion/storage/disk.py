@@ -2,10 +2,31 @@
 
 import os
 import secrets
-from contextlib import suppress
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from companion.errors import Refusal
+
+
+def not_stored(error: Exception) -> Refusal:
+    return Refusal("storage_failed", cause=getattr(error, "strerror", None) or str(error))
+
+
+@contextmanager
+def disk_errors() -> Iterator[None]:
+    """Raises what the disk raises again as a `Refusal`."""
+    try:
+        yield
+    except OSError as error:
+        raise not_stored(error) from error
+
+
+def remove_folder(path: Path) -> None:
+    with disk_errors():
+        if path.exists():
+            shutil.rmtree(path)
 
 
 def sync(path: Path) -> None:
@@ -31,4 +52,4 @@ def write_atomically(path: Path, data: bytes, mode: int = 0o644) -> None:
     except OSError as error:
         with suppress(OSError):
             partial.unlink()
-        raise Refusal("storage_failed", cause=error.strerror) from error
+        raise not_stored(error) from error

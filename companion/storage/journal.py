@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 from companion.errors import Refusal
 from companion.games.base import Status
 from companion.storage import database, migration, rows
+from companion.storage.disk import not_stored
 from companion.storage.entries import FORMAT, UNREADABLE, Entry, Header, StoredGame, status_from_json
 from companion.storage.lock import FolderLock
 from companion.storage.spare import Spare, last_seq
@@ -355,7 +356,7 @@ class Journal:
             if database.is_damage(error) and not (writing and isinstance(error, UNREADABLE)):
                 self.damaged = True
                 raise Damaged(error) from error
-            raise Refusal("storage_failed", cause=getattr(error, "strerror", "") or str(error)) from error
+            raise not_stored(error) from error
 
 
 def _spelt(stored_names: str, merged: Mapping[str, str]) -> tuple[str, ...]:

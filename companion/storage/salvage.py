@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from companion.device.notify import with_patience
-from companion.errors import Refusal
 from companion.storage import database, migration, rows
-from companion.storage.disk import sync
+from companion.storage.disk import not_stored, sync
 from companion.storage.entries import FORMAT, UNREADABLE, Entry, Header, StoredGame, standing
 from companion.storage.journal import Journal
 from companion.storage.spare import Spare, last_seq
@@ -78,7 +77,7 @@ def rebuild(journal: Journal, playing: Game | None = None, seq: int = 0) -> Path
             journal.damaged = False
     except (OSError, sqlite3.Error) as error:
         journal.damaged = True
-        raise Refusal("storage_failed", cause=getattr(error, "strerror", "") or str(error)) from error
+        raise not_stored(error) from error
     return folder
 
 

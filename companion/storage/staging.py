@@ -11,8 +11,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from companion.errors import Refusal
-from companion.storage.disk import sync, write_atomically
+from companion.storage.disk import disk_errors, sync, write_atomically
 from companion.storage.journal import Journal
 from companion.storage.merging import discard_staged, last_restore
 from companion.storage.preferences import Preferences
@@ -45,15 +44,13 @@ class Staging:
 
 def settle_restores(data: Path, journal: Journal, preferences: Preferences) -> None:
     """Finishes a restore that was committed, and leaves no trace of one that was not."""
-    try:
+    with disk_errors():
         for folder in data.glob(f"{_PREFIX}*"):
             if folder.name == last_restore(journal):
                 Staging(data, folder.name).move_in(preferences)
             else:
                 discard_staged(journal)
             shutil.rmtree(folder)
-    except OSError as error:
-        raise Refusal("storage_failed", cause=error.strerror) from error
 
 
 def claim_files(data: Path, folders: Iterable[Path]) -> None:

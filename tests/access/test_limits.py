@@ -91,8 +91,22 @@ def test_a_photo_that_cannot_be_read_is_refused_by_name(guest, data, refusal):
 
 
 @pytest.mark.parametrize("size", [(1, 1), (1, 5000), (5000, 2), (40, 40)])
-def test_a_picture_of_any_shape_is_read(guest, size):
+@pytest.mark.parametrize("game", ["chimera", "comet-race"])
+def test_a_picture_of_any_shape_is_read(guest, game, size):
+    guest.start(game)
     assert send_photo(guest, saved(Image.new("RGB", size, "green"), "PNG")) == (200, None)
+
+
+def test_a_photo_that_is_being_read_while_the_game_changes_is_stale(guest, station, monkeypatch):
+    guest.start("comet-race")
+    read = station.vision.call
+
+    def read_and_change(*job):
+        station.table.start("chimera", "ABC", {})
+        return read(*job)
+
+    monkeypatch.setattr(station.vision, "call", read_and_change)
+    assert send_photo(guest, saved(Image.new("RGB", (40, 40)), "PNG")) == (409, "stale")
 
 
 def test_damaged_pictures_raise_only_the_clear_error():

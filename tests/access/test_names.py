@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.service_parts import play
 from companion import replay_record
-from companion.device.upkeep import log_problems
+from companion.device.problem_log import log_problems
 
 KEPT = [
     "<b>",

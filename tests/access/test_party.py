@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from companion.access import party
 from companion.access.credentials import TOKEN_LIFE
 from companion.access.party import IDLE
 from companion.access.rights import Actor, Right
@@ -40,21 +41,31 @@ def seen_by(station, right):
     return station.party.games_for(Actor(right, "phone"))
 
 
-@pytest.mark.parametrize("switched_off", [False, True])
+@pytest.mark.parametrize("computer", ["on", "asleep", "off"])
 def test_idle_hours_bring_a_new_code_but_the_owner_and_the_game_stay(
-    station, chimera, join, clock, monkeypatch, switched_off
+    station, chimera, join, clock, monkeypatch, computer
 ):
     guest, owner, code = join(), join(owner=True), station.access.code
     clock.now += IDLE - 1
     chimera.move(0, ("bid", "20"), "camera")
     clock.now += IDLE - 1
     assert guest.get(INVITE).status_code == 200
-    if switched_off:
-        later(monkeypatch, IDLE + 1)
-    else:
+    if computer == "on":
         clock.now += 2
+    elif computer == "asleep":
+        woken = party.uptime() + IDLE + 1
+        monkeypatch.setattr(party, "uptime", lambda: woken)
+    else:
+        later(monkeypatch, IDLE + 1)
+        station.party = party.Party(station.access, chimera, station.preferences, clock)
     assert guest.get(INVITE).status_code == 401
     assert owner.get(INVITE).json["code"] != code and len(chimera.game.moves) == 1
+
+
+def test_a_pi_that_learns_the_time_in_mid_game_keeps_its_party(chimera, join, monkeypatch):
+    guest = join()
+    later(monkeypatch, 3 * IDLE)
+    assert guest.get(INVITE).status_code == 200
 
 
 @pytest.mark.parametrize("kind", ["home", "fixed"])

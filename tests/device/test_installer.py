@@ -62,7 +62,7 @@ def test_install_again_and_uninstall_keep_what_is_the_owners(pi, monkeypatch):
     monkeypatch.setattr(hotspot, "LOGIN_FILE", pi.root / hotspot.LOGIN_FILE.relative_to("/"))
     name, password = hotspot.read_login()
     (profile,) = pi.root.rglob("*.nmconnection")
-    assert {f"id={hotspot.PROFILE}", f"ssid={name}", f"psk={password}"} <= set(
+    assert {f"id={hotspot.PROFILE}", f"ssid={name}", f"psk={password}", "channel=6"} <= set(
         profile.read_text().splitlines()
     )
     assert len(password) == 10 and profile.stat().st_mode & 0o777 == 0o600

@@ -1,6 +1,7 @@
 """`companion serve` as systemd runs it."""
 
 import configparser
+import os
 import shutil
 import signal
 import socket
@@ -47,6 +48,16 @@ def test_it_reports_ready_keeps_a_second_instance_out_stops_cleanly_and_resumes(
         assert not list(tmp_path.glob("*-wal"))
     with Service(tmp_path) as again:
         assert again.ready().ask("/api/moves", {"seat": 1, "move": "pass", "seq": seq})[0] == 200
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_ctrl_c_while_the_cameras_process_starts_shows_no_traceback(tmp_path):
+    """A terminal signals the whole group of processes, so the child must be in none of ours."""
+    start = "import os; os.setpgrp(); import companion.__main__"
+    with Service(tmp_path / "data", "--camera", str(tmp_path), program=("-c", start)) as service:
+        assert os.getpgid(service.ready().child()) != service.process.pid
+        os.killpg(service.process.pid, signal.SIGINT)
+        assert (service.process.wait(PATIENCE), service.log) == (0, "")
 
 
 def test_a_port_in_use_stops_a_laptop_with_the_reason(tmp_path):

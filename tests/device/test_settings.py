@@ -23,7 +23,7 @@ def test_the_commented_file_lists_every_setting_with_its_default():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_file_is_read_as_people_write_it(tmp_path, encoding):
-    text = 'Bàn số 1\r\n\r\nPort ＝ ８０８１ # ours\r\nI2C-Address: 0X3D\r\nlanguage="zh-TW"\r\ncamera = USB: 1\r\n'
+    text = 'Bàn số 1\r\n\r\nPort ＝ ８０８１ # ours\r\nI2C-Address: 0X3D\r\nlanguage="ｚｈ-TW"\r\ncamera = USB: 1\r\n'
     (tmp_path / "s").write_text(text + "buttons = 17、27 22, 23\r\nbuzzer = None", encoding)
     wanted = {"i2c_address": 0x3D, "language": "zh_Hant", "camera": "usb:1", "buttons": (17, 27, 22, 23)}
     assert load_settings(tmp_path / "s") == (Settings(port=8081, buzzer=None, **wanted), [])

@@ -64,4 +64,4 @@ def test_a_transparent_webp_is_on_white():
 def test_a_progressive_jpeg_that_would_not_fit_in_memory_is_refused_by_its_header():
     small = saved(IMAGE, "JPEG", progressive=True)
     size = (180).to_bytes(2) + (240).to_bytes(2)
-    assert refusal(small.replace(size, (6000).to_bytes(2) + (8000).to_bytes(2), 1)) == "progressive"
+    assert refusal(small.replace(size, (7000).to_bytes(2) + (8000).to_bytes(2), 1)) == "progressive"

@@ -20,8 +20,8 @@ MAX_DECODED_PIXELS = 24_000_000
 """Only JPEG can be shrunk while it is decoded, so other formats get a lower limit."""
 LONGEST_SIDE = 2600
 
-_MOST_BYTES = 110_000_000
-"""What a decoder may hold at once. It allows a progressive JPEG of 36 megapixels, as phones sample colour."""
+_MOST_BYTES = 152_000_000
+"""What a decoder may hold at once. It allows a progressive JPEG of 50 megapixels, as phones sample colour."""
 _MOST_AVIF_PIXELS = 13_000_000
 _BAND_PIXELS = 1_000_000
 _FORMATS = (

@@ -1,4 +1,4 @@
-"""Looks after the log while the table runs."""
+"""Copies the table's problems to the log."""
 
 import logging
 
