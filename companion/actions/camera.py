@@ -1,6 +1,5 @@
 """Setting the camera up."""
 
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -10,6 +9,7 @@ from companion.actions.dispatch import Action
 from companion.actions.party import prefer
 from companion.errors import Malformed, Refusal
 from companion.station import Station
+from companion.storage.disk import remove_folder
 from companion.storage.preferences import valid_area
 from companion.watch.table_check import TableCheck
 from vision.cameras.listing import list_cameras
@@ -104,8 +104,4 @@ class RemoveOldPictures(Action[None]):
     slow = True
 
     def run(self, station: Station, actor: Actor) -> None:
-        try:
-            if old_pictures(station).exists():
-                shutil.rmtree(old_pictures(station))
-        except OSError as error:
-            raise Refusal("storage_failed", cause=error.strerror) from error
+        remove_folder(old_pictures(station))

@@ -3,7 +3,6 @@
 import os
 import pty
 import subprocess
-import sys
 
 import pytest
 from click.testing import CliRunner
@@ -12,7 +11,7 @@ from companion.access.boot_pin import take_boot_pin
 from companion.access.credentials import Access
 from companion.cli import cli
 from companion.errors import Refusal
-from tests.support import CODE, PIN
+from tests.support import CODE, PIN, serve_command
 
 BACKUP = "/page/owner/backup.zip"
 
@@ -98,19 +97,7 @@ def test_a_pin_is_four_to_eight_digits(owner, pin):
 
 
 def first_words_of_serve(data, reading, writing):
-    options = [
-        "--host",
-        "127.0.0.1",
-        "--port",
-        "0",
-        "--camera",
-        "none",
-        "--panel",
-        "none",
-        "--data",
-        str(data),
-    ]
-    with subprocess.Popen([sys.executable, "-m", "companion", "serve", *options], stdout=writing) as serve:
+    with subprocess.Popen(serve_command(data, panel="none"), stdout=writing) as serve:
         os.close(writing)
         with os.fdopen(reading, encoding="utf-8") as output:
             lines = []

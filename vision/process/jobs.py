@@ -5,9 +5,9 @@ Each job imports what it needs when it runs, so that the table's process loads n
 
 import time
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from vision.process.messages import WHOLE_FRAME, Area, Assignment
+from vision.process.messages import WHOLE_FRAME, Area, Assignment, Reading
 
 if TYPE_CHECKING:
     from vision.process.camera_loop import CameraLoop
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class PictureReading:
-    scene: Any
+    scene: Reading
     ms: float
     scale: float = 1.0
     """Multiply the scene's coordinates by this to get those of the picture as it was given."""

@@ -11,7 +11,9 @@ REFUSALS = {
     "shutdown_failed": N_("Could not shut down: {cause}"),
     "camera_missing": N_("No camera found. Check its cable, or enter plays by hand"),
     "camera_off": N_("The camera is off"),
-    "camera_not_chosen": N_("No camera has been chosen. Choose one under Camera and deck, or enter plays by hand"),
+    "camera_not_chosen": N_(
+        "No camera has been chosen. Choose one under Camera and deck, or enter plays by hand"
+    ),
     "camera_unlisted": N_("The Pi camera is plugged in, but libcamera cannot use it. Run companion doctor"),
     "camera_no_stream": N_("The camera's address gives no picture. Check it, and that its app is running"),
     "camera_dark": N_("The camera sees only darkness. Uncover it, or add a lamp"),
