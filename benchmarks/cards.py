@@ -49,6 +49,10 @@ class Trial:
     load: Callable[[Photo], Frame]
     deck: Deck | None = None
 
+    def score(self, half: str) -> Score:
+        shots = self.scenes[half]
+        return sum((score(photo.cards, self.reader.read(self.load(photo))) for photo in shots), Score())
+
 
 def as_taken(photo: Photo) -> Frame:
     return load_picture(photo.path).frame

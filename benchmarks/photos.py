@@ -98,6 +98,10 @@ def mistakes(labels: Iterable[str], reading: CardReading) -> str:
     return "; ".join(f"{name} {' '.join(faces)}" for name, faces in parts.items() if faces)
 
 
+def summary(s: Score) -> str:
+    return f"{s.right}/{s.cards} found, {s.reported - s.right} wrong"
+
+
 def table(rows: Mapping[str, Score]) -> str:
     """The scores as a Markdown table."""
     lines = ["| | found | of those reported, right | sure | sure but wrong |", "|---|---|---|---|---|"]

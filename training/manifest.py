@@ -15,7 +15,7 @@ from pathlib import Path
 def write(model: Path, command: str, commit: str, scores: dict[str, str], note: str = "") -> None:
     entry = {
         "command": command,
-        "commit": commit,
+        "commit": subprocess.check_output(["git", "rev-parse", "--short", commit], text=True).strip(),
         "sha256": hashlib.sha256(model.read_bytes()).hexdigest(),
         "scores": scores,
     }
@@ -31,8 +31,7 @@ def main() -> None:
     parser.add_argument("--score", nargs=2, action="append", default=[], metavar=("ON", "RESULT"))
     parser.add_argument("--note", default="", help="any way in which the command would not give this net")
     options = parser.parse_args()
-    commit = subprocess.check_output(["git", "rev-parse", "--short", options.commit], text=True).strip()
-    write(options.model, options.command, commit, dict(options.score), options.note)
+    write(options.model, options.command, options.commit, dict(options.score), options.note)
 
 
 if __name__ == "__main__":

@@ -16,11 +16,9 @@ from companion.i18n import _
 from companion.storage.disk import write_atomically
 from companion.watch.syllabus import Syllabus, syllabus_of
 from companion.wording.common import listed
+from vision.scenes.observations import BACK
 
 log = logging.getLogger(__name__)
-
-BACK = "(back)"
-"""The label under which `vision.taught` knows the back of a deck."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +35,8 @@ class Shown:
 
 @dataclass(frozen=True)
 class Lesson:
+    """What a table has shown of a deck so far. It is immutable: each step gives a new one."""
+
     game: str
     name: str
     right: Right

@@ -173,11 +173,14 @@ def test_a_deck_of_eighty_worded_cards():
     assert faces(TaughtReader(taught(cards)).read(frame)) == Counter(labels)
 
 
-@pytest.mark.parametrize("back_is_taught", [False, True])
-def test_backs_are_left_out(reader, back_is_taught):
-    if back_is_taught:
-        reader = TaughtReader(taught({"2 2": CARDS["2 2"], BACK: back()}))
-    reading = reader.read(table([back(), CARDS["2 2"], back()], grid(3, 0.4)))
+@pytest.mark.parametrize("labels", [["2 2"], list(CARDS)], ids=["whole", "indexed"])
+@pytest.mark.parametrize("is_taught", [False, True], ids=["plain", "taught, and like a face"])
+def test_backs_are_left_out(fitted, labels, is_taught):
+    down = box_card(15, 0) if is_taught else back()
+    deck = taught({label: CARDS[label] for label in labels} | ({BACK: down} if is_taught else {}))
+    reading = TaughtReader(deck, fit.fitted(deck, fitted)).read(
+        table([down, CARDS["2 2"], down], grid(3, 0.4))
+    )
     assert faces(reading) == {"2 2": 1}
     assert reading.sure
 
@@ -261,6 +264,23 @@ def test_a_card_with_no_index_is_read_whole_beside_those_that_have_one(deck, fit
     reading = reader.read(table([CARDS["9 2"], wild], grid(2, 0.4)))
     assert faces(reading) == {"9 2": 1, "wild": 1}
     assert reading.sure
+
+
+def test_cards_that_share_an_index_are_read_whole_beside_those_that_do_not(deck, fitted):
+    twin = CARDS["4 1"].copy()
+    cv2.putText(twin, "B", (45, 115), cv2.FONT_HERSHEY_SIMPLEX, 1.8, (0, 0, 0, 255), 4)
+    extended = deck.with_card("twin", twin[..., :3].copy())
+    reader = TaughtReader(extended, fit.fitted(extended, fitted))
+    reading = reader.read(table([CARDS["9 2"], twin, CARDS["4 1"]], grid(3, 0.4)))
+    assert faces(reading) == {"9 2": 1, "twin": 1, "4 1": 1}
+    assert reading.sure
+
+
+def test_an_untaught_number_does_not_pass_for_one_of_its_digits(fitted):
+    reader = TaughtReader(taught({label: card for label, card in CARDS.items() if len(label) == 3}), fitted)
+    reading = reader.read(table(pictures(["12 0", "11 1", "2 2", "10 3", "12 3"]), fan(5), 0.4))
+    assert faces(reading) == {"2 2": 1}
+    assert len(reading.doubts) == 4
 
 
 def test_a_fit_is_stored_and_only_new_pictures_are_fitted(tmp_path, monkeypatch):

@@ -59,7 +59,7 @@ def fit(
     checkpoint: Path,
     rate: float = 3e-3,
 ) -> None:
-    """Minimises the sum of `losses(net, batch)`, saving the weights every 250 steps.
+    """Minimises the sum of `losses(net, batch)`, saving the weights every 250 steps, with the losses beside them.
 
     The net's inputs are cast to `PRECISION`.
     The rate holds for the first third and then falls linearly. Layers whose names begin with `head`,
@@ -91,6 +91,7 @@ def fit(
         if step % 250 == 0 or step == steps:
             means = " ".join(f"{name} {sum(values) / len(values):.3f}" for name, values in totals.items())
             print(f"step {step}/{steps}, {time.process_time():.0f} s of CPU: {means}", flush=True)
+            checkpoint.with_suffix(".losses").write_text(means, encoding="utf-8")
             totals.clear()
             unfinished = checkpoint.with_suffix(".part")
             torch.save(net.state_dict(), unfinished)

@@ -1,40 +1,68 @@
 """Makes the finder, the describer, the numeral net and the calibration from nothing, in WORK, and ships them.
 
-python -m training.indices WORK [--photos PHOTOS]
+python -m training.indices WORK [--photos PHOTOS] [--size 0.01]
 """
 
 import argparse
+import math
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+from benchmarks import cards
+from benchmarks.photos import summary
+from training import manifest
+from training.indices.scenes import DECKS_OF_A_SHARD
 from vision.indices import describer, finder
 from vision.numbered import numerals
 
-SHARDS, DRAFT_STEPS, FINDER_STEPS, DESCRIBER_STEPS, NUMERAL_STEPS = 16, 1000, 9000, 6000, 2500
+SHARDS, CALIBRATION_DECKS = 19, 40
+DRAFT_STEPS = 1000
+STEPS = {finder.MODEL: 12000, describer.MODEL: 9000, numerals.MODEL: 5000}
 
 
 def _run(module: str, *arguments: object) -> None:
     subprocess.run([sys.executable, "-m", f"training.{module}", *map(str, arguments)], check=True)
 
 
+def _scores(photos: Path) -> dict[str, str]:
+    trials = (trial for name in (cards.FANS, cards.UNO) for trial in cards.all_trials(photos, name, False))
+    return {f"{trial.name}, tuning": summary(trial.score("tuning")) for trial in trials}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--photos", type=Path, help="for the calibration alone")
+    parser.add_argument("--photos", type=Path, help="for the calibration and the scores alone")
+    parser.add_argument("--size", type=float, default=1, help="multiplies the numbers of scenes and steps")
     options = parser.parse_args()
-    work = options.work
-    _run("poker.materials", work)
-    _run("indices.scenes", work, "--shards", 0, SHARDS)
-    _run("indices.train_finder", work, "--steps", DRAFT_STEPS)
+    work, size = options.work, options.size
+    shards = math.ceil(size * SHARDS)
+    if not (work / "materials.pickle").exists():
+        _run("poker.materials", work)
+    _run(
+        "indices.scenes",
+        work,
+        "--shards",
+        0,
+        shards,
+        "--decks",
+        math.ceil(size * SHARDS * DECKS_OF_A_SHARD / shards),
+    )
+    _run("indices.train_finder", work, "--steps", math.ceil(size * DRAFT_STEPS))
     (work / "finder.onnx").replace(work / "draft.onnx")
-    _run("indices.train_finder", work, "--steps", FINDER_STEPS)
-    _run("indices.train_describer", work, "--steps", DESCRIBER_STEPS)
-    _run("indices.train_numerals", work, "--steps", NUMERAL_STEPS)
-    for model in (finder.MODEL, describer.MODEL, numerals.MODEL):
+    for model, steps in STEPS.items():
+        _run(f"indices.train_{model.stem}", work, "--steps", math.ceil(size * steps))
+    for model in STEPS:
         shutil.copy(work / model.name, model)
-    _run("indices.calibrate", work, *(("--photos", options.photos) if options.photos else ()))
+    photos = ("--photos", options.photos) if options.photos else ()
+    _run("indices.calibrate", work, "--decks", max(10, round(size * CALIBRATION_DECKS)), *photos)
+    command = f"python -m training.indices WORK{' --photos PHOTOS' * bool(photos)} --size {size:g}"
+    scores = _scores(options.photos) if photos else {}
+    for model in STEPS:
+        losses = (work / model.name).with_suffix(".losses").read_text(encoding="utf-8")
+        manifest.write(model, command, "HEAD", {"training losses": losses} | scores)
 
 
 if __name__ == "__main__":

@@ -243,12 +243,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
     parser.add_argument("--shards", type=int, nargs=2, default=(0, 16), help="a range; each is its own seed")
+    parser.add_argument("--decks", type=int, default=DECKS_OF_A_SHARD, help="in each shard")
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
     materials = material_store.load(arguments.work)
     for shard in range(*arguments.shards):
         rng = np.random.default_rng(shard)
-        scenes = [vars(scene) for _ in range(DECKS_OF_A_SHARD) for scene in draw_deck(rng, materials)[1]]
+        scenes = [vars(scene) for _ in range(arguments.decks) for scene in draw_deck(rng, materials)[1]]
         (arguments.work / f"scenes-{shard:03}.pickle").write_bytes(pickle.dumps(scenes))
         print(f"shard {shard}: {sum(len(scene['indices']) for scene in scenes)} indices", flush=True)
 

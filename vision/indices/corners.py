@@ -42,7 +42,7 @@ class Corner:
     real: float
     """The probability that it is an index at all."""
     legible: float
-    """The probability of its likeliest face that has a name."""
+    """The probability of its likeliest face that has a name, or of a mark that is known to be no index."""
     suits: Floats = field(default_factory=lambda: ANY_SUIT)
     word: bool = False
     """Whether more letters follow down the edge, as those of JOKER do."""
@@ -69,9 +69,8 @@ class Outputs:
     reach: Floats
     right: Floats
 
-    def corners(self, heat: Floats, labels: Floats, named: int) -> list[Corner]:
-        """The first `named` labels are faces with a name."""
-        numbers = self.right, sizes(self.poses), 1 - labels[:, NOTHING], labels[:, :named].max(1, initial=0)
+    def corners(self, heat: Floats, labels: Floats, legible: Floats) -> list[Corner]:
+        numbers = self.right, sizes(self.poses), 1 - labels[:, NOTHING], legible
         columns = self.poses, heat.tolist(), labels, self.reach, *(column.tolist() for column in numbers)
         return [Corner(*fields) for fields in zip(*columns, strict=True)]
 

@@ -72,5 +72,5 @@ class NumeralNamer:
         unnamed = labels[:, -3:-1].sum(1)
         labels[:, -3:] *= np.array([UNNAMED, UNNAMED, 1])
         labels[:, -3:] *= ((unnamed + labels[:, -1]) / (labels[:, -3:].sum(1) + 1e-9))[:, None]
-        corners = found.outputs.corners(heat, labels, len(self.faces))
+        corners = found.outputs.corners(heat, labels, labels[:, : len(self.faces)].max(1))
         return [replace(c, embedding=row) for c, row in zip(corners, found.embeddings, strict=True)]

@@ -44,5 +44,7 @@ class Classifier:
             )
         return [
             replace(corner, suits=suit, word=corner.labels[JOKER] > 0.5)
-            for corner, suit in zip(outputs.corners(heat, labels, len(FACES)), suits, strict=True)
+            for corner, suit in zip(
+                outputs.corners(heat, labels, labels[:, :UNREADABLE].max(1)), suits, strict=True
+            )
         ]

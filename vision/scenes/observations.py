@@ -11,6 +11,9 @@ Frame = NDArray[Any]
 Box = tuple[int, int, int, int]
 """Left, top, width, height."""
 
+BACK = "(back)"
+"""The label for the back of a taught deck. A card that matches it is left out of a reading."""
+
 
 @dataclass(frozen=True)
 class SeenCard:

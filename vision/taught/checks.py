@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 
 from vision.outlines.geometry import is_convex
+from vision.scenes.observations import BACK
 from vision.taught.alignment import GLYPH, Patches, compared
-from vision.taught.deck import BACK, Deck
+from vision.taught.deck import Deck
 from vision.taught.differences import Print
 from vision.taught.features import FACE_MASK
 from vision.taught.fit import fitted

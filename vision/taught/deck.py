@@ -15,9 +15,6 @@ from vision.imaging.pictures import shrunk
 from vision.scenes.observations import Frame
 from vision.taught.errors import DeckError
 
-BACK = "(back)"
-"""The label for the deck's back. A card that matches it is left out of a reading."""
-
 FORMAT, VERSION = "table-companion-deck", 1
 MAX_PICTURES = 500
 MAX_LABEL = 80

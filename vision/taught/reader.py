@@ -9,8 +9,8 @@ from vision.imaging.boxes import centre
 from vision.imaging.pyramid import Pyramid
 from vision.indices.reader import IndexReader, IndexReading
 from vision.outlines.geometry import depth
-from vision.scenes.observations import Box, CardReading, Doubt, Frame, SeenCard
-from vision.taught.deck import BACK, Deck
+from vision.scenes.observations import BACK, Box, CardReading, Doubt, Frame, SeenCard
+from vision.taught.deck import Deck
 from vision.taught.fit import Fit, fitted, store, stored
 from vision.taught.naming import Naming
 from vision.taught.templates import Templates

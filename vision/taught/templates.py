@@ -10,10 +10,10 @@ from vision.indices.corners import NOTHING, UNNAMED, UNREADABLE, Corner
 from vision.indices.crops import CLOSE, Floats, cropped, moved
 from vision.indices.describer import describe
 from vision.net import Array
-from vision.scenes.observations import Frame
+from vision.scenes.observations import BACK, Frame
 from vision.taught import alignment
 from vision.taught.alignment import Patches, aligned, compared
-from vision.taught.deck import BACK, Deck
+from vision.taught.deck import Deck
 from vision.taught.fit import TEMPLATE, Fit, key
 
 _CANDIDATES, _CAREFUL_CANDIDATES = 2, 5
@@ -125,4 +125,4 @@ class Templates:
         rest = np.c_[doubtful, found.labels[:, NOTHING]]
         labels = np.c_[chances[:, :decoy], chances[:, -1:] * rest / rest.sum(1, keepdims=True)]
         labels[:, NOTHING] += chances[:, decoy]
-        return outputs.corners(heat, labels, len(self.faces))
+        return outputs.corners(heat, labels, chances[:, :-1].max(1))

@@ -23,8 +23,8 @@ from vision.outlines.geometry import (
 )
 from vision.outlines.quads import FIRM, Outline, outlines
 from vision.outlines.scales import BEST_LENGTH, card_maps
-from vision.scenes.observations import Box, Frame
-from vision.taught.deck import BACK, Deck
+from vision.scenes.observations import BACK, Box, Frame
+from vision.taught.deck import Deck
 from vision.taught.naming import Naming, name
 from vision.taught.occlusion import Layers, visible_mask
 from vision.taught.references import References
