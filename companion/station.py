@@ -73,7 +73,7 @@ def open_station(
     """`make_vision` is given the function that takes the camera's reports."""
     table = open_table(data)
     preferences = Preferences(data, settings.language)
-    decks = Decks(data, preferences)
+    decks = Decks(data)
     decks.bin_old_copies()
     access = Access(data, os.environ.get("COMPANION_CODE"), os.environ.get("COMPANION_PIN"))
     party = Party(access, table, preferences, clock)
@@ -82,7 +82,7 @@ def open_station(
     vision = make_vision(lambda report: watch.hear(report))
     jobs = CameraJobs(vision, table.lock)
     kit = Kit(table, preferences, decks, jobs, data, clock)
-    teacher = Teacher(kit, vision, clock)
+    teacher = Teacher(kit)
     duty = CameraDuty(kit, vision, teacher, party)  # it listens first, since a move ends a check
     photos = os.path.isdir(settings.camera)  # noqa: PTH112 (a URL can be too long for Path)
     watch: Watch = Watch(kit, vision, duty.has_other_work, photos=photos)

@@ -22,7 +22,7 @@ class ChooseDeck(Action[None]):
     def run(self, station: Station, actor: Actor) -> None:
         if self.name in own_decks():
             raise Refusal("deck_of_other_game", name=self.name)
-        station.decks.assignment(self.name)
+        station.decks.assignment(self.name, station.preferences)
         prefer(station, deck=self.name)
 
 

@@ -13,7 +13,7 @@ from companion.cli.common import data_option, echo_json, json_option
 from companion.errors import Refusal
 from companion.games import game_modules
 from companion.i18n import _
-from companion.storage.preferences import DEFAULT_AREA, POKER, WHOLE_FRAME
+from companion.storage.preferences import DEFAULT_AREA, POKER, WHOLE_FRAME, Preferences
 from companion.watch.chosen_deck import faces_mean
 from companion.watch.decks import Decks
 from companion.watch.reading_json import cards_json, dice_json, see_json, tokens_json
@@ -42,7 +42,7 @@ Reader = Callable[[_View], list[dict[str, Any]]]
 
 @click.command()
 @click.argument("images", metavar="IMAGE...", nargs=-1, required=True)
-@click.option("--deck", metavar="NAME", help="A taught deck. Default: any poker deck.")
+@click.option("--deck", metavar="NAME", help='A taught deck, or "numbered". Default: any poker deck.')
 @click.option("--board", metavar="NAME", help="Find this board, and the tokens on it.")
 @click.option("--dice", is_flag=True, help="Read dice.")
 @click.option(
@@ -114,7 +114,7 @@ def _views(name: str) -> Iterator[_View]:
 
 
 def _card_reader(data: Path, deck: str) -> Reader:
-    reader = Decks(data).assignment(deck).reader()
+    reader = Decks(data).assignment(deck, Preferences(data)).reader()
 
     def read(view: _View) -> list[dict[str, Any]]:
         scene, _frame = reader.look(view.grab, WHOLE_FRAME)

@@ -26,9 +26,7 @@ _LOOKS_OF_A_CORNER = 4
 class Decks:
     """A deck that is replaced or removed goes to `bin` first, so none is ever lost."""
 
-    def __init__(self, data: Path, preferences: Preferences | None = None) -> None:
-        """`preferences` hold the corners that the table has named for `NUMBERED`."""
-        self._preferences = preferences
+    def __init__(self, data: Path) -> None:
         self.folder = data / "decks"
         self.bin = Bin(data, "decks")
 
@@ -96,11 +94,12 @@ class Decks:
             except (OSError, Refusal):
                 return  # they stay until the disk can be written
 
-    def assignment(self, name: str) -> Cards:
+    def assignment(self, name: str, preferences: Preferences) -> Cards:
+        """`preferences` hold the corners that the table has named for `NUMBERED`."""
         if name == POKER:
             return Cards()
         if name == NUMBERED and not self.has(name):
-            corners = self._preferences.values.get("corners", ()) if self._preferences else ()
+            corners = preferences.values.get("corners", ())
             return Cards(numbered=True, remembered=tuple((label, tuple(look)) for label, look in corners))
         path = self._existing(name)
         return Cards(path, path.stat().st_mtime_ns)
@@ -108,7 +107,7 @@ class Decks:
     def chosen(self, preferences: Preferences) -> Cards | None:
         """What the camera is to read. None if the chosen deck is gone, since another would misread its cards."""
         try:
-            return self.assignment(preferences.deck)
+            return self.assignment(preferences.deck, preferences)
         except Refusal:
             return None
 

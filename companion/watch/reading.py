@@ -17,7 +17,7 @@ Described = tuple[PictureReading, dict[str, Any]]
 
 
 def read_cards(kit: Kit, deck: str, job: Callable[..., PictureReading], *arguments: object) -> Described:
-    cards = kit.decks.assignment(deck)
+    cards = kit.decks.assignment(deck, kit.preferences)
     seen = kit.jobs.call(job, cards, *arguments)
     assert isinstance(seen.scene, CardReading)
     return seen, cards_json(seen.scene, seen.scale, faces_mean(taught=cards != Cards()))

@@ -1,8 +1,7 @@
 """Walks a table through showing its deck, one kind of card at a time. Panel and phones share it."""
 
 import threading
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
@@ -14,9 +13,7 @@ from companion.watch.decks import deck_name
 from companion.watch.lesson import Lesson, LessonFolder, picture_id
 from companion.watch.syllabus import choosing_game, games_with_cards, own_decks, syllabus_of
 from companion.wording.common import listed
-from companion.wording.devices import vision_errors
 from vision.process import jobs
-from vision.process.supervisor import Vision
 
 PATIENCE = 600.0
 """A lesson that is left alone for this long is set aside, and the camera goes back to the game."""
@@ -44,15 +41,13 @@ class Taught:
 class Teacher:
     """Holds the table's one lesson. `capture` and `finish` wait for the camera, so the lock must not be held."""
 
-    def __init__(self, kit: Kit, vision: Vision, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, kit: Kit) -> None:
         self.folder = LessonFolder(kit.data)
         self.kept = self.folder.load()
         """The lesson, whether it is open or set aside."""
         self._kit = kit
-        self._vision = vision
-        self._clock = clock
         self._open = self.kept is not None
-        self._touched = clock()
+        self._touched = kit.clock()
         self._working = threading.Lock()
 
     @property
@@ -66,7 +61,7 @@ class Teacher:
 
     def tick(self) -> None:
         with self._kit.table.lock:
-            if self._open and not self.busy and self._clock() - self._touched > PATIENCE:
+            if self._open and not self.busy and self._kit.clock() - self._touched > PATIENCE:
                 self.set_aside()
 
     def begin(
@@ -122,7 +117,7 @@ class Teacher:
             lesson = self.current()
             if lesson.done or (photo and any(card.photo == picture_id(photo) for card in lesson.shown)):
                 return
-            found = self._vision.call(jobs.cut_for_teaching, photo)
+            found = self._kit.jobs.call(jobs.cut_for_teaching, photo)
             if not found:
                 raise Refusal("deck_no_card")
             ids = [self.folder.add_picture(picture) for picture in found]
@@ -138,7 +133,7 @@ class Teacher:
                 raise Refusal("lesson_incomplete", name=lesson.name, cards=lesson.missing)
             old = decks.read(lesson.name) if lesson.adds and decks.has(lesson.name) else None
             cards = [(card.label, self.folder.picture(card)) for card in lesson.shown]
-            built = self._vision.call(jobs.build_deck, old, cards)
+            built = self._kit.jobs.call(jobs.build_deck, old, cards)
             if built.suspects and not anyway:
                 shown = tuple(
                     replace(card, suspect=n in built.suspects) for n, card in enumerate(lesson.shown)
@@ -174,8 +169,7 @@ class Teacher:
             raise Refusal("too_busy")
         try:
             self._kit.table.refresh()
-            with vision_errors():
-                yield
+            yield
         finally:
             self._working.release()
             self._kit.table.refresh()
@@ -186,5 +180,5 @@ class Teacher:
             if after and self.kept is not after:
                 raise Refusal("stale")
             self.folder.keep(lesson)
-            self.kept, self._open, self._touched = lesson, lesson is not None, self._clock()
+            self.kept, self._open, self._touched = lesson, lesson is not None, self._kit.clock()
             self._kit.table.refresh()

@@ -9,8 +9,10 @@ from click.testing import CliRunner
 from companion.cli import cli
 from companion.simulator.card_art import box_card, poker_card
 from companion.storage.preferences import Preferences
+from companion.watch.decks import remember_corner
 from tests.pictures import table_with
 from tests.test_records import RECORD
+from vision.numbered import NumberedReader
 
 
 def run(*arguments, **options):
@@ -82,6 +84,14 @@ def test_a_deck_is_taught_from_a_folder_and_then_read(tmp_path):
     cv2.imwrite(str(tmp_path / "play.jpg"), table_with([box_card(13, 0), box_card(4, 0)], angle=200))
     (seen,) = lines(run("see", tmp_path / "play.jpg", "--deck", "Hộp", "--json"))
     assert [(card["face"], card["card"]) for card in seen["cards"]] == [("hero", "H"), ("4", "4")]
+
+
+def test_see_knows_the_corners_that_the_table_has_named(tmp_path):
+    frame = table_with([box_card(15, 0), box_card(4, 0)])
+    cv2.imwrite(str(tmp_path / "play.png"), frame)
+    remember_corner(Preferences(tmp_path), "C", NumberedReader().read(frame).doubts[0].look)
+    (seen,) = lines(run("see", tmp_path / "play.png", "--deck", "numbered", "--json", "--data", tmp_path))
+    assert sorted(card["face"] for card in seen["cards"]) == ["4", "C"]
 
 
 @pytest.mark.parametrize("arguments", [("see", "x.jpg", "--deck", "none"), ("teach", "x", "nowhere")])

@@ -69,7 +69,7 @@ def test_the_deck_is_still_chosen_and_names_its_cards(old):
     deck = Deck.from_bytes(old.decks.read(DECK))
     cards = [cv2.resize(deck.pictures(label)[0], (130, 190)) for label in deck.labels]
     photo = to_jpeg(table_with([cv2.cvtColor(card, cv2.COLOR_BGR2BGRA) for card in cards]))
-    look = old.vision.call(jobs.read_photo, old.decks.assignment(DECK), photo)
+    look = old.vision.call(jobs.read_photo, old.decks.assignment(DECK, old.preferences), photo)
     assert sorted(card.face for card in look.scene.cards) == ["3", "7", "hero"]
 
 

@@ -17,6 +17,8 @@ _FAN_STEP = 0.33
 
 
 class CardScene:
+    """Gives the cards of the play area. A reading is sure only if no frame that it tried leaves a card unread."""
+
     def __init__(self, reader: CardReader) -> None:
         self._reader = reader
         self._last_faces: list[str] | None = None
