@@ -1,15 +1,18 @@
 """The watcher's open questions on the panel."""
 
+from dataclasses import replace
 from functools import partial
 
 from companion.actions.play import Answer
 from companion.i18n import _
 from companion.panel import font, widgets
-from companion.panel.drawing import KEY_ROOM
+from companion.panel.drawing import KEY_ROOM, screenfuls
 from companion.panel.host import PageHost
 from companion.panel.screen import KEYS, Key, Screen
 from companion.table.table import Snapshot
 from companion.watch.open_questions import open_questions
+
+_MOST_ON_KEYS = 5
 
 
 class Questions:
@@ -42,15 +45,32 @@ class Questions:
             Key(label, partial(self._panel.do, Answer(asked.question.id, choice)))
             for choice, label in enumerate(asked.labels)
         ]
-        keys: list[Key | None] = [*choices]
-        if len(choices) >= KEYS or any(font.width(label) > KEY_ROOM for label in asked.labels):
-            keys = [Key(_("Reply"), partial(widgets.choose, self._panel, asked.text, choices))]
         later = Key(_("Later") if choices else _("OK"), partial(self._put_off.add, asked.question.id))
         sign = "✗ " if asked.question.kind == "illegal" else ""
         place = f"{questions.index(asked) + 1}/{len(questions)} " if len(questions) > 1 else ""
-        return Screen(
-            lines=[place + sign + asked.text], keys=[*keys, *[None] * (KEYS - 1 - len(keys)), later]
-        )
+        return _asking(place + sign + asked.text, self._keys(asked.text, choices), later)
+
+    def _keys(self, text: str, choices: list[Key]) -> list[Key]:
+        """Up to three answers have a key each. Of four or five, such as counts from 0, the first two do."""
+        panel = self._panel
+        if len(choices) > _MOST_ON_KEYS or any(font.width(choice.label) > KEY_ROOM for choice in choices):
+            return [Key(_("Reply"), partial(widgets.choose, panel, text, choices))]
+        if len(choices) < KEYS:
+            return choices
+
+        def answer(choice: Key) -> None:
+            panel.back()
+            choice.act()
+
+        rest = [Key(choice.label, partial(answer, choice)) for choice in choices[2:]]
+        others = _asking(text, rest, Key(_("Back"), panel.back))
+        return [*choices[:2], Key(_("Other"), partial(panel.open, lambda: others))]
+
+
+def _asking(text: str, keys: list[Key], last: Key) -> Screen:
+    """A text that takes turns on the screen is broken between its parts."""
+    screen = Screen(lines=[text], keys=[*keys, *[None] * (KEYS - 1 - len(keys)), last])
+    return screen if len(screenfuls(screen)) == 1 else replace(screen, lines=text.split(" · "))
 
 
 def _ids(now: Snapshot) -> set[int]:

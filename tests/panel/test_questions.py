@@ -10,7 +10,11 @@ def test_several_questions_are_asked_in_turn_with_any_number_of_answers(bidding,
     asker.ask("How many 2s?", *"01234")
     asker.ask("Which?", "A straight of five", "A flight")
     assert (shown(panel), labels(panel)) == ("1/3 A pair?", ["Yes", "No", None, "Later"])
-    choose(panel, "No", "Reply", "3", "Reply", "A flight")
+    choose(panel, "No")
+    assert labels(panel) == ["0", "1", "Other", "Later"]
+    choose(panel, "Other")
+    assert (shown(panel), labels(panel)) == ("How many 2s?", ["2", "3", "4", "Back"])
+    choose(panel, "3", "Reply", "A flight")
     assert asker.answers == [("A pair?", "No"), ("How many 2s?", "3"), ("Which?", "A flight")]
     assert shown(panel) == "Seat 0"
 

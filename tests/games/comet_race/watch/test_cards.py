@@ -36,7 +36,7 @@ def test_an_any_time_card_asks_who_played_it_and_then_for_its_target(race, panel
     race.lay("halt", by=2)
     assert "Halt · Who played it?" in shown(panel)
     assert race.keys[0] == "Chi"
-    choose(panel, "Reply", "Chi", "Reply", "Bình")
+    choose(panel, "Chi", "Bình")
     assert race.entered == ["2 use halt @1"]
 
 
