@@ -6,6 +6,13 @@ from playwright.sync_api import Error, expect, sync_playwright
 from tests.support import CODE
 from web.server import Server
 
+# Chromium would load two pages for the address bar of every phone, which is a third of a test's time.
+# This switch replaces Playwright's own, so it also names the features that would call out or hold a paint back.
+_UNWANTED = """
+    WebUIOmniboxPopup WebUIOmniboxAimPopup AimEnabled LensOverlay MediaRouter NetworkTimeServiceQuerying
+    OptimizationHints PreconnectToSearch HttpsUpgrades HttpsFirstBalancedModeAutoEnable PaintHolding
+    DestroyProfileOnBrowserClose AvoidUnnecessaryBeforeUnloadCheckSync AvoidCorsURLLoaderRestartOnRedirect
+""".split()
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 _PATIENCE_MS = 30_000
 _NO_REACTION_TIME = """if (location.protocol === "http:") addEventListener("DOMContentLoaded", () =>
@@ -18,7 +25,9 @@ def browser():
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     with sync_playwright() as playwright:
         try:
-            chromium = playwright.chromium.launch(executable_path=path, args=_QUIET)
+            chromium = playwright.chromium.launch(
+                executable_path=path, args=[*_QUIET, f"--disable-features={','.join(_UNWANTED)}"]
+            )
         except Error:
             if path:
                 raise
