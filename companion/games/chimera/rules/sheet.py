@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any
 
 from companion.games.chimera.rules.bidding import SEATS
@@ -41,6 +42,16 @@ class Row:
     def as_json(self) -> dict[str, Any]:
         result = {key: getattr(self.tally, key, None) for key in ("chimera", "bid", "out")}
         return result | {"points": list(self.points), "items": [asdict(item) for item in self.items]}
+
+    @cached_property
+    def shown(self) -> dict[str, Any]:
+        """For the view, which lists every row after every move."""
+        tally = with_lists(asdict(self.tally)) if self.tally else None
+        return self.as_json() | {"tally": tally, "guessed": self.guessed}
+
+
+def with_lists(facts: dict[str, Any]) -> dict[str, Any]:
+    return {name: list(value) if isinstance(value, tuple) else value for name, value in facts.items()}
 
 
 class ScoreSheet:

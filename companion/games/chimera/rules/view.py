@@ -9,7 +9,7 @@ from companion.games.chimera.rules.combinations import readings
 from companion.games.chimera.rules.hand import Hand
 from companion.games.chimera.rules.match import Match, leaders
 from companion.games.chimera.rules.moves import play_json
-from companion.games.chimera.rules.sheet import Row
+from companion.games.chimera.rules.sheet import with_lists
 from companion.games.chimera.rules.tallies import known_facts
 
 
@@ -38,8 +38,8 @@ def view(match: Match) -> dict[str, Any]:
         "led": bool(hand.plays),
         "plays": _plays(match.correctable),
         "other_readings": _other_readings(match),
-        "known": _listed(known_facts(match)) | {"played": sorted({play.seat for play in hand.plays})},
-        "sheet": [_row(row) for row in match.sheets],
+        "known": with_lists(known_facts(match)) | {"played": sorted({play.seat for play in hand.plays})},
+        "sheet": [row.shown for row in match.sheets],
         "earlier_end": _earlier_end(match),
     }
 
@@ -48,17 +48,6 @@ def _plays(hand: Hand) -> list[dict[str, Any]]:
     return [
         play_json(play) | {"illegal": hand.breaks_rules(index)} for index, play in enumerate(hand.counted)
     ]
-
-
-def _row(row: Row) -> dict[str, Any]:
-    return row.as_json() | {
-        "tally": _listed(asdict(row.tally)) if row.tally else None,
-        "guessed": row.guessed,
-    }
-
-
-def _listed(facts: dict[str, Any]) -> dict[str, Any]:
-    return {name: list(value) if isinstance(value, tuple) else value for name, value in facts.items()}
 
 
 def _other_readings(match: Match) -> list[dict[str, Any]]:
