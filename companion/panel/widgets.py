@@ -51,13 +51,11 @@ def menu(panel: PageHost, title: str, items: Items, start: int = 0) -> None:
             Key("▼", partial(step, 1)),
             Key(_("OK"), shown[current].act) if shown[current].enabled else None,
         ]
-        labels, unavailable = (
-            [item.label for item in shown],
-            [n for n, item in enumerate(shown) if not item.enabled],
-        )
-        return Screen(
-            title, labels, keys, f"{current + 1}/{len(shown)}", selected=current, unavailable=unavailable
-        )
+        labels = [item.label for item in shown]
+        unavailable = [n for n, item in enumerate(shown) if not item.enabled]
+        has_room = font.width(f"{title} {len(shown)}/{len(shown)}") <= WIDTH
+        corner = f"{current + 1}/{len(shown)}" if has_room else ""
+        return Screen(title, labels, keys, corner, selected=current, unavailable=unavailable)
 
     panel.open(page)
 

@@ -7,8 +7,9 @@ import pytest
 from companion.games.comet_race.rules.board import OUR_BOARD
 from companion.games.suggestions import seat_colours
 from companion.i18n import LANGUAGES
-from companion.panel import font
+from companion.panel import font, widgets
 from companion.panel.drawing import KEY_ROOM
+from companion.panel.screen import Key
 from tests.support import NAMES, PIN, choose, make, shown
 
 
@@ -174,3 +175,10 @@ def test_any_presses_through_the_shared_screens_leave_keys_that_fit(panel, stati
             labels = [key.label for key in panel.screen().keys if key]
             assert all(font.width(label) <= KEY_ROOM for label in labels), labels
         assert panel.picture()[0].size == (128, 64)
+
+
+def test_a_menus_count_gives_way_to_a_long_title(panel):
+    items = [Key("One", panel.back), Key("Two", panel.back)]
+    for title, corner in (("Deck", "1/2"), ("Just before which play?", "")):
+        widgets.menu(panel, title, lambda: items)
+        assert panel.screen().corner == corner
