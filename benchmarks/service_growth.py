@@ -95,8 +95,8 @@ def board_photos(meter: Meter, times: int) -> None:
     photos = {
         f"{2.4 * times:g} MP PNG": _photo(width, height, "PNG", compress_level=1),
         f"{2.4 * times:g} MP WebP": _photo(width, height, "WEBP", method=0),
-        f"{4.8 * times:g} MP progressive JPEG": _photo(
-            width * 4 // 3, height * 3 // 2, "JPEG", progressive=True
+        f"{3.6 * times:g} MP progressive JPEG": _photo(
+            width * 3 // 2, height, "JPEG", progressive=True
         ),
     }
     for name, photo in photos.items():
@@ -113,7 +113,7 @@ def board_photos(meter: Meter, times: int) -> None:
 def dense_board(meter: Meter, times: int) -> None:
     """A ring of cells that each link to 24 others."""
     names = ["start", "graduation", *SHOPS, *map(str, range(40 * times - len(SHOPS) - 3))]
-    steps = [away * (1 + times // 2) for away in range(-12, 13) if away]
+    steps = [away * (5 if times > 1 else 1) for away in range(-12, 13) if away]
     cells = [
         {"id": name, "kind": "plain" if name.isdigit() else name, "x": 1, "y": 1}
         | {"links": [names[(at + step) % len(names)] for step in steps]}

@@ -54,6 +54,12 @@ def test_a_picture_that_is_shrunk_in_bands_has_no_seams(monkeypatch, kind):
     assert picture.scale == 3 and likeness(picture.frame, IMAGE.reduce(3)) < 0.5
 
 
+def test_a_large_webp_is_halved_as_it_is_decoded(monkeypatch):
+    monkeypatch.setattr(pictures, "_HALVED_ABOVE", 5000)
+    picture = decode_picture(saved(IMAGE, "WEBP", lossless=True))
+    assert picture.scale == 2 and likeness(picture.frame, IMAGE.reduce(2)) < 0.5
+
+
 def test_a_transparent_webp_is_on_white():
     assert (
         decode_picture(saved(Image.new("RGBA", (8, 8), (0, 0, 0, 0)), "WEBP", lossless=True)).frame.min()
@@ -64,4 +70,4 @@ def test_a_transparent_webp_is_on_white():
 def test_a_progressive_jpeg_that_would_not_fit_in_memory_is_refused_by_its_header():
     small = saved(IMAGE, "JPEG", progressive=True)
     size = (180).to_bytes(2) + (240).to_bytes(2)
-    assert refusal(small.replace(size, (7000).to_bytes(2) + (8000).to_bytes(2), 1)) == "progressive"
+    assert refusal(small.replace(size, (6000).to_bytes(2) + (8000).to_bytes(2), 1)) == "progressive"

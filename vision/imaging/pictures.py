@@ -20,9 +20,11 @@ MAX_DECODED_PIXELS = 24_000_000
 """Only JPEG can be shrunk while it is decoded, so other formats get a lower limit."""
 LONGEST_SIDE = 2600
 
-_MOST_BYTES = 152_000_000
-"""What a decoder may hold at once. It allows a progressive JPEG of 50 megapixels, as phones sample colour."""
+_MOST_BYTES = 110_000_000
+"""What a decoder may hold at once. It allows a progressive JPEG of 36 megapixels, as phones sample colour."""
 _MOST_AVIF_PIXELS = 13_000_000
+_HALVED_ABOVE = 14_000_000
+"""OpenCV copies what it decodes, so a WebP of more pixels is halved first, at the cost of any transparency."""
 _BAND_PIXELS = 1_000_000
 _FORMATS = (
     "JPEG",
@@ -110,7 +112,7 @@ def _check_size(image: Image.Image) -> None:
 
 def _upright(image: Image.Image, data: bytes, longest: int) -> Frame:
     if image.format == "WEBP":  # Pillow would hold it four times over
-        frame = _decoded_by_opencv(data, longest)
+        frame = _decoded_by_opencv(image, data, longest)
     elif isinstance(image, JpegImageFile):
         frame = _shrunk_in_bands(_decoded_jpeg(data, longest), longest)
     else:
@@ -133,15 +135,16 @@ def _decoded_jpeg(data: bytes, longest: int) -> Image.Image:
     return image
 
 
-def _decoded_by_opencv(data: bytes, longest: int) -> Frame:
-    whole = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED)
+def _decoded_by_opencv(header: Image.Image, data: bytes, longest: int) -> Frame:
+    halved = header.width * header.height > _HALVED_ABOVE
+    flags = cv2.IMREAD_REDUCED_COLOR_2 | cv2.IMREAD_IGNORE_ORIENTATION if halved else cv2.IMREAD_UNCHANGED
+    whole = cv2.imdecode(np.frombuffer(data, np.uint8), flags)
     if whole is None:
         raise PictureError("not_a_picture")
     frame = shrunk(whole, longest)
     del whole
-    return np.array(
-        _in_eight_bits_on_white(Image.fromarray(frame))
-    )  # which leaves the order of colours alone
+    # This leaves the order of the colours alone.
+    return np.array(_in_eight_bits_on_white(Image.fromarray(frame)))
 
 
 def _shrunk_in_bands(image: Image.Image, longest: int) -> Frame:
