@@ -3,8 +3,9 @@
 import io
 
 from PIL import Image
+from playwright.sync_api import expect
 
-from tests.support import NAMES
+from tests.support import NAMES, PIN
 
 EMPTY = "/page/owner/empty-bin"
 
@@ -29,3 +30,16 @@ def test_emptying_the_bin_leaves_what_is_in_use_and_every_stored_games_photo(sta
     assert owner.post(EMPTY).json["binned"] == 0 == owner.post(EMPTY).json["binned"]
     assert [bool(boards.photo_for("Ours", each)) for each in photos] == [False, True, True]
     assert station.decks.read("Box") == b"new" and not station.decks.bin.contents()
+
+
+def test_the_page_asks_before_it_empties_the_bin(phone, chimera, station):
+    station.decks.bin.put("Box", b"old")
+    page = phone()
+    page.request.post(f"{page.url}page/owner/sign-in", data={"pin": PIN})
+    page.goto(f"{page.url}#owner")
+    page.get_by_role("button", name="Empty the bin").click()
+    assert station.decks.bin.contents()
+    page.screenshot(path="/tmp/safe/bin.png", full_page=True)
+    page.locator("dialog .main").click()
+    expect(page.get_by_text("The bin is empty")).to_be_visible()
+    assert not station.decks.bin.contents()

@@ -1,5 +1,6 @@
 """A party's rights and games end with its evening."""
 
+import re
 import time
 
 import pytest
@@ -9,7 +10,7 @@ from companion.access.credentials import TOKEN_LIFE
 from companion.access.party import IDLE
 from companion.access.rights import Actor, Right
 from companion.errors import Refusal
-from tests.support import NAMES, PIN
+from tests.support import NAMES, PIN, make
 
 INVITE = "/page/invite"
 
@@ -101,6 +102,17 @@ def test_guests_see_their_own_games_a_stranger_the_one_on_the_table_and_the_owne
     assert [seen_by(station, right) for right in Right] == [{second}, {first, second}, None]
     with pytest.raises(Refusal, match="no_such_game"):
         station.party.require_game(Actor(Right.GUEST, "panel"), earlier)
+
+
+def test_no_route_tells_a_guest_the_names_of_an_earlier_party(app, table, join):
+    table.start("chimera", ["Earlier", "B", "C"], {})
+    make(table, "0 score 400 0 0")
+    (owner := join(owner=True)).post("/page/owner/guests")
+    guest, rules = join(), (rule.rule for rule in app.url_map.iter_rules() if "GET" in rule.methods)
+    paths = [re.sub("<[^>]+>", "1", rule) for rule in rules if rule != "/api/events" and "print" not in rule]
+    told = {phone: {path for path in paths if b"Earlier" in phone.get(path).data} for phone in (guest, owner)}
+    assert not told[guest] and {"/api/history.csv", "/page/games/1/record", "/page/setup"} < told[owner]
+    assert {guest.post(f"/page/games/1/{verb}").status_code for verb in ("resume", "again")} == {404}
 
 
 def test_whoever_asks_for_new_guests_gets_the_code_and_stays(station, join):

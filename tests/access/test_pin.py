@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 from companion.access.boot_pin import take_boot_pin
 from companion.access.credentials import Access
+from companion.access.rights import Right
 from companion.cli import cli
 from companion.errors import Refusal
 from tests.support import CODE, PIN, serve_command
@@ -54,6 +55,19 @@ def test_a_fixed_pin_wins_and_cannot_be_changed(guest, station):
     assert (backup_with(guest, PIN), backup_with(guest, "9753")) == (403, 200)
     changed = guest.post("/page/owner/pin", json={"pin": "1111"}, headers={"X-Owner-Pin": "9753"})
     assert changed.json["error"] == "pin_is_fixed"
+
+
+def test_fixing_another_code_or_pin_signs_out_the_phones_that_gave_the_old_one(tmp_path):
+    old = Access(tmp_path, "1111", "2222")
+    tokens = old.new_token(Right.GUEST), old.new_token(Right.OWNER)
+    assert list(map(Access(tmp_path, "3333", "2222").right_of, tokens)) == [Right.ANYONE, Right.OWNER]
+    assert list(map(Access(tmp_path, "1111", "3333").right_of, tokens)) == [Right.GUEST, Right.ANYONE]
+
+
+def test_one_pin_is_stored_differently_each_time(station):
+    first = station.access.file.record.pin
+    station.access.set_pin(PIN)
+    assert station.access.file.record.pin[1] != first[1]
 
 
 def test_a_file_on_the_boot_partition_resets_the_pin_once(guest, station, tmp_path):

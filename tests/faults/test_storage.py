@@ -15,6 +15,7 @@ from companion.panel.screen import Key, Screen
 from companion.settings import Settings
 from companion.station import open_station
 from companion.storage.database import log_of, remove
+from companion.storage.disk import write_atomically
 from companion.storage.journal import FILE_NAME
 from companion.storage.keeper import CHECK_AGE, RETRY, StorageKeeper
 from companion.storage.lock import is_running
@@ -382,3 +383,11 @@ def test_a_damaged_small_file_costs_only_itself(tmp_path, name, text):
         assert guest.post("/page/join", json={"code": "424242"}).status_code == 200
         assert guest.post("/page/owner/language", json={"language": "vi"}).status_code == 200
         assert guest.start().status_code == 201
+
+
+def test_a_file_is_synced_before_it_takes_the_old_ones_place_and_its_folder_after(tmp_path, monkeypatch):
+    (path := tmp_path / "file").write_bytes(b"old")
+    held = []
+    monkeypatch.setattr("os.fsync", lambda _handle: held.append(path.read_bytes()))
+    write_atomically(path, b"new")
+    assert held == [b"old", b"new"] and list(tmp_path.iterdir()) == [path]
