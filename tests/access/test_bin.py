@@ -39,7 +39,6 @@ def test_the_page_asks_before_it_empties_the_bin(phone, chimera, station):
     page.goto(f"{page.url}#owner")
     page.get_by_role("button", name="Empty the bin").click()
     assert station.decks.bin.contents()
-    page.screenshot(path="/tmp/safe/bin.png", full_page=True)
     page.locator("dialog .main").click()
     expect(page.get_by_text("The bin is empty")).to_be_visible()
     assert not station.decks.bin.contents()
