@@ -95,9 +95,7 @@ def board_photos(meter: Meter, times: int) -> None:
     photos = {
         f"{2.4 * times:g} MP PNG": _photo(width, height, "PNG", compress_level=1),
         f"{2.4 * times:g} MP WebP": _photo(width, height, "WEBP", method=0),
-        f"{3.6 * times:g} MP progressive JPEG": _photo(
-            width * 3 // 2, height, "JPEG", progressive=True
-        ),
+        f"{3.6 * times:g} MP progressive JPEG": _photo(width * 3 // 2, height, "JPEG", progressive=True),
     }
     for name, photo in photos.items():
         with meter.serving(f"A {name} as a board's photo") as service:
