@@ -3,8 +3,9 @@
 import bisect
 import math
 import random
+from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, cast
 from unittest import mock
 
@@ -37,6 +38,10 @@ class Failures:
     card_doubted: float = 0.003
     pile_missed: float = 0.25
     false_pile: float = 0.05
+    thin_stack_missed: float = 0.55
+    """Of squared-up plays of two or three cards."""
+    thick_stack_missed: float = 0.25
+    false_stack: float = 0.02
 
     def __str__(self) -> str:
         return ", ".join(f"{field.name} {getattr(self, field.name):.1%}" for field in fields(self))
@@ -68,27 +73,29 @@ def measured(recordings: Iterable[Recording]) -> Failures:
                 if seen and deed.kind in ("sweep", "take_back"):
                     sweep = deed.kind == "sweep"
                     count("pile_missed" if sweep else "false_pile", bool(seen.set_down) != sweep)
-                if (
-                    seen
-                    and deed.kind == "play"
-                    and "squared" not in deed.habits
-                    and seen.ended < deed.ended + 0.6
-                ):
-                    reading = seen.reading(CardReading) or CardReading()
-                    unread = _unread(deed.cards, reading, taught=recording.script.taught)
+                if not (seen and deed.kind == "play" and seen.ended < deed.ended + 0.6):
+                    continue
+                reading = seen.reading(CardReading) or CardReading()
+                faces = [_face(card, taught=recording.script.taught) for card in deed.cards]
+                stacked = any(card.stacked and card.face in faces for card in reading.cards)
+                if "squared" in deed.habits:
+                    count(_stack_missed(len(faces)), not stacked)
+                else:
+                    count("false_stack", stacked * (len(faces) == 1), len(faces) == 1)
+                    unread = (Counter(faces) - Counter(card.face for card in reading.cards)).total()
                     doubted = min(unread, len(reading.doubts))
                     count("card_missed", unread - doubted, len(deed.cards))
                     count("card_doubted", doubted, len(deed.cards))
     return Failures(**{name: failed / max(1, of) for name, (failed, of) in counts.items()})
 
 
-def _unread(cards: tuple[int, ...], reading: CardReading, *, taught: bool) -> int:
-    faces = [card.face for card in reading.cards]
-    wanted = card_words(cards) if taught else [_face(card) for card in cards]
-    return sum(max(0, wanted.count(face) - faces.count(face)) for face in set(wanted))
+def _stack_missed(cards: int) -> str:
+    return "thin_stack_missed" if cards < 4 else "thick_stack_missed"
 
 
-def _face(card: int) -> str:
+def _face(card: int, *, taught: bool) -> str:
+    if taught:
+        return card_words([card])[0]
     return "joker" if card >= PI_XIU else POKER_ORDERS["ace_low"][card - 1]
 
 
@@ -184,17 +191,25 @@ class _Sketch:
             ):
                 continue
             (card, suit), luck = self._cards[id(thing.art)], self._lying[thing] - self._failures.card_missed
-            face = card_words([card])[0] if self._taught else _face(card)
+            face = _face(card, taught=self._taught)
             box, angle = (
                 (round(thing.centre[0]) - 95, round(thing.centre[1]) - 95, 190, 190),
                 thing.angle % 360,
             )
             if luck > self._failures.card_doubted:
                 ink = _SUITS[suit] if card < PI_XIU else "black" if card == PI_XIU else "red"
-                cards.append(SeenCard(face, 0.99, box, None if self._taught else ink, angle=angle))
+                seen = SeenCard(face, 0.99, box, None if self._taught else ink, angle=angle)
+                cards.append(replace(seen, stacked=self._looks_stacked(thing, things[: index + 1])))
             elif luck > 0:
                 doubts.append(Doubt(box, (face,) * (luck > self._failures.card_doubted / 2), angle=angle))
         return CardReading(tuple(cards), tuple(doubts))
+
+    def _looks_stacked(self, top: Thing, up_to_it: list[Thing]) -> bool:
+        cards = sum(math.dist(top.centre, thing.centre) < 12 for thing in up_to_it)
+        luck = self._lying[top] * 1e4 % 1  # apart from its luck in being read, and as lasting
+        if cards == 1:
+            return luck < self._failures.false_stack
+        return bool(luck > getattr(self._failures, _stack_missed(cards)))
 
     def _happens(self, likelihood: float) -> bool:
         return self._chance.random() < likelihood

@@ -45,6 +45,8 @@ class Piece:
     """It may have been lying there already."""
     rim: bool = False
     """It lies at the edge of the play area, where won piles do."""
+    stacked: bool | None = None
+    """Whether it looks like the top of a squared-up stack, if the camera can tell."""
 
 
 @dataclass(frozen=True)

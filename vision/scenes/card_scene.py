@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from vision.imaging.boxes import centre, contains, heaps
+from vision.imaging.stacks import StackSpotter
 from vision.process.messages import Area
 from vision.scenes.observations import Box, CardReader, CardReading, Doubt, Frame, SeenCard
 
@@ -21,11 +22,13 @@ class CardScene:
 
     def __init__(self, reader: CardReader) -> None:
         self._reader = reader
+        self._stacks = StackSpotter()
         self._last_faces: list[str] | None = None
 
     def look(self, grab: Callable[[], Frame], area: Area) -> tuple[CardReading, Frame]:
         """If the area shows what it did before, the movement was elsewhere, and all of the frame is read."""
         reading, frame = self._best_of_frames(grab, area)
+        reading = replace(reading, cards=self._stacks.marked(frame, reading.cards))
         before, self._last_faces = self._last_faces, _faces(reading)
         if before == self._last_faces and area != (0, 0, 1, 1):
             _, outside = self._things(frame, area, (0, 0, frame.shape[1], frame.shape[0]))

@@ -34,6 +34,8 @@ class SeenCard:
     Most cards are the same both ways up. The top is then the end whose index shows best, so only a
     covered card of a fan tells 10 from 190. None if the reader cannot say.
     """
+    stacked: bool | None = None
+    """Whether the edges of other cards show all but squarely under it. None if its outline is not clear."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ SPOTS = [(x, y) for y in (190, 440, 690) for x in (400, 950)]
 
 class Felt:
     """Cards are written `7h`, or `7?` with no suit. `?5` is a doubt that might be a 5, `?` has no guess,
-    and `?!` is of another deck.
+    and `?!` is of another deck. `7h=` looks like the top of a stack.
     """
 
     def __init__(self, station, clock):
@@ -135,4 +135,7 @@ def fanned(cards, place, angle=None):
         elif card[0] == "?":
             yield Doubt(box, tuple(filter(None, [card[1:]])), LOOKS.get(card, ()))
         else:
-            yield SeenCard(card[:-1], 0.99, box, SUITS[card[-1]], angle=angle)
+            *face, suit = card.rstrip("=")
+            yield SeenCard(
+                "".join(face), 0.99, box, SUITS[suit], angle=angle, stacked=card[-1] == "=" or None
+            )

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from companion.cli.replay import replay
 from companion.errors import Refusal
 from companion.games.chimera.watch import KINDS
-from companion.games.chimera.watch.following import Following
+from companion.games.chimera.watch.watched_game import WatchedGame
 from companion.settings import Settings
 from companion.station import open_station
 from companion.storage.preferences import DEFAULT_AREA
@@ -25,7 +25,11 @@ OPENING = "0 Ac, 1 3c, 2 4c, 0 Kc"
 """A trick that shows where everyone sits. It leaves An to lead, with 18 cards."""
 MIDDLE = ("0 3d 4d 5d 6d 7d 8d 9d 10d", "0 3h 4h 5h 6h 7h 8h 9h 10h")
 """They leave An with two."""
-LAY_OUT = "Lay out your 2s and 11s of hand 1. Is this right? "
+LAY_OUT = "Lay out your 2s and 11s of hand 1. Is this right? · "
+
+
+def lay_out(*counts):
+    return LAY_OUT + ", ".join(text.replace(" ", "\N{NO-BREAK SPACE}") for text in counts)
 
 
 @pytest.fixture
@@ -94,26 +98,47 @@ def test_a_reply_to_a_squared_lead_can_be_taken_back(seated):
     assert seated.unmarked[4:] == ["0 1 1", "2 12 12"]
 
 
+def test_a_card_that_looks_like_a_stack_is_provisional_until_a_single_follows_it(seated):
+    seated.lay("5c=", AN)
+    assert seated.plays[4].endswith("~") and seated.plays[4].count(" ") > 1
+    for cards, arm in (("7c", BINH), ("9c", CHI), ("10c", AN)):
+        seated.lay(cards, arm)
+    assert seated.unmarked[4:] == ["0 5", "1 7", "2 9", "0 10"]
+
+
+def test_a_swept_trick_is_won_even_if_its_last_play_was_misread(seated):
+    seated.tricks("0 Ad 2d 3d 4d 5d, 1 3h 4h 7h", "1 9c 9d")
+    assert (seated.unmarked[-1], seated.table.game.view["plays"][-1]["illegal"]) == ("1 9 9", False)
+    assert len(seated.plays) == 7
+
+
 def test_a_lead_that_is_taken_back_wins_no_trick(seated):
+    seated.lay("2c 2d", AN)
+    seated.take_back(AN)
+    seated.tricks(*MIDDLE, "0 2c 2d")
+    seated.wait(10)
+    assert (seated.scores, seated.asked, seated.unmarked.count("0 2 2")) == ((100, 0, 0), [], 1)
+
+
+def test_a_lead_that_was_taken_back_and_never_shows_again_is_asked_about(seated):
     seated.lay("2c 2d", AN)
     seated.take_back(AN)
     seated.tricks(*MIDDLE, "0 Qc Qd")
     seated.wait(10)
-    assert (seated.scores, seated.asked) == ((80, 0, 0), [])
+    assert (seated.scores, seated.asked) == ((80, 0, 0), [lay_out("An: –", "Bình: –", "Chi: –")])
 
 
 def test_a_hand_ends_on_a_squared_pair_and_its_hidden_card_is_asked_about(doubted):
     assert (doubted.scores, doubted.plays[-1]) == ((100, 0, 0), "0 2 2~")
-    assert doubted.asked == [LAY_OUT + "An 2 2 · Bình – · Chi –"]
+    assert doubted.asked == [lay_out("An: 2 2", "Bình: –", "Chi: –")]
     doubted.answer("No", "1", "0", "0", "0", "0", "0")
     assert (doubted.scores, doubted.plays[-1], doubted.asked) == ((90, 0, 0), "0 2 P~", [])
 
 
-def test_a_hidden_card_that_the_others_settle_is_not_asked_about(felt):
-    felt.tricks("0 jokerb jokerr")
-    felt.tricks("0 5d 5h 6d 6h 7d 7h 8d 8h", "0 5c 5s 6c 6s 7c 7s 8c 8s", "0 2c")
-    felt.wait(20)
-    assert (felt.scores, felt.asked) == ((175, 0, 0), [])
+def test_a_hidden_card_that_the_others_settle_is_not_asked_about(seated):
+    seated.tricks(MIDDLE[0], "0 3h 4h 5h 6h 7h 8h 9h jokerb", "0 2c")
+    seated.wait(20)
+    assert (seated.scores, seated.plays[-1], seated.asked) == ((100, 0, 0), "0 2 2~", [])
 
 
 def test_a_card_that_follows_a_triple_with_no_arm_is_not_joined_to_it_in_silence(seated):
@@ -328,7 +353,7 @@ def test_an_illegal_play_can_be_allowed_ignored_or_entered_as_it_really_is(felt)
     felt.answer("Allow")
     assert "An: stand play 3 4" in felt.table.game.record()
     felt.lay("5c 8d")
-    felt.answer("Ignore")
+    felt.answer("Drop")
     felt.lay("6c 9d")
     felt.tap("1 play 6 6")
     assert (felt.plays, felt.asked) == (["0 3 4!", "1 6 6"], [])
@@ -524,7 +549,7 @@ def test_a_question_is_answered_after_the_next_lead_and_a_restart(doubted):
 
 def test_a_question_follows_players_who_change_seats(doubted):
     doubted.tap("0 swap @0 @2")
-    assert doubted.asked == [LAY_OUT + "Chi – · Bình – · An 2 2"]
+    assert doubted.asked == [lay_out("Chi: –", "Bình: –", "An: 2 2")]
     doubted.answer("No", "1", "0", "0", "0", "0", "0")
     assert doubted.scores == (0, 0, 90)
 
@@ -548,7 +573,7 @@ def test_an_answer_counts_once(doubted):
 
 def test_the_watcher_thinks_without_the_lock_and_starts_again_if_the_table_moved(seated, monkeypatch):
     seated.lay("6c", AN)
-    think, moved = Following.saw, []
+    think, moved = WatchedGame.saw, []
 
     def think_while_someone_passes(*arguments, **flags):
         if not moved:
@@ -557,7 +582,7 @@ def test_the_watcher_thinks_without_the_lock_and_starts_again_if_the_table_moved
             moved[0].join(30)
         return think(*arguments, **flags)
 
-    monkeypatch.setattr(Following, "saw", think_while_someone_passes)
+    monkeypatch.setattr(WatchedGame, "saw", think_while_someone_passes)
     seated.lay("9c", BINH)
     assert (seated.plays[4:], seated.table.game.view["target"]) == (["0 6", "1 9"], 800)
 

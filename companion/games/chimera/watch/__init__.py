@@ -1,8 +1,8 @@
 """Chimera under the camera. docs/estimator.md says how the parts fit together."""
 
-from companion.games.chimera.watch.asking import word_question
 from companion.games.chimera.watch.changes import KINDS
-from companion.games.chimera.watch.replaying import replay_tape
+from companion.games.chimera.watch.questions import word_question
+from companion.games.chimera.watch.replay import replay_tape
 from companion.games.chimera.watch.watcher import Watcher
 
 __all__ = ["KINDS", "Watcher", "replay_tape", "word_question"]

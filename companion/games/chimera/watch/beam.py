@@ -7,11 +7,11 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from companion.games.chimera.watch.branches import MOST, WIDTH, Branches, Setting, by_cost, cheapest
 from companion.games.chimera.watch.changes import Reopened
 from companion.games.chimera.watch.costs import Costs
 from companion.games.chimera.watch.explanation import Explanation
 from companion.games.chimera.watch.heaps import bound_heap, scripts
-from companion.games.chimera.watch.laying import MOST, WIDTH, Laying, Setting, by_cost, cheapest
 from companion.games.chimera.watch.steps import Bound, Look, Over, Step
 from companion.watch.changes import Pressed, Waited
 
@@ -59,7 +59,7 @@ class Beam:
                     one._replace(cost=one.cost - one.ending, out=None) for one in beam.ended
                 ]
                 return beam._played(step.at)._of(
-                    Laying(setting, None).lay(open_ones, bound_heap(step)), (), setting.costs
+                    Branches(setting, None).lay(open_ones, bound_heap(step)), (), setting.costs
                 )
             case Pressed():
                 passed = [new for one in beam.going for new in _pressed(one, setting.costs)]
@@ -73,7 +73,7 @@ class Beam:
                 return beam
 
     def _looked(self, look: Look, setting: Setting) -> "Beam":
-        rest, laying = look.rest, Laying(setting, look)
+        rest, branches = look.rest, Branches(setting, look)
         accounts = scripts(look, setting.empty, sees_arms=setting.seating.sees_arms)
         going: list[Explanation] = []
         bar = math.inf
@@ -81,15 +81,15 @@ class Beam:
             room = bar - script.cost
             alive = [one.plus(script.cost) for one in self.going if one.cost < room]
             if script.swept_unseen:
-                alive = laying.lay(alive, script.swept_unseen, bar)
+                alive = branches.lay(alive, script.swept_unseen, bar)
             if rest.left or rest.moved or rest.covered:
-                alive = [new for one in alive for new in laying.remove(one, script.remover)]
+                alive = [new for one in alive for new in branches.remove(one, script.remover)]
             for heap in script.heaps:
-                alive = laying.lay(alive, heap, bar)
+                alive = branches.lay(alive, heap, bar)
             going += alive
             bar = min([bar, *(one.cost + WIDTH for one in alive)])
         dealt = look.at - self.last_laid > DEAL
-        toll = min(laying.after_the_end(script, dealt=dealt) for script in accounts)
+        toll = min(branches.after_the_end(script, dealt=dealt) for script in accounts)
         beam = replace(self, tolls=(*self.tolls, (look.at, toll)), photos=rest.photo)
         if look.bound or any(piece.card and not piece.rim for piece in rest.laid):
             pauses = () if self.emptied is None else (look.at - self.emptied,)

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, eq=False)
 class Costs:
+    """Every explanation is priced from one of these, and from nothing else but the cues to who played."""
+
     # What is led. The choice of its rank costs more.
     lead_single: float = 0.9
     lead_pair: float = 1.7
@@ -18,7 +20,7 @@ class Costs:
     lead_run: float = 2.8
     lead_four_with: float = 3.8
     lead_bomb: float = 6.0
-    single_from_full_hand: float = 0.9
+    short_from_full_hand: float = 0.9
     """Players shed their long plays first. This counts only once the hand has ended."""
     longer_run: float = 0.25
     """For each card beyond the shortest run of its kind."""
@@ -42,6 +44,10 @@ class Costs:
     # What is rare at a table.
     squared: float = 2.1
     take_back: float = 3.0
+    never_again: float = 1.1
+    """No card that was taken back is played later in the hand."""
+    never_again_though_out: float = 3.5
+    """The same, by the player who went out, so that it was hidden in another play."""
     second_go: float = 3.6
     late_go: float = 4.0
     """A second go is slow to come."""
@@ -53,6 +59,8 @@ class Costs:
     illegal: float = 4.8
     illegal_card: float = 2.0
     """For each rank in an illegal play, up to three."""
+    long_illegal: float = 1.2
+    """For each of its cards beyond four."""
     illegal_kept: float = 3.0
     """An illegal play leaves the table, but not for its player's hand."""
     pass_on_illegal: float = 1.0
@@ -101,6 +109,12 @@ class Costs:
     """A card of a fan does not show."""
     further_card: float = 2.0
     """Another one does not, or one is under a play that came at the same time."""
+    false_stack: float = 3.9
+    """One card looks like a stack."""
+    stack_shows: float = 0.8
+    """A pair that is squared up looks like one. Each doubling of the cards makes that likelier."""
+    stack_hides: float = 0.4
+    """For each doubling, a stack looks like one card. This is low, since no real stack has been measured."""
     uncovered: float = 1.0
     """More of a play shows once an arm has gone."""
     never_laid: float = 1.5

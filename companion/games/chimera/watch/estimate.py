@@ -10,10 +10,10 @@ from companion.games.chimera.rules.bidding import SEATS
 from companion.games.chimera.rules.combinations import Wild
 from companion.games.chimera.rules.scoring import Tally
 from companion.games.chimera.watch.beam import DEAL, Beam
+from companion.games.chimera.watch.branches import Setting
 from companion.games.chimera.watch.changes import Answered, Arranged, Change, Dealt, Entered, Scored
 from companion.games.chimera.watch.costs import COSTS, Costs
 from companion.games.chimera.watch.explanation import Explanation
-from companion.games.chimera.watch.laying import Setting
 from companion.games.chimera.watch.steps import Over, Step, in_order, steps
 from companion.games.chimera.watch.tracker import Tracker
 from companion.games.chimera.watch.tricks import Trick
@@ -178,7 +178,7 @@ class HandEstimate:
     @cached_property
     def _tidiness(self) -> float:
         fills = [fill for last in self.best.tricks() for fill in last.trick.options[0].fills]
-        lapses = self.best.take_backs + sum(fill.squared for fill in fills)
+        lapses = len(self.best.take_backs) + sum(fill.squared for fill in fills)
         chances = 0.05 * len(fills) + 0.12 * sum(len(fill.cards) > 1 for fill in fills)
         return max(-6.0, min(6.0, self.habits.tidiness + chances + lapses * math.log(_TIDY_LAPSE)))
 

@@ -68,7 +68,7 @@ class Explanation(NamedTuple):
     """Its last play has yet to be tried as the end of the hand."""
     swept: bool = False
     """The top play's trick has been taken away."""
-    take_backs: int = 0
+    take_backs: tuple[Played, ...] = ()
     oddities: int = 0
     """Things that it accounts for only as breaches, strays or misreadings. They make its score suspect."""
 

@@ -29,6 +29,8 @@ class Showing(NamedTuple):
     """A person named these cards, some perhaps as unknown."""
     reading: Reading | None = None
     """What that person said they count as."""
+    stacked: bool | None = None
+    """Whether its one card looked like the top of a stack, if the camera could tell."""
 
 
 UNSEEN = Showing(())
@@ -62,9 +64,14 @@ def fills(showing: Showing, wild: Wild, costs: Costs) -> tuple[Fill, ...]:
             missing = len(cards) - len(known) - unread
             squared = missing > 0 and len(known) + unread == 1
             if showing == UNSEEN or not missing:
-                cost = 0.0
+                cost = costs.false_stack * bool(showing.stacked)
             elif squared:
                 cost = costs.squared - math.log(cards.count(known[0]) / len(cards) if known else 1)
+                if showing.stacked is not None:
+                    doublings = math.log2(len(cards))
+                    cost += (
+                        costs.stack_shows / doublings if showing.stacked else costs.stack_hides * doublings
+                    )
             else:
                 cost = costs.further_card * (missing - 1) + (
                     costs.further_card if showing.crowded else costs.missed_card
@@ -85,7 +92,9 @@ def as_it_showed(showing: Showing, wild: Wild, costs: Costs) -> Fill | None:
     cost = (
         costs.illegal
         + costs.illegal_card * min(3, len(set(showing.cards)))
+        + costs.long_illegal * max(0, len(showing.cards) - 4)
         + costs.false_doubt * len(showing.doubts)
+        + costs.false_stack * bool(showing.stacked)
     )
     cards = showing.cards + unread
     reading = showing.reading or next(iter(possible_readings(cards, wild)), None)

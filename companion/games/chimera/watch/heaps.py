@@ -278,7 +278,7 @@ def _heap(group: Group, reach: Reach | None, look: Look, crowded: bool) -> Heap:
 def _showing(pieces: Group) -> Showing:
     cards = sorted(parse_card(piece.card) for piece in pieces if piece.card)
     doubts = ((piece.certain, tuple(map(parse_card, piece.guesses))) for piece in pieces if not piece.card)
-    return Showing(tuple(cards), tuple(doubts))
+    return Showing(tuple(cards), tuple(doubts), stacked=pieces[0].stacked if len(pieces) == 1 else None)
 
 
 def _cues(key: int, pieces: Group, reach: Reach | None) -> Cues:

@@ -41,7 +41,9 @@ def outcomes(
     found = []
     for one in ended[:_MOST]:
         if one.cost < ended[0].cost + _WIDTH:
-            weight = math.exp(ended[0].cost - one.cost + one.ending) * taking_back**one.take_backs
+            kept = sum(_kept(one, back, costs) for back in one.take_backs)
+            weight = math.exp(ended[0].cost - one.cost + one.ending - kept)
+            weight *= taking_back ** len(one.take_backs)
             found += [
                 Outcome(weight * own.weight, own.tally, one, *own[3:])
                 for own in _own(one, bid, squaring, costs)
@@ -64,6 +66,14 @@ def likeliest_options(one: Explanation) -> tuple[Option, ...]:
             option = max(alike, key=lambda other: math.exp(-other.cost) * _available(other, unseen))
         chosen.append(option)
     return tuple(chosen)
+
+
+def _kept(one: Explanation, back: Played, costs: Costs) -> float:
+    """Cards that are taken back mostly show again, which those of a won trick never do."""
+    later = (play for play in one.plays() if play.seat == back.seat and play.heap.at > back.heap.at)
+    if any(set(play.heap.showing.cards) & set(back.heap.showing.cards) for play in later):
+        return 0.0
+    return costs.never_again_though_out if back.seat == one.out else costs.never_again
 
 
 def _own(one: Explanation, bid: int, squaring: float, costs: Costs) -> list[Outcome]:
@@ -129,13 +139,13 @@ def _of_trick(one: Explanation, last: Played, squaring: float) -> Sums:
     while not lead.leads and lead.before.top:
         lead = lead.before.top
     held = lead.before.left[lead.seat] if lead.before.left else _FULL_HAND
-    early = math.exp(trick.costs.single_from_full_hand * (held >= _FULL_HAND))
+    early = math.exp(trick.costs.short_from_full_hand * (held >= _FULL_HAND))
     key = (winner, room, one.counts, squaring, early)
     if key not in trick.memo:
         unseen, sums = one.unseen(), Sums()
         for option in trick.options:
             weight = math.exp(trick.cost - option.cost) * _available(option, unseen)
-            weight /= early if len(option.fills[0].cards) == 1 else 1
+            weight /= early if len(option.fills[0].cards) <= 2 else 1
             total = 0
             for fill, size, most in zip(option.fills, last.trick.sizes, room, strict=True):
                 weight *= (squaring if fill.squared else 1) * (

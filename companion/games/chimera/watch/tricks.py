@@ -97,7 +97,7 @@ def _replies(showing: Showing, over: Reading | None, wild: Wild, costs: Costs) -
         found = [(fill.cost + _leading(fill.reading, costs), fill) for fill in fills(showing, wild, costs)]
     else:
         found = [
-            (fill.cost + _following(fill.reading, over, costs), fill)
+            (fill.cost + _watched(fill.reading, over, costs), fill)
             for fill in (*by_shape.get((over.kind, over.size), ()), *by_shape.get(None, ()))
             if fill.reading and beats(fill.reading, over)
         ]
@@ -149,7 +149,7 @@ def _passing(over: Reading | None, costs: Costs) -> float:
     return -math.log(1 - (1 - math.exp(-getattr(costs, pass_class(over)))) * room_above(over))
 
 
-def _following(reading: Reading, over: Reading, costs: Costs) -> float:
+def _watched(reading: Reading, over: Reading, costs: Costs) -> float:
     if strength(reading)[0]:
         return costs.bomb + costs.any_card * (reading.kind == "trap")
     plays = -math.log(1 - math.exp(-_passing(over, costs)) + 0.02)

@@ -15,7 +15,7 @@ from companion.games.chimera.watch.fills import UNSEEN, Fill
 from companion.games.chimera.watch.outcomes import Outcome, likeliest_options, outcomes
 from companion.games.chimera.watch.tricks import Option
 
-WORTH_ASKING = 0.01
+WORTH_ASKING = 0.005
 """The table is asked once the other scores together have this chance."""
 _SURE = 0.93
 _MAY_BE_OVER, _MAY_GO_ON = 0.25, 0.1

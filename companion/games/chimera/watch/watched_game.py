@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 from companion.games.chimera.rules.cards import parse_card
 from companion.games.chimera.rules.match import Match
-from companion.games.chimera.watch import asking, entering
+from companion.games.chimera.watch import journal_sync, questions
 from companion.games.chimera.watch.changes import Change, Dealt
 from companion.games.chimera.watch.costs import COSTS, Costs
-from companion.games.chimera.watch.entering import Shown
 from companion.games.chimera.watch.estimate import Estimate
-from companion.games.chimera.watch.naming import JOKERS
-from companion.games.chimera.watch.noticing import noticed
+from companion.games.chimera.watch.journal_sync import Shown
+from companion.games.chimera.watch.labels import JOKERS
+from companion.games.chimera.watch.manual_changes import noticed
 from companion.table.game import Game
 from companion.table.questions import Doubts, Question
 from companion.watch.changes import Piece, Rest
@@ -21,7 +21,7 @@ _MOST_CHANGES = 250
 
 
 @dataclass(frozen=True)
-class Following:
+class WatchedGame:
     """`game` is as the estimate would have it, and `unstored` are the changes that are not yet on its tape."""
 
     estimate: Estimate
@@ -30,33 +30,33 @@ class Following:
     unstored: tuple[Change, ...] = ()
 
     @classmethod
-    def resumed(cls, game: Game, tape: Iterable[Change], costs: Costs = COSTS) -> "Following":
+    def resumed(cls, game: Game, tape: Iterable[Change], costs: Costs = COSTS) -> "WatchedGame":
         """Where the tape left off. Whatever the game has beyond that is noticed by the next `told`."""
         estimate = Estimate.opening(game.state_as(Match).wild, costs)
         for change in tape:
             estimate = estimate.after(change)
         known = estimate.hand.changes
-        return cls(estimate, game, entering.enter(game, estimate.hand)[1] if known else Shown())
+        return cls(estimate, game, journal_sync.enter(game, estimate.hand)[1] if known else Shown())
 
-    def told(self, game: Game, at: float) -> "Following":
+    def told(self, game: Game, at: float) -> "WatchedGame":
         """With what people have done, by which the game became this one."""
         changes = noticed(self.estimate, self.shown, self.game.moves, game, at)
         return replace(self, game=game).after(changes)
 
-    def saw(self, everything: Rest, *, obscured: bool = False) -> "Following":
+    def saw(self, everything: Rest, *, obscured: bool = False) -> "WatchedGame":
         """With a rest in which all that shows is given as laid."""
         rest = self.estimate.tracker.compare(everything, obscured=obscured)
         nothing = Rest(rest.at, set_down=rest.set_down, unwatched=rest.unwatched, photo=rest.photo)
         if rest == nothing or self._is_idle():
             return self
-        following = self.after([replace(rest, laid=self._with_jokers_guessed(rest.laid))])
-        hand = following.estimate.hand
-        if hand.overtaken is not None and following.shown.ended and not following.game.status.over:
-            following = following.after([Dealt(hand.overtaken, hand.number + 1)])
-        elif len(hand.changes) > _MOST_CHANGES and not following.shown.plays:
-            following = following.after([Dealt(rest.at, hand.number)])
-        counted = asking.counted_by_camera(following.estimate)
-        return following.after(counted) if counted else following
+        watched = self.after([replace(rest, laid=self._with_jokers_guessed(rest.laid))])
+        hand = watched.estimate.hand
+        if hand.overtaken is not None and watched.shown.ended and not watched.game.status.over:
+            watched = watched.after([Dealt(hand.overtaken, hand.number + 1)])
+        elif len(hand.changes) > _MOST_CHANGES and not watched.shown.plays:
+            watched = watched.after([Dealt(rest.at, hand.number)])
+        counted = questions.counted_by_camera(watched.estimate)
+        return watched.after(counted) if counted else watched
 
     def _is_idle(self) -> bool:
         """Whether nothing that the camera may see could still change the game."""
@@ -66,21 +66,25 @@ class Following:
             self.game.status.over and settled and not hand.verdict.asking
         )
 
-    def after(self, changes: Sequence[Change]) -> "Following":
+    def after(self, changes: Sequence[Change]) -> "WatchedGame":
         estimate, game = self.estimate, self.game
         for change in changes:
             estimate = estimate.after(change)
         for new in estimate.earlier:
             for old in self.estimate.hands:
                 if old.number == new.number and old is not new and old.order == new.order:
-                    game = entering.amend_closed(game, old, new)
-        game, shown = entering.enter(game, estimate.hand)
-        return Following(estimate, game, shown, (*self.unstored, *changes))
+                    game = journal_sync.amend_closed(game, old, new)
+        game, shown = journal_sync.enter(game, estimate.hand)
+        return WatchedGame(estimate, game, shown, (*self.unstored, *changes))
 
     def _with_jokers_guessed(self, laid: Sequence[Piece]) -> tuple[Piece, ...]:
-        """Many decks print both jokers in black. The first to be played is then taken for the Pi Xiu."""
+        """Many decks print both jokers in black. The first to be played is then taken for the Pi Xiu.
+
+        So is one among ordinary cards, where the Chimera is hardly ever spent: the first may have been taken back.
+        """
         unseen = self.estimate.hand.best.unseen()
-        guesses = (word for word in JOKERS if unseen[parse_card(word)])
+        with_others = sum(piece.card not in (None, *JOKERS) for piece in laid) > 3
+        guesses = (word for word in JOKERS if with_others or unseen[parse_card(word)])
         return tuple(
             replace(piece, card=next(guesses, JOKERS[0]))
             if piece.certain and piece.guesses == JOKERS
@@ -90,7 +94,7 @@ class Following:
 
     def doubts(self, notices: Iterable[Question] = ()) -> Doubts:
         """Questions that were open before keep their places."""
-        asked = [*asking.questions(self.estimate, self.shown, self.game.state_as(Match)), *notices]
+        asked = [*questions.open_now(self.estimate, self.shown, self.game.state_as(Match)), *notices]
         ages = {question.id: age for age, question in enumerate(self.game.doubts.questions)}
         asked.sort(key=lambda question: ages.get(question.id, len(ages)))
         last_hand = self.game.doubts.provisional if not self.shown.plays and self.estimate.earlier else ()

@@ -10,17 +10,18 @@ from companion.games.chimera.rules.cards import card_words, parse_card
 from companion.games.chimera.rules.combinations import readings
 from companion.games.chimera.rules.match import Match
 from companion.games.chimera.watch.changes import Answered, Change, Corrected, Reopened, Struck
-from companion.games.chimera.watch.entering import Shown
 from companion.games.chimera.watch.estimate import Estimate, HandEstimate
 from companion.games.chimera.watch.heaps import heaps_of
-from companion.games.chimera.watch.laid_out import Counts, is_complete, laid_out
+from companion.games.chimera.watch.journal_sync import Shown
 from companion.games.chimera.watch.tracker import near_tip
 from companion.games.chimera.watch.verdict import COUNTS
+from companion.games.chimera.watch.won_cards import Counts, is_complete, laid_out
 from companion.games.chimera.wording import card_sign, card_signs, scoring_cards
 from companion.i18n import N_, _
 from companion.table.questions import Question
 from companion.watch.changes import Rest
 from companion.wording import Voice, explain
+from companion.wording.common import listed
 
 _CHOICES: dict[str, tuple[Any, ...]] = {
     "chimera": tuple(SEATS),
@@ -33,7 +34,7 @@ _TEXTS = {
     "chimera": N_("Hand {hand}: who was the Chimera?"),
     "bid": N_("Hand {hand}: what was the bid?"),
     "out": N_("Hand {hand}: who went out?"),
-    "counting": N_("Lay out your {twos} and {elevens} of hand {hand}. Is this right? {counts}"),
+    "counting": N_("Lay out your {twos} and {elevens} of hand {hand}. Is this right? · {counts}"),
     "count": N_("Hand {hand}: how many {cards} did {seat} win?"),
     "traps": N_("Hand {hand}: how many traps were played?"),
     "flight": N_("Hand {hand}: was the Chimera's flight played?"),
@@ -45,9 +46,9 @@ _TEXTS = {
 _LABELS = {
     "yes": N_("Yes"),
     "no": N_("No"),
-    "nobody": N_("Nobody"),
+    "nobody": N_("None"),
     "allow": N_("Allow"),
-    "strike": N_("Ignore"),
+    "strike": N_("Drop"),
     "ok": N_("OK"),
     "numbered": N_("Use 1–12"),
 }
@@ -55,7 +56,7 @@ _OUTSIDE_SAID_FOR = 4
 """Plays inside the area after which one outside it is no longer spoken of."""
 
 
-def questions(estimate: Estimate, shown: Shown, match: Match) -> Iterator[Question]:
+def open_now(estimate: Estimate, shown: Shown, match: Match) -> Iterator[Question]:
     """Each hand has at most one about its score, since an answer often settles the rest."""
     for hand in estimate.hands:
         fact = hand.verdict.asking
@@ -141,9 +142,8 @@ def _label(question: Question, choice: Any, voice: Voice) -> str:
 
 def _worded_counts(counts: Sequence[int], voice: Voice) -> str:
     won = (["2"] * counts[2 * seat] + ["11"] * counts[2 * seat + 1] for seat in SEATS)
-    return " · ".join(
-        f"{voice.name(seat)} {card_signs(cards, voice) or '–'}" for seat, cards in enumerate(won)
-    )
+    each = (f"{voice.name(seat)}: {card_signs(cards, voice) or '–'}" for seat, cards in enumerate(won))
+    return listed(text.replace(" ", "\N{NO-BREAK SPACE}") for text in each)
 
 
 def _about_the_score(estimate: Estimate, hand: HandEstimate, fact: str, match: Match) -> Question:

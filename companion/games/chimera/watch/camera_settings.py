@@ -3,9 +3,9 @@
 from collections import Counter
 
 from companion.games.chimera.watch.changes import Corrected
-from companion.games.chimera.watch.following import Following
 from companion.games.chimera.watch.jokers import Jokers
-from companion.games.chimera.watch.naming import JOKERS, things
+from companion.games.chimera.watch.labels import JOKERS, things
+from companion.games.chimera.watch.watched_game import WatchedGame
 from companion.storage.preferences import Area
 from companion.table.questions import Question
 from companion.watch.base import Kit
@@ -19,7 +19,7 @@ _LOOKS_KEPT = 20
 _FOREIGN_READINGS = 2
 
 
-class Upkeep:
+class CameraSettings:
     """Every call holds the table's lock."""
 
     def __init__(self, kit: Kit, jokers: Jokers) -> None:
@@ -39,11 +39,11 @@ class Upkeep:
         looks = self._looks | {piece.place: seen for piece, seen in pairs if seen.look}
         self._looks = dict(list(looks.items())[-_LOOKS_KEPT:])
 
-    def learn(self, following: Following) -> None:
+    def learn(self, watched: WatchedGame) -> None:
         """A play that a person corrected to hold one joker says which joker that is."""
-        for change in following.unstored:
+        for change in watched.unstored:
             if isinstance(change, Corrected) and change.words:
-                rests = (one for one in following.estimate.hand.changes if isinstance(one, Rest))
+                rests = (one for one in watched.estimate.hand.changes if isinstance(one, Rest))
                 places = [piece.place for rest in rests for piece in rest.laid if piece.id in change.pieces]
                 looks = [self._looks[place] for place in places if place in self._looks]
                 named = {word for word in change.words if word in JOKERS}

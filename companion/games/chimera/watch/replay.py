@@ -7,8 +7,8 @@ from dataclasses import replace
 from companion.errors import Refusal
 from companion.games.chimera.rules.match import Match
 from companion.games.chimera.watch.changes import Arranged, Change, Dealt, Scored
-from companion.games.chimera.watch.entering import enter
-from companion.games.chimera.watch.following import Following
+from companion.games.chimera.watch.journal_sync import enter
+from companion.games.chimera.watch.watched_game import WatchedGame
 from companion.table.game import Game
 from companion.watch.changes import Rest
 
@@ -17,17 +17,17 @@ _MOST_PIECES = 120
 
 def replay_tape(game: Game, changes: Iterable[Change]) -> Iterator[Game]:
     """The game, with its doubts, after each change. `game` has no moves yet."""
-    following = Following.resumed(game, [])
+    watched = WatchedGame.resumed(game, [])
     for change in changes:
         if isinstance(change, Rest) and len(change.laid) + len(change.outside) > _MOST_PIECES:
             raise ValueError("laid")
-        following = replace(following, game=_as_the_table_left_it(following, change)).after([change])
-        yield replace(following.game, doubts=following.doubts())
+        watched = replace(watched, game=_as_the_table_left_it(watched, change)).after([change])
+        yield replace(watched.game, doubts=watched.doubts())
 
 
-def _as_the_table_left_it(following: Following, change: Change) -> Game:
+def _as_the_table_left_it(watched: WatchedGame, change: Change) -> Game:
     """The game after what people did that the estimator only takes note of."""
-    game, hand = following.game, following.estimate.hand
+    game, hand = watched.game, watched.estimate.hand
     match change:
         case Dealt():
             if change.hand > hand.number:

@@ -20,8 +20,8 @@ from companion.games.chimera.watch.changes import (
     Scored,
     Struck,
 )
-from companion.games.chimera.watch.entering import Shown, hand_of, verb
 from companion.games.chimera.watch.estimate import Estimate
+from companion.games.chimera.watch.journal_sync import Shown, hand_of, verb
 from companion.storage.entries import Entry
 from companion.table.game import Game
 from companion.watch.changes import Pressed

@@ -46,7 +46,7 @@ class Setting:
         return self.empty.costs
 
 
-class Laying:
+class Branches:
     """How explanations account for the cards that one step lays and takes away."""
 
     def __init__(self, setting: Setting, look: Look | None) -> None:
@@ -116,10 +116,12 @@ class Laying:
             expected = illegal or dealt or top.heap.shaky
             cost = 0.0 if illegal else costs.never_laid if expected else costs.take_back
             cost += arm + costs.false_pile * rest.set_down + costs.vanished * one.pressed
+            cost += costs.vanished * (others_left and not self._photo)
             under = top.before.top
             if under and not top.leads and top.trick.sizes[:-1] != under.trick.sizes:
                 cost -= costs.squared  # it paid for showing that a play was squared up, and the next will too
-            yield one.withdrawn(one.cost + cost)._replace(take_backs=one.take_backs + (not expected))
+            take_backs = one.take_backs if expected else (*one.take_backs, top)
+            yield one.withdrawn(one.cost + cost)._replace(take_backs=take_backs)
 
     def lay(self, alive: Iterable[Explanation], heap: Heap, bar: float = math.inf) -> list[Explanation]:
         """The heap is somebody's play, the rest of the last play, or no play. None that costs over `bar` is made."""

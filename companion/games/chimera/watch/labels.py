@@ -1,6 +1,7 @@
 """Puts a sighting in the game's words and the tape's units."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from companion.games.chimera.watch.jokers import Jokers
 from companion.storage.preferences import Area
@@ -24,7 +25,7 @@ def _on_the_table(card: SeenCard, size: tuple[int, int]) -> bool:
     return min(x, y, size[0] - x, size[1] - y) > 0.2 * max(card.box[2:])
 
 
-class Naming:
+class Labeller:
     """`meaning` gives the card that a face stands for. Only a poker deck has `jokers`."""
 
     def __init__(self, meaning: Callable[[str], str | None], jokers: Jokers | None, area: Area) -> None:
@@ -56,9 +57,8 @@ class Naming:
         margins = (x - left * size[0], right * size[0] - x, y - top * size[1], bottom * size[1] - y)
         angle = None if seen.angle is None else round(seen.angle)
         rim = min(margins) < _RIM * length
-        return Piece(
-            0, card, point(x, y, size), round(length / size[0], 4), angle, suit, guesses, certain, rim=rim
-        )
+        piece = Piece(0, card, point(x, y, size), round(length / size[0], 4), angle, suit, guesses, certain)
+        return replace(piece, rim=rim, stacked=seen.stacked if isinstance(seen, SeenCard) else None)
 
     def _named(self, seen: SeenCard | Doubt) -> tuple[str | None, tuple[str, ...], bool, str | None]:
         """The card, the guesses at it, whether it is surely a card, and its suit."""
