@@ -42,7 +42,8 @@ class StackSpotter:
             if share is not None:
                 self._latest[card.face, card.suit] = share > _STACKED
             marked.append(card if share is None else replace(card, stacked=share > _STACKED))
-        printed = 2 * sum(self._latest.values()) > len(self._latest) + 1
+        stacks = sum(self._latest.values())
+        printed = stacks > 1 + 3 * (len(self._latest) - stacks)
         return tuple(cards if printed else marked)
 
 

@@ -135,10 +135,10 @@ def test_a_hand_ends_on_a_squared_pair_and_its_hidden_card_is_asked_about(doubte
     assert (doubted.scores, doubted.plays[-1], doubted.asked) == ((90, 0, 0), "0 2 P~", [])
 
 
-def test_a_hidden_card_that_the_others_settle_is_not_asked_about(seated):
-    seated.tricks(MIDDLE[0], "0 3h 4h 5h 6h 7h 8h 9h jokerb", "0 2c")
-    seated.wait(20)
-    assert (seated.scores, seated.plays[-1], seated.asked) == ((100, 0, 0), "0 2 2~", [])
+def test_a_hidden_card_that_the_others_settle_is_not_asked_about(felt):
+    felt.tricks("0 4d 4h 5d 5h 6d 6h 7d jokerb 8d 8h", "0 5c 5s 6c 6s 7c 7s 8c 8s", "0 2c")
+    felt.wait(20)
+    assert (felt.scores, felt.plays[-1], felt.asked) == ((150, 0, 0), "0 2 2~", [])
 
 
 def test_a_card_that_follows_a_triple_with_no_arm_is_not_joined_to_it_in_silence(seated):
