@@ -16,7 +16,7 @@ from benchmarks.recordings import play_back, render
 from benchmarks.service_parts import NAMES, Service, wait_until
 from companion.games.base import Words
 from companion.games.chimera.rules.cards import card_words
-from companion.games.chimera.simulator.party import Party, PlayedHand
+from companion.games.chimera.simulator.party import Deed, Party, PlayedHand
 from companion.simulator.rig import Script
 from companion.simulator.stage import Stage
 
@@ -37,7 +37,7 @@ class Streamed:
     """The score before any answer is that of the same hand on the simulated clock."""
     right: bool
     delays: list[float]
-    """For each fanned play that showed, the seconds from the end of its reach."""
+    """For each fanned play that showed, the seconds from when its hand left, or any that came right after it."""
 
 
 def stream_hand(script: Script) -> Streamed:
@@ -90,10 +90,19 @@ def _watched(film: Film, data: Path) -> tuple[tuple[int, ...] | None, list[float
             last = [play["cards"] for play in service.table["plays"][-2:]]
             for deed in [deed for deed in awaited if deed.began < now and card_words(deed.cards) in last]:
                 awaited.remove(deed)
-                delays += [max(0.0, now - deed.ended)] if now < deed.ended + 8 else []
+                delays += [max(0.0, now - _left(deed, film.truth))] if now < deed.ended + 8 else []
             time.sleep(0.1)
         sheet = service.table["view"]["sheet"]
     return tuple(sheet[0]["points"]) if len(sheet) == 1 else None, delays
+
+
+def _left(deed: Deed, hand: PlayedHand) -> float:
+    left = deed.ended
+    for later in hand.deeds[hand.deeds.index(deed) + 1 :]:
+        if "quick" not in later.habits:
+            break
+        left = max(left, later.ended)
+    return left
 
 
 @contextmanager

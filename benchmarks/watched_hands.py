@@ -5,7 +5,7 @@
 Counts are of hands: `--poker` and `--taught` of each kind of player, five to a table. A rendered hand takes some
 seconds of processor time, so with `--keep FOLDER` a run can be stopped and taken up again, and the figures cover
 all that the folder holds. After a change to the watcher, delete its results.jsonl: the recordings stay good.
-The hands of `--live` are streamed to `companion serve` in real time, which needs a machine with nothing else to do.
+The hands of `--live` are streamed to `companion serve` in real time, and each job then needs a core to itself.
 """
 
 import json
@@ -124,6 +124,7 @@ def _report(lines: Sequence[Line]) -> Iterator[str]:
         delays = [delay for line in live for delay in line["delays"]]
         yield f"\nLive: {same} of {len(live)} hands scored as on the simulated clock, {right} rightly with no answer."
         yield f"From the hand leaving until its play shows: {spread(delays) if delays else 'none showed'}"
+        yield f"{sum(delay > 1 for delay in delays)} of {len(delays)} took over a second."
 
 
 @click.command(help=__doc__)
@@ -153,7 +154,7 @@ def main(seed: int, poker: int, taught: int, tapes: int, live: int, jobs: int, k
         streamed = [
             (Script(seed + 900 + number, ENDLESS, careless=bool(number % 2)), 1) for number in range(live)
         ]
-        _run(folder, _streamed, [streamed], 1)
+        _run(folder, _streamed, [streamed], jobs)
         click.echo("\n".join(_report(_lines(folder))))
         click.echo(f"\nThe cues fail at: {failures}")
 

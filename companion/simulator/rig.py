@@ -98,6 +98,8 @@ class LocalVision:
 
 
 class Rig:
+    """A station with its panel and camera loop, all on the stage's clock, so that a seed always gives the same game."""
+
     def __init__(self, data: Path, settings: Settings, stage: Stage) -> None:
         self.stage = stage
         self.presses = 0

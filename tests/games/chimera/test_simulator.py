@@ -1,13 +1,20 @@
 import json
 from collections import Counter
+from contextlib import closing
 
 import pytest
 from click.testing import CliRunner
 
 from companion.cli.demo import demo
-from companion.games.chimera.simulator import party
+from companion.games.chimera.simulator import party, trial
 from companion.games.chimera.simulator.party import Party
-from companion.simulator.rig import Script
+from companion.games.chimera.watch import KINDS
+from companion.games.chimera.watch.watched_game import WatchedGame
+from companion.games.chimera.watch.won_cards import laid_out
+from companion.settings import Settings
+from companion.simulator.rig import Rig, Script
+from companion.simulator.stage import Stage
+from companion.watch import tape
 
 
 class BlindStage:
@@ -61,6 +68,20 @@ def test_tidy_players_have_no_habits_and_lay_just_their_plays(hands):
         assert not played.habits
         laid = [(deed.seat, deed.cards) for deed in played.deeds if deed.kind == "play"]
         assert laid == [(play.seat, tuple(sorted(play.cards))) for play in played.hand.plays]
+
+
+def test_the_camera_counts_the_2s_and_11s_that_are_laid_out(tmp_path):
+    script = Script(6, target=10_000)
+    with closing(Rig(tmp_path, Settings(camera="none"), Stage(script.seed))) as rig:
+        rig.drives_panel = False
+        trial.set_up(rig, script)
+        players = Party(rig.stage, script, rig.wait, lambda *bid: rig.table.move(*bid, "panel"))
+        truth = players.play_hand().sheet.tally
+        players.lay_out()
+        changes = [tape.from_json(value, KINDS) for value in rig.table.journal.tape(rig.table.game.id)]
+        hand = WatchedGame.resumed(rig.table.game, changes).estimate.hands[0]
+    counts = laid_out(hand, changes)
+    assert list(counts.values()) == [won[seat] for seat in range(3) for won in (truth.twos, truth.elevens)]
 
 
 def test_the_demo_plays_a_game_through_the_camera():

@@ -13,6 +13,8 @@ _KEPT = 6
 
 
 class Jokers:
+    """Remembers, in the preferences, how the jokers that this table has named look."""
+
     def __init__(self, preferences: Preferences) -> None:
         self._preferences = preferences
 
