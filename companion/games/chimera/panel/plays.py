@@ -16,6 +16,8 @@ PlayJson = dict[str, Any]
 
 
 class PlayScreens(Screens):
+    """Each public method opens a page, and ends in one move or none."""
+
     def enter(self, seat: int, verb: Words) -> None:
         """Takes cards in any order, each always on the same two keys. Nothing counts until OK."""
         name, voice = self.names[seat], self.voice

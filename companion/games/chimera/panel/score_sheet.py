@@ -14,6 +14,8 @@ _POINT_STEPS = (-5, 5, 25)
 
 
 class ScoreScreens(Screens):
+    """The score sheet's pages, and the lines of it that the home screen shows."""
+
     def open(self) -> None:
         def rows() -> list[Key]:
             return [
