@@ -16,6 +16,8 @@ from companion.games.chimera.watch.tricks import Option, Trick
 _WIDTH, _MOST = 8.0, 24
 _FULL_HAND = 12
 _NEGLIGIBLE = 7e-4
+_MOST_SUMS = 16
+"""For each number of cards. A hand with more is in so much doubt that it is asked about anyway."""
 
 # A sum over tricks is packed into one number, so that adding tricks is adding numbers.
 # Four bits each: the 2s of each seat, their 11s, traps and the flight. Above them, the cards of whoever went out.
@@ -120,12 +122,12 @@ def _summed(one: Explanation, squaring: float) -> Sums:
 
 def _weighty(sums: Sums) -> Sums:
     """The counts may yet call for a rare number of cards, so each number keeps its own best."""
-    heaviest: dict[int, float] = defaultdict(float)
-    for total, (weight, _best, _options) in sums.items():
-        heaviest[total >> _CARDS] = max(heaviest[total >> _CARDS], weight)
-    return {
-        total: entry for total, entry in sums.items() if entry[0] >= _NEGLIGIBLE * heaviest[total >> _CARDS]
-    }
+    kept: dict[int, list[int]] = defaultdict(list)
+    for total in sorted(sums, key=lambda total: -sums[total][0]):
+        alike = kept[total >> _CARDS]
+        if not alike or (len(alike) < _MOST_SUMS and sums[total][0] >= _NEGLIGIBLE * sums[alike[0]][0]):
+            alike.append(total)
+    return {total: sums[total] for alike in kept.values() for total in alike}
 
 
 def _of_trick(one: Explanation, last: Played, squaring: float) -> Sums:
