@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from training.board.solids import Sprite, Studio, reach, softened
-from training.common.paint import hsv, pick, placement
+from training.common.paint import any_colour, hsv, pick, placement
 
 _GRIDS = np.array(
     [
@@ -17,7 +17,8 @@ _GRIDS = np.array(
     ],
     bool,
 ).reshape(6, 3, 3)
-_CORNERS = np.array(list(itertools.product((-1, 1), repeat=3)), float)
+_SURFACE = np.array([p for p in itertools.product(np.linspace(-1, 1, 9), repeat=3) if max(map(abs, p)) == 1])
+"""Points all over a cube."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Make:
     gloss: float
     clearness: float
     marbling: float
+    glow: float
+    """The share of its shading that is lost because light spreads inside it."""
 
 
 def any_make(rng: Generator) -> Make:
@@ -69,7 +72,8 @@ def any_make(rng: Generator) -> Make:
     clearness = rng.uniform(0.1, 0.5) if kind > 0.62 and rng.random() < 0.4 else 0
     marbling = rng.uniform(0.05, 0.25) if kind > 0.5 and rng.random() < 0.2 else 0.015
     bevel, dimple, gloss = rng.uniform(0.04, 0.3), rng.uniform(0, 1.1), rng.random()
-    return Make(np.array(body), inks, radii, spacings, ball, bevel, dimple, gloss, clearness, marbling)
+    glow = max(0, rng.uniform(-0.5, 0.6))
+    return Make(np.array(body), inks, radii, spacings, ball, bevel, dimple, gloss, clearness, marbling, glow)
 
 
 def boxed_make(rng: Generator) -> Make:
@@ -83,21 +87,20 @@ def boxed_make(rng: Generator) -> Make:
         any_make(rng),
         body=np.array(hsv(hue, rng.uniform(0.8, 1), rng.uniform(0.55, 0.95))),
         inks=np.tile(hsv(0.1, rng.uniform(0, 0.1), rng.uniform(0.9, 1.1)), (6, 1)),
-        radii=np.full(6, min(rng.uniform(0.14, 0.21), 0.45 * spacing)),
+        radii=np.full(6, min(rng.uniform(0.15, 0.26), 0.48 * spacing)),
         spacings=spacings,
         ball=rng.uniform(1.32, 1.48),
         gloss=rng.uniform(0.4, 1),
         clearness=pick(rng, (0, 0, rng.uniform(0.05, 0.25))),
         marbling=0.015,
+        glow=rng.uniform(0.1, 0.8),
     )
 
 
 def die(rng: Generator, make: Make, pips: int, edge: float, turn: float, room: Studio) -> Sprite:
     """A die with that many pips on top, turned clockwise on the table by `turn` radians."""
     spin = placement(0, 0, turn)
-    hull = np.concatenate(
-        [_CORNERS * np.roll((1, *[min(1, ((make.ball**2 - 1) / 2) ** 0.5)] * 2), i) for i in range(3)]
-    )
+    hull = _SURFACE * np.minimum(1, make.ball / np.linalg.norm(_SURFACE, axis=1, keepdims=True))
     hull = (hull @ spin.T + (0, 0, 1)) * edge / 2
     half = reach(hull, edge, room)
     left, top, width, height = cv2.boundingRect((hull @ room.projection.T + half).astype(np.float32))
@@ -151,7 +154,22 @@ def _traced(
         body += 0.45 * make.clearness * ghost[:, None] * (make.inks[1] * make.body / 255 + 30)
         cover *= 1 - 0.5 * make.clearness * (1 - ink)
     diffuse, glint = room.lit(normals @ spin.T, make.gloss)
-    return (body + ink[:, None] * (make.inks[number] - body)) * diffuse[:, None] + glint[:, None], cover
+    # A pip is a painted hollow, which catches light from every side.
+    diffuse += (1 - diffuse) * (make.glow + (1 - make.glow) * ink * rng.uniform(0, 0.8))
+    colours = (body + ink[:, None] * (make.inks[number] - body)) * diffuse[:, None] + glint[:, None]
+    return colours + make.gloss * _mirrored(rng, normals @ spin.T, points, room), cover
+
+
+def _mirrored(rng: Generator, normals: np.ndarray, points: np.ndarray, room: Studio) -> np.ndarray:
+    """What polished plastic reflects, most at a glancing angle: windows and lamps above, a patchy table below."""
+    facing = np.clip(normals @ room.eye, 0, 1)
+    rays = 2 * facing[:, None] * normals - room.eye
+    windows = np.clip(
+        8 * (np.sin(rays @ rng.normal(0, 3, (3, 2)) + rng.uniform(0, 7, 2)).prod(1) - 0.6), 0, 1
+    )
+    patches = 0.5 + 0.5 * np.sin(3 * np.sin((points + rays) @ rng.normal(0, 1.5, (3, 1))))
+    surroundings = np.where(rays[:, 2:] > 0, 900 * windows[:, None], patches * any_colour(rng))
+    return rng.random() ** 2 * (0.12 + 0.7 * (1 - facing[:, None]) ** 3) * surroundings
 
 
 def _pips(

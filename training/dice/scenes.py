@@ -36,11 +36,11 @@ SIDE = 256
 
 def scene(rng: Generator) -> tuple[bytes, np.ndarray]:
     """A JPEG, and for each die the x and y of its top face, its edge, its angle and its pips."""
-    if rng.random() < 0.15:
+    if rng.random() < 0.18:
         # Only a photo that is taken upright can show a side more fully than the top and still be read.
         room = studio(rng, math.radians(rng.uniform(30, 56)), rng.normal(0, 0.15))
     else:
-        room = studio(rng, math.radians(48 * rng.random() ** 0.9), rng.uniform(0, 2 * math.pi))
+        room = studio(rng, math.radians(52 * rng.random() ** 0.75), rng.uniform(0, 2 * math.pi))
     room = replace(room, fill=rng.uniform(0.65, 0.95))
     edge = log_uniform(rng, 19, 62)
     picture = _ground(rng, edge)
@@ -50,7 +50,7 @@ def scene(rng: Generator) -> tuple[bytes, np.ndarray]:
         if rng.random() < 0.3:
             things.append((x, y, _other(rng, edge, room)))
             continue
-        make = make if rng.random() < 0.3 else pick(rng, (any_make, any_make, any_make, boxed_make))(rng)
+        make = make if rng.random() < 0.3 else pick(rng, (any_make, any_make, boxed_make))(rng)
         pips, size, turn = int(rng.integers(1, 7)), edge * rng.uniform(0.85, 1.1), rng.uniform(0, 2 * math.pi)
         things.append((x, y, die(rng, make, pips, size, turn, room)))
         (dx, dy), angle = top_face(size, turn, room)
