@@ -28,19 +28,18 @@ VIEWS = tuple(itertools.product((1, 0.5), (False, True), range(4)))
 def set_up(table: BoxedTable, reader: BoardReader) -> tuple[dict[str, TokenColour], ShopLayout | None]:
     """The tokens' colours and the shops' layout, from at most three views of the board as it is set up."""
     known: dict[str, TokenColour] = {}
-    layouts = []
+    layout = None
     for _ in range(3):
         scene = table.shot()
         reading = reader.read(scene.frame)
         for token in scene.tokens:
             if found := nearest(list(reading.tokens), token.foot, 0.8 * token.width):
                 known.setdefault(token.name, found.look)
-        if layout := ShopLayout.learn(reading, table.stocks):
-            layouts.append(layout)
+        layout = layout.improved(reading, table.stocks) if layout else ShopLayout.learn(reading, table.stocks)
         if len(known) == len(scene.tokens) and layout and not layout.unclear:
             break
         table.scatter(crowded=False)
-    return known, min(layouts, key=lambda layout: len(layout.unclear), default=None)
+    return known, layout
 
 
 def shops_judged(scene: RaceScene, counts: dict[str, int | None]) -> Counter[str]:
@@ -55,7 +54,10 @@ def shops_judged(scene: RaceScene, counts: dict[str, int | None]) -> Counter[str
 def race(
     seed: tuple[int, int], harsh: bool = False
 ) -> Iterator[tuple[RaceScene, BoardReading, Counter[str]]]:
-    """One table. Every other board was photographed with its crates on, and every other scene has a new light."""
+    """One table. Every other board was photographed with its crates on, and every other scene has a new light.
+
+    As in a game, an unclear shop is looked at again once its stock is known, which is after it has been judged.
+    """
     rng, dice = np.random.default_rng(seed), DiceReader()
     table = BoxedTable(rng, harsh=harsh, pictures=True)
     reader = BoardReader(*table.photo(crates_on=seed[1] % 2 == 1))
@@ -71,6 +73,7 @@ def race(
         scene = table.shot(hand=rng.random() < 0.15)
         reading, rolled = reader.read_with_dice(scene.frame, dice.read(scene.frame), known)
         tally = shops_judged(scene, layout.count(reading) if layout else {})
+        layout = layout and layout.improved(reading, table.stocks)
         for token in (token for token in scene.tokens if token.visible >= VISIBLE):
             group = "near-black tokens" if token.name == "black" else "other tokens"
             right = any((found.known, found.cell) == (token.name, token.cell) for found in reading.tokens)
@@ -105,7 +108,7 @@ def real(
             f"size {scale}, turned {90 * turns}°{', mirrored' * mirrored}",
             {
                 "dice": [die.pips for die in rolled.dice],
-                "tokens": [abs(complex(token.x, token.y) - foot) < reach for token in reading.tokens],
+                "tokens": [bool(abs(complex(token.x, token.y) - foot) < reach) for token in reading.tokens],
                 "crates": hits,
                 "other crates": len(found) - hits,
             },

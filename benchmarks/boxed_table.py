@@ -57,11 +57,12 @@ class BoxedTable(Setting):
         self._shops = {f"shop{n}": shop for n, shop in enumerate(self.art.shops) if shop.entrances}
         self.crates = [crate for name, shop in self._shops.items() for crate in self._stocked(name, shop)]
         self._set_up = list(self.crates)
-        self.stocks = {
-            name: ShopStock(shop.entrances, self._count(name)) for name, shop in self._shops.items()
-        }
         self.scatter(crowded=False)
         self.relight()
+
+    @property
+    def stocks(self) -> dict[str, ShopStock]:
+        return {name: ShopStock(shop.entrances, self._count(name)) for name, shop in self._shops.items()}
 
     def photo(self, crates_on: bool) -> tuple[np.ndarray, dict[str, tuple[float, float]]]:
         """The board as its owner would photograph it, from nearly above, and its cells on that photo."""

@@ -63,7 +63,6 @@ def test_a_turn_is_read_only_where_it_changed_the_board(monkeypatch):
 
 
 def test_the_real_photo_at_half_size_turned_and_mirrored(shared_data):
-    """At half size the figure's head is at times a second token, which docs/figures.md counts."""
     (_, whole), (_, half) = real(shared_data / "photos" / "comet-race-box", [(1, False, 0), (0.5, True, 1)])
     assert all(seen["dice"] == [5] and seen["crates"] >= 8 for seen in (whole, half))
-    assert whole["tokens"] == [True] and half["tokens"].count(True) == 1 and len(half["tokens"]) <= 2
+    assert whole["tokens"] == half["tokens"] == [True]

@@ -39,6 +39,15 @@ def test_crates_that_could_be_either_shops_or_were_not_seen_leave_those_shops_un
     assert ShopLayout.learn(seeing(), STOCKS) is None
 
 
+def test_a_shop_that_was_unclear_at_set_up_is_learnt_once_it_shows_its_stock():
+    layout = ShopLayout.learn(seeing(crate(0, 1, 4, 5), WOOD), STOCKS)
+    assert layout.improved(seeing(FISH, MORE_WOOD), STOCKS).unclear == ["wood"], "Fish's crate is not Wood's"
+    assert layout.improved(seeing(FISH, WOOD, MORE_WOOD), STOCKS) == LAYOUT
+    one_left = STOCKS | {"wood": ShopStock(["2", "3"], 1)}
+    assert layout.improved(seeing(WOOD, MORE_WOOD), one_left).unclear == ["wood"]
+    assert layout.improved(seeing(MORE_WOOD), one_left).count(seeing(FISH)) == {"fish": 1, "wood": 0}
+
+
 @pytest.mark.parametrize(
     ("reading", "counts"),
     [
@@ -50,13 +59,17 @@ def test_crates_that_could_be_either_shops_or_were_not_seen_leave_those_shops_un
         (seeing(WOOD, blind_spots=((5, 5),)), (None, 1)),
         (seeing(FISH, WOOD, blind_spots=((5, 5),)), (1, 1)),
         (seeing(FISH, crate_doubts=(crate(115, confidence=0.3),)), (1, None)),
+        (seeing(FISH, crate_doubts=(crate(115, confidence=0.3, fill=0.1),)), (1, 0)),
+        (seeing(FISH, crate_traces=(crate(115, confidence=0, fill=1),)), (1, 1)),
+        (seeing(FISH, crate_traces=(crate(140, confidence=0, fill=1),)), (1, 0)),
         (seeing(FISH, crate_doubts=(replace(crate(145, confidence=0.3), look=BLUE),)), (1, 0)),
         (seeing(replace(FISH, in_picture=True), crate(-25, in_picture=True)), (1, 0)),
-        (seeing(replace(FISH, area=1.3), replace(WOOD, area=1.3)), (1, None)),
+        (seeing(replace(FISH, area=1.4), replace(WOOD, area=1.4)), (1, None)),
         (seeing(FISH, crate(20)), (None, 0)),
         (BoardReading(), (None, None)),
     ],
-    ids="full moved astray between heaped hidden full-hidden faint other-colour printed bulky surplus no-board".split(),
+    ids="full moved astray between heaped hidden full-hidden faint ghost trace stray-trace other-colour printed bulky "
+    "surplus no-board".split(),
 )
 def test_a_count_is_a_number_only_if_it_is_plain(reading, counts):
     assert tuple(LAYOUT.count(reading).values()) == counts

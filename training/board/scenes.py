@@ -41,7 +41,7 @@ def scene(rng: Generator) -> tuple[bytes, bytes, bytes, np.ndarray]:
 
     A row has the thing's middle, foot, width, visible share and kind.
     """
-    boxed = rng.random() < 0.5
+    boxed = rng.random() < 0.6
     picture = art.any_art(rng, SIDE, ringed=rng.random() < (0.85 if boxed else 0.1))
     tilt = 52 * rng.random() ** (0.7 if boxed else 1)
     room = studio(rng, math.radians(tilt), rng.uniform(0, 2 * math.pi))
@@ -62,7 +62,7 @@ def scene(rng: Generator) -> tuple[bytes, bytes, bytes, np.ndarray]:
     tokens[:, 5] = np.bincount(owners.ravel(), minlength=256)[1 : len(tokens) + 1] / tokens[:, 5]
     # A view is shrunk from a larger frame, and so is often cleaner than a camera's own pixels.
     picture, harshness = _glinting(rng, picture), pick(rng, (1, 1, 1, 0.8, 0.6, 0.3))
-    taken = store.decoded(jpeg(rng, photographed(rng, picture, blur=1.2)))
+    taken = store.decoded(jpeg(rng, photographed(rng, picture, blur=1.6)))
     picture = cv2.addWeighted(taken, harshness, picture, 1 - harshness, 0)
     pair = matched(picture, empty, cv2.compare(owners, COVER, cv2.CMP_NE))
     if rng.random() < 0.6 and (owners[edge > 0] == COVER).all():
@@ -194,7 +194,7 @@ def _boxed_things(rng: Generator, room: Studio) -> list[Thing]:
             for spot in spots
             if spot
         ]
-        if group and rng.random() < 0.12:
+        if group and rng.random() < 0.25:
             middle = np.mean([(chest.x, chest.y) for chest in group[:2]], 0) + rng.normal(0, 0.15 * width, 2)
             x, y = np.rint(middle).astype(int).tolist()
             top = Thing(
@@ -229,7 +229,7 @@ def _things(rng: Generator, picture: np.ndarray, room: Studio) -> list[Thing]:
             ink = tuple(np.minimum(paper * rng.uniform(0.96, 1.08), 255))
             things.append(Thing(*spot, pieces.slip(rng, width, ink, room), kinds.TOKEN, width))
         else:
-            colour = colour if rng.random() < 0.15 else pieces.any_dye(rng)
+            colour = pick(rng, (colour, pieces.dye(rng, "orange"), *[pieces.any_dye(rng)] * 7))
             beneath = tuple(np.clip(picture[spot[::-1]] * rng.uniform(0.75, 1.05, 3), 0, 255))
             form = shape if rng.random() < 0.75 or usual > 38 else pick(rng, shapes)
             sprite = pieces.piece(rng, form, width, beneath if kind > 0.9 else colour, room)

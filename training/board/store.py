@@ -24,6 +24,11 @@ def kinds_by_owner(kinds: np.ndarray) -> np.ndarray:
     return table
 
 
+def owner_at(owners: np.ndarray, spot: complex) -> int:
+    y, x = np.clip(np.rint([spot.imag, spot.real]), 0, len(owners) - 1).astype(int)
+    return int(owners[y, x])
+
+
 def generate(description: str, scene: Callable[[Generator], tuple]) -> None:
     """The command line of a scene generator."""
     parser = argparse.ArgumentParser(description=description)

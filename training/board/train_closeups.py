@@ -1,10 +1,13 @@
 """Trains the close-up net on the scenes in WORK, and writes WORK/closeups.onnx.
 
+It learns what is no piece from the mistakes of WORK/tokens.onnx.
+
 python -m training.board.train_closeups WORK --steps 3000
 """
 
 import cmath
 from collections.abc import Iterator
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -23,8 +26,15 @@ from training.common.paint import log_uniform, pick
 from vision.board import segmentation as fields
 from vision.board.closeups import OUTPUTS, SIDE, ZOOM, closeup, distance_for
 from vision.board.light import Pair
+from vision.board.proposals import proposals_in
+from vision.board.segmentation import Segmentation, prepared
+from vision.net import Net as Onnx
 
 _MEASURED = torch.tensor([fields.TOKEN, fields.CRATE, fields.HEAP])
+_MOST_MISTAKES = 4
+
+Lesson = tuple[tuple, list[tuple[complex, float]]]
+"""A scene, and the spot and width of each proposal in it that is on no piece."""
 
 
 class Net(nn.Module):
@@ -42,39 +52,39 @@ class Net(nn.Module):
         return self.head(self.body(planes))
 
 
-def _spots(
-    rng: Generator, pair: Pair, owners: np.ndarray, tokens: np.ndarray
-) -> Iterator[tuple[int, complex]]:
-    """Owners and spots: in things, at the edges of covers, and where the bare board differs or is orange."""
+def _lessons(work: Path) -> list[Lesson]:
+    segmenter, lessons = Onnx(work / "tokens.onnx"), []
+    for scene in store.load(work):
+        pair, owners = Pair(*map(store.decoded, scene[:2])), store.decoded(scene[2])
+        proposals = proposals_in(Segmentation.of(segmenter.run(prepared(pair)[None])[0]))
+        mistakes = [each for each in proposals if store.owner_at(owners, each.spot) in (0, DIE, COVER)]
+        lessons.append((scene, [(each.spot, each.width) for each in mistakes[:_MOST_MISTAKES]]))
+    return lessons
+
+
+def _spots(rng: Generator, owners: np.ndarray, tokens: np.ndarray) -> Iterator[tuple[complex, float]]:
+    """Spots and widths: in each thing, at the edge of a cover, and on the board."""
     owners, kernel = owners[1::2, 1::2], np.ones((3, 3), np.uint8)
     inside = cv2.erode(owners, kernel) == cv2.dilate(owners, kernel)
-    small, cover = (cv2.distanceTransform(np.uint8(owners == kind), cv2.DIST_L1, 3) for kind in (DIE, COVER))
-    change = cv2.blur(cv2.absdiff(pair.seen[1::2, 1::2], pair.expected[1::2, 1::2])[..., 1], (5, 5))
+    cover = cv2.distanceTransform(np.uint8(owners == COVER), cv2.DIST_L1, 3)
     choices = [(owners == number) & inside for number, token in enumerate(tokens, 1) if token[5] > 0.3]
-    choices += [small > 2] * min(2, np.count_nonzero(small) // 70) + [(cover > 2) & (cover < 9)] * 2
-    choices += [(owners == 0) & inside & (change > 0.7 * change[owners == 0].max(initial=0))]
-    for picture in (pair.seen, pair.expected):
-        orange = cv2.inRange(
-            cv2.cvtColor(picture[1::2, 1::2], cv2.COLOR_BGR2HSV), (5, 150, 130), (22, 255, 255)
-        )
-        choices += [(owners == 0) & inside & (cv2.erode(orange, kernel) > 0)]
-    for choice in choices:
+    for choice in (*choices, (owners == DIE) & inside, (cover > 2) & (cover < 9), (owners == 0) & inside):
         if len(places := np.flatnonzero(choice)):
             y, x = np.divmod(rng.choice(places, 5), len(owners))
             owner, spots = int(owners[y[0], x[0]]), 2 * x + 1 + 1j * (2 * y + 1)
-            if 0 < owner < DIE and rng.random() < 0.7:
+            if 0 < owner < DIE and rng.random() < 0.85:
                 spots = spots[np.argsort(np.abs(spots - complex(*tokens[owner - 1, :2])))]
-            yield owner, complex(spots[0])
+            yield complex(spots[0]), tokens[owner - 1, 4] if 0 < owner < DIE else log_uniform(rng, 15, 42)
 
 
-def _samples(rng: Generator, scene: tuple) -> Iterator[tuple[np.ndarray, list[float]]]:
-    mixing = runs.recolouring(rng) * rng.uniform(0.8, 1.15)
-    pair, tokens = Pair(*(cv2.transform(store.decoded(data), mixing) for data in scene[:2])), scene[3]
-    for owner, spot in _spots(rng, pair, store.decoded(scene[2]), tokens):
+def _samples(rng: Generator, lesson: Lesson) -> Iterator[tuple[np.ndarray, list[float]]]:
+    (seen, expected, owned, tokens), mistakes = lesson
+    mixing, owners = runs.recolouring(rng) * rng.uniform(0.8, 1.15), store.decoded(owned)
+    pair = Pair(*(cv2.transform(store.decoded(data), mixing) for data in (seen, expected)))
+    for spot, width in (*_spots(rng, owners, tokens), *mistakes):
+        owner = store.owner_at(owners, spot)
         token = tokens[owner - 1] if 0 < owner < DIE else None
-        distance = distance_for(
-            log_uniform(rng, 15, 42) if token is None else token[4] * np.exp(rng.normal(0, 0.13))
-        )
+        distance = distance_for(width * np.exp(rng.normal(0, 0.13)))
         step, mirrored = distance * cmath.exp(1j * rng.uniform(0, 7)), rng.random() < 0.5
         targets = [store.kinds_by_owner(tokens[:, 6])[owner], *[0] * 5]
         if token is not None:
@@ -102,8 +112,8 @@ def _losses(net: nn.Module, batch: tuple[Tensor, Tensor]) -> dict[str, Tensor]:
 
 def main() -> None:
     run = runs.start(__doc__)
-    net, scenes, rng = run.resumed(Net()), store.load(run.work), np.random.default_rng(run.seed)
-    batches = shuffled_batches(rng, lambda: _samples(rng, pick(rng, scenes)))
+    net, lessons, rng = run.resumed(Net()), _lessons(run.work), np.random.default_rng(run.seed)
+    batches = shuffled_batches(rng, lambda: _samples(rng, pick(rng, lessons)))
     fit(net, batches, _losses, run.steps, run.work / "closeups.pt", run.rate)
     export(net, {"planes": torch.randn(4, 6, SIDE, SIDE)}, run.work / "closeups.onnx", free_axes=(0,))
 

@@ -8,6 +8,8 @@ from vision.board.readings import SeenToken
 from vision.board.token_matching import identified
 
 POSSIBLE, LIKELY, CERTAIN = 0.12, 0.6, 0.8
+_TOKEN = 0.68
+"""With no known look to vouch for it, a fainter find is only a doubt."""
 _OFF_TRACK = 0.3
 _VOUCHED = 0.65
 """With a known look, a find is certain from this confidence."""
@@ -25,13 +27,12 @@ class Candidate:
 
 
 def any_tokens(candidates: Sequence[Candidate]) -> Verdict:
-    """A thing on a cell is seldom a crate, so there less confidence will do."""
     tokens, doubted = [], []
     for each in candidates:
-        confidence, share = each.token.confidence, 0.42 if each.token.cell else 1
-        if confidence > share * LIKELY:
+        confidence = each.token.confidence
+        if confidence > _TOKEN:
             tokens.append(each.token)
-        if each.matters and confidence > share**2 * POSSIBLE and (each.between_cells or confidence < CERTAIN):
+        if each.matters and confidence > POSSIBLE and (each.between_cells or confidence < CERTAIN):
             doubted.append(each.token)
     return tokens, doubted
 

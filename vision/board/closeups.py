@@ -4,12 +4,14 @@ It gives eleven numbers: the logits of the kind of thing that the spot is on, an
 ways to its middle and to its foot, and the log of its width.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from vision.board.light import Pair
+from vision.board.proposals import Proposal
 from vision.board.segmentation import KINDS, USUAL_WIDTH, WAY_UNIT, prepared
 from vision.net import MODELS, shared_net, softmax
 from vision.scenes.observations import Frame
@@ -20,6 +22,7 @@ OUTPUTS = KINDS + 5
 MODEL = MODELS / "board" / "closeups.onnx"
 
 _BATCH = 2
+_CLEAR = 0.9
 
 
 class Closeups(NamedTuple):
@@ -29,6 +32,9 @@ class Closeups(NamedTuple):
     middles: Frame
     feet: Frame
     widths: Frame
+
+    def of(self, number: int) -> "Closeups":
+        return Closeups(*(answer[..., number] for answer in self))
 
 
 def distance_for(width: float) -> float:
@@ -49,8 +55,17 @@ def closeup(pair: Pair, spot: complex, step: complex, mirrored: bool = False) ->
     return prepared(Pair(seen, expected))
 
 
-def look_closely(pair: Pair, spots: Frame, widths: Frame, mirrored: bool = False) -> Closeups:
-    """Spots are x + iy, on things of about those widths. A mirrored look gives a second opinion."""
+def look_twice(pair: Pair, proposals: Sequence[Proposal]) -> Closeups:
+    """An unclear close-up is averaged with its mirror image: test-time augmentation."""
+    spots, widths = np.array([each.spot for each in proposals]), np.array([each.width for each in proposals])
+    first = _look(pair, spots, widths, mirrored=False)
+    unclear = first.kinds.max(0) < _CLEAR
+    for answer, again in zip(first, _look(pair, spots[unclear], widths[unclear], mirrored=True), strict=True):
+        answer[..., unclear] = (answer[..., unclear] + again) / 2
+    return first
+
+
+def _look(pair: Pair, spots: Frame, widths: Frame, mirrored: bool) -> Closeups:
     distances = np.array([distance_for(width) for width in widths])
     planes = [closeup(pair, spot, far / ZOOM, mirrored) for spot, far in zip(spots, distances, strict=True)]
     fields = (

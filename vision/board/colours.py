@@ -48,6 +48,6 @@ def colour_word(blue: float, green: float, red: float) -> str:
     word = next((word for limit, word in _HUES if hue < limit), "red")
     if word == "orange" and value < 0.55:
         return "brown"
-    if word == "red" and saturation < 0.48 and value > 0.7:
+    if word == "red" and saturation < (0.72 if 300 < hue < 351 else 0.48) and value > 0.7:
         return "pink"
     return "purple" if word == "pink" and value < 0.42 else word

@@ -1,7 +1,7 @@
 """Reads a view of the board: what stands on it, what covers it, and where it is bare."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import combinations, compress
 from typing import NamedTuple
@@ -9,13 +9,14 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from vision.board.choosing import CERTAIN, LIKELY
-from vision.board.crates import of_that_tint, single_crates, usual_tint, weighed
+from vision.board.choosing import CERTAIN, LIKELY, POSSIBLE
+from vision.board.crates import single_crates, weighed
 from vision.board.detections import Detection, detected, distinct
 from vision.board.figures import stood_up, whole_figures
 from vision.board.fitting import Fit
 from vision.board.geometry import Points, resized
 from vision.board.light import Pair, matched
+from vision.board.plastic import Fill, Plastic, usual_plastic
 from vision.board.proposals import Proposal, proposals_in
 from vision.board.segmentation import (
     BLOCK,
@@ -27,6 +28,7 @@ from vision.board.segmentation import (
     MODEL,
     Segmentation,
     block_centres,
+    by_block,
     prepared,
 )
 from vision.net import Net
@@ -98,6 +100,8 @@ class ContentReader:
         self._any_size = any_size
         self._nets = lru_cache(3)(lambda _shape: Net(MODEL))
         self._memory: _Memory | None = None
+        self._plastic: Plastic | None = None
+        """Kept for the end of a race, when too few crates are left to tell."""
 
     def read(self, view: Frame, fit: Fit, locate: Locate) -> BoardContents:
         pair = matched(view, fit.empty, fit.usable)
@@ -105,12 +109,19 @@ class ContentReader:
         memory = self._memory = self._updated(view, pair, fit)
         maps = Segmentation.of(memory.fields)
         found = _detections(memory, maps, pair, None if self._any_size else locate)
-        tint = usual_tint(found)
+        plastic = self._plastic = usual_plastic(found) or self._plastic
+        tint = plastic.tint if plastic else 0j
         things = weighed(found, tint, locate(_feet(found)).steps < _ON_CELL)
         detections = whole_figures(distinct(things), fit.nearer, one_of_each=not self._any_size)
         detections = single_crates(detections, maps, fit.nearer, pair.seen, tint)
         on_track = compress(detections, locate(_feet(detections)).steps < _ON_TRACK)
-        blind = _blind(view, on_track) | _stray_crate(pair, maps, detections, tint)
+        blind = _blind(view, on_track)
+        if plastic and not self._any_size:
+            fill = Fill(pair.seen, plastic)
+            detections = [replace(each, fill=fill.at(each.middle)) for each in detections]
+            detections += fill.traces(
+                [each for each in detections if each.crate > POSSIBLE or each.is_filled]
+            )
         cover = (maps.kinds[COVER] > 0.5).astype(np.uint8)
         dice = _dice(maps, 1)
         if self._any_size:
@@ -169,12 +180,17 @@ def _big_things(
         if big.width > _BIG
         and big.confidence > LIKELY
         and (big.token > big.crate or at(bare, np.c_[big.blocks.real, big.blocks.imag]).mean() < 0.3)
-        and not _is_huddle([each for each in certain if abs(each.middle - big.middle) < 0.55 * big.width])
+        and not _is_huddle(big, certain)
     ]
 
 
-def _is_huddle(things: list[Detection]) -> bool:
-    """Things that are nearer to one another than their width are parts of one, such as a head and a body."""
+def _is_huddle(big: Detection, small: list[Detection]) -> bool:
+    """Not if they are nearly as wide as it is, or overlap: then they are its parts, such as a head and a body."""
+    things = [
+        one
+        for one in small
+        if abs(one.middle - big.middle) < 0.55 * big.width and one.width < 0.75 * big.width
+    ]
     return any(
         abs(one.middle - other.middle) > 0.95 * max(one.width, other.width)
         for one, other in combinations(things, 2)
@@ -220,10 +236,7 @@ def _feet(things: Iterable[Detection]) -> Frame:
 
 def _residual(pair: Pair) -> Frame:
     """Blurred, so that the two sides of a line that has shifted a little cancel out."""
-    seen, expected = (
-        cv2.resize(image, None, fx=1 / BLOCK, fy=1 / BLOCK, interpolation=cv2.INTER_AREA).astype(np.float32)
-        for image in (pair.seen, pair.expected)
-    )
+    seen, expected = by_block(pair.seen), by_block(pair.expected)
     return np.asarray(np.log((cv2.blur(seen, (3, 3)) + 32) / (cv2.blur(expected, (3, 3)) + 32)))
 
 
@@ -257,24 +270,13 @@ def _touches(changed: Frame, thing: Detection) -> bool:
 
 
 def _blind(view: Frame, on_track: Iterable[Detection]) -> Frame:
-    """In glare, and behind the tokens on the track. A die is too low to hide a whole crate."""
+    """In glare, and behind the tokens on the track."""
     glare = cv2.inRange(view[::BLOCK, ::BLOCK], np.full(3, _DAZZLING), np.full(3, 255)) > 0
     hidden = glare.astype(np.uint8)
     for each in on_track:
         if each.token > 0.3:
             hidden[each.blocks.imag.astype(int) // BLOCK, each.blocks.real.astype(int) // BLOCK] = 1
     return np.asarray(cv2.morphologyEx(hidden, cv2.MORPH_OPEN, _SQUARE) > 0)
-
-
-def _stray_crate(pair: Pair, maps: Segmentation, detections: list[Detection], tint: complex) -> Frame:
-    """Wherever there is more crate than the detected ones account for."""
-    stray = (maps.kinds[CRATE] + maps.kinds[HEAP] > 0.12).astype(np.uint8)
-    for each in detections:
-        if each.crate > 0.5:
-            _erase(stray, each, 0.8)
-    if tint:
-        stray[stray > 0] = of_that_tint(pair.seen[2::BLOCK, 2::BLOCK][stray > 0], tint)
-    return np.asarray(cv2.erode(stray, _SQUARE[:2, :2]) > 0)
 
 
 def _erase(blocks: Frame, thing: Detection, reach: float) -> None:

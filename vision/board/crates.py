@@ -11,60 +11,53 @@ import numpy as np
 from vision.board.colours import colour_of
 from vision.board.detections import Detection
 from vision.board.figures import extent
+from vision.board.plastic import FEWEST, tint_of
 from vision.board.segmentation import BLOCK, CRATE, HEAP, Segmentation, block_centres
 from vision.scenes.observations import Frame
 
-_FEWEST = 4
-"""With fewer crates than this in view, there is no telling what is usual."""
-_OTHER_HUE, _OTHER_HUE_IN_PICTURE = (15, 30), (8, 17)
+_OTHER_HUE, _OTHER_HUE_IN_PICTURE = (20, 35), (10, 22)
 """In degrees from the usual: from the first a thing is less likely a crate, and by the second hardly at all."""
+_SAME_HUE = 15
 _VIVID = 1.9, 2.4
 """A lone thing that the picture has too is a crate only if it is as saturated as plastic, and not as wood."""
 _ON_CELL = 0.002
 """How much less likely a thing on a cell is a crate."""
+_OF_THEIR_TINT = 1.5, 0.2
+"""How much likelier a thing off the cells is a crate, and a token, if it has just the crates' tint."""
 _FRAGMENT, _SEAM, _TOO_BIG, _TWO = 0.3, 0.62, 1.45, 1.62
 """In usual areas of a crate."""
 
 
-def usual_tint(things: Sequence[Detection]) -> complex:
-    """Of the plain crates. Its angle is their hue and its length their saturation. 0 if there is no telling."""
-    tints = np.array([_tint(each) for each in things if each.crate > 0.8])
-    usual = complex(np.median(tints.real), np.median(tints.imag)) if len(tints) >= _FEWEST else 0j
-    return usual if abs(usual) > 1 else 0j
-
-
-def of_that_tint(colours: Frame, usual: complex) -> Frame:
+def _of_that_tint(colours: Frame, usual: complex) -> Frame:
     """For rows of blue, green and red."""
     tints = np.array([complex(*colour_of(*colour)[:2]) for colour in colours.tolist()]) / usual
-    return np.asarray((np.abs(np.angle(tints, deg=True)) < _OTHER_HUE[0]) & (np.abs(tints) > 0.6))
+    return np.asarray((np.abs(np.angle(tints, deg=True)) < _SAME_HUE) & (np.abs(tints) > 0.6))
 
 
 def weighed(things: Sequence[Detection], usual: complex, on_cells: Frame) -> list[Detection]:
     """With their chances revised by their tint, and by whether each stands on a cell."""
     revised = []
     for each, on_cell in zip(things, on_cells, strict=True):
-        odds = _ON_CELL if on_cell else 1
+        odds, token_odds = _ON_CELL if on_cell else 1, 1.0
         if usual:
-            tint, hues = _tint(each) / usual, _OTHER_HUE_IN_PICTURE if each.in_picture else _OTHER_HUE
+            tint, hues = tint_of(each) / usual, _OTHER_HUE_IN_PICTURE if each.in_picture else _OTHER_HUE
             odds *= np.exp(np.interp(abs(np.angle(tint, deg=True)), hues, (0, -10)))
             odds *= np.exp(np.interp(abs(tint), (0.2, 0.5), (-10, 0)))
+            if abs(tint - 1) < 0.2 and not on_cell:
+                odds, token_odds = odds * _OF_THEIR_TINT[0], _OF_THEIR_TINT[1]
         elif each.in_picture:
-            odds *= np.exp(np.interp(abs(_tint(each)), _VIVID, (-10, 0)))
-        whole = 1 - each.crate + odds * each.crate + 1e-9
-        token = each.token if each.in_picture else each.token / whole
+            odds *= np.exp(np.interp(abs(tint_of(each)), _VIVID, (-10, 0)))
+        whole = 1 - each.confidence + odds * each.crate + token_odds * each.token + 1e-9
+        token = token_odds * each.token / (1 if each.in_picture else whole)
         revised.append(replace(each, crate=float(odds * each.crate / whole), token=float(token)))
     return revised
-
-
-def _tint(thing: Detection) -> complex:
-    return complex(*colour_of(*thing.colour)[:2])
 
 
 def single_crates(
     things: Sequence[Detection], maps: Segmentation, nearer: complex, view: Frame, tint: complex
 ) -> list[Detection]:
     """A crate of twice the usual area becomes two. `nearer` is as for `whole_figures`."""
-    if sum(each.crate > 0.8 for each in things) < _FEWEST:
+    if sum(each.crate > 0.8 for each in things) < FEWEST:
         return list(things)
     likely = [each for each in things if each.crate > 0.5]
     width = float(np.median([each.width for each in likely]))
@@ -103,7 +96,7 @@ def _with_their_blocks(
 
 
 def _judged_by_area(crate: Detection, area: float, view: Frame, tint: complex) -> list[Detection]:
-    if area < _FRAGMENT:
+    if area < _FRAGMENT or (area >= _TOO_BIG and crate.crate < 0.8):
         return [replace(crate, crate=0.4)]
     if area < _TOO_BIG:
         return [replace(crate, area=float(area))]
@@ -124,5 +117,5 @@ def _of_one_plastic(halves: list[Frame], view: Frame, tint: complex) -> bool:
     colours = [view[half.imag.astype(int), half.real.astype(int)] for half in halves]
     dimmer, brighter = sorted(float(np.median(each.max(1))) for each in colours)
     return dimmer > 0.7 * brighter and (
-        not tint or all(of_that_tint(each, tint).mean() > 0.7 for each in colours)
+        not tint or all(_of_that_tint(each, tint).mean() > 0.7 for each in colours)
     )

@@ -3,20 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-import cv2
 import numpy as np
 
-from vision.board.closeups import Closeups, look_closely
+from vision.board.closeups import Closeups, look_twice
 from vision.board.colour_sampling import Colour, token_colour
 from vision.board.colours import SAME_COLOUR, colour_distance, colour_of
 from vision.board.light import Pair
+from vision.board.pooling import features, pooled
 from vision.board.proposals import Proposal
-from vision.board.segmentation import BLOCK, BOARD, CRATE, HEAP, KINDS, TOKEN, Segmentation, block_centres
+from vision.board.segmentation import BOARD, CRATE, HEAP, TOKEN, Segmentation, block_centres, by_block
 from vision.scenes.observations import Frame
 
-_SLIGHTEST = 0.02
-_SETTLED = 0.9
-_FAINT_CHANGE = 15, 32
+_SLIGHTEST, _FILLED = 0.02, 0.5
 _UNCHANGED = 14
 """In grey levels. A thing that differs from the board's picture by less is in that picture too."""
 
@@ -36,16 +34,20 @@ class Detection:
     colour: Colour
     """Blue, green and red, in the light of the whitened picture."""
     in_picture: bool
-    likeness: float
-    """The correlation of the view with the board's picture there. Near 1, it is probably printed."""
     blocks: Frame = field(compare=False)
     """The centres of the blocks that it shows in."""
     area: float = 1.0
     """Of a crate, over that of the usual one."""
+    fill: float | None = None
+    """The share of it that has the crates' colour, if that colour is known."""
 
     @property
     def confidence(self) -> float:
         return self.token + self.crate
+
+    @property
+    def is_filled(self) -> bool:
+        return (self.fill or 0) > _FILLED
 
     @property
     def settled(self) -> bool:
@@ -63,79 +65,33 @@ class Detection:
 
 
 def detected(proposals: Sequence[Proposal], maps: Segmentation, pair: Pair, empty: Frame) -> list[Detection]:
-    """One for each proposal. An unclear close-up is averaged with its mirror image: test-time augmentation."""
-    spots, widths = np.array([each.spot for each in proposals]), np.array([each.width for each in proposals])
-    close = look_closely(pair, spots, widths)
-    unclear = np.maximum(close.kinds.max(0), close.kinds[CRATE] + close.kinds[HEAP]) < _SETTLED
-    for answer, again in zip(close, look_closely(pair, spots[unclear], widths[unclear], True), strict=True):
-        answer[..., unclear] = (answer[..., unclear] + again) / 2
-    seen, expected, empty = (
-        cv2.resize(image, maps.heat.shape[::-1], interpolation=cv2.INTER_AREA).astype(np.float32)
-        for image in (pair.seen, pair.expected, empty)
-    )
+    """One for each proposal."""
+    close, small = look_twice(pair, proposals), Pair(by_block(pair.seen), by_block(pair.expected))
+    chances, small_empty = pooled(features(proposals, close, maps, small)), by_block(empty)
     return [
-        _detection(
-            each, Closeups(*(answer[..., number] for answer in close)), maps, Pair(seen, expected), empty
-        )
+        _detection(each, close.of(number), chances[number], maps, small, small_empty)
         for number, each in enumerate(proposals)
     ]
 
 
 def _detection(
-    proposal: Proposal, close: Closeups, maps: Segmentation, small: Pair, empty: Frame
+    proposal: Proposal, close: Closeups, chances: Frame, maps: Segmentation, small: Pair, empty: Frame
 ) -> Detection:
-    spot, middle, width = proposal.spot, complex(close.middles), float(close.widths)
-    row, column, reach = int(spot.imag // BLOCK), int(spot.real // BLOCK), round(1.1 * width / BLOCK)
-    around = np.s_[max(row - reach, 0) : row + reach + 1, max(column - reach, 0) : column + reach + 1]
-    blocks = np.unravel_index(proposal.blocks, maps.heat.shape)
-    kinds = maps.kinds.reshape(KINDS, -1)[:, proposal.blocks]
-    centres = block_centres(*maps.heat.shape)[blocks]
-    gaps = np.abs(centres - spot) / width
-    weights = (1.02 - kinds[BOARD]) ** 2 / (1 + (gaps / 0.42) ** 6)
+    width, blocks = float(close.widths), np.unravel_index(proposal.blocks, maps.heat.shape)
+    weights, around = proposal.weights(maps, width), proposal.around(1.1 * width)
     inner, bare = weights >= 0.1 * weights.max(), maps.kinds[BOARD][around] > 0.7
-    own = small.seen[blocks][inner]
-    colour = token_colour(own, weights[inner], small.seen[around][bare], empty[around][bare])
-    far = np.average(kinds, 1, weights)
-    differences = np.abs(small.seen[blocks] - small.expected[blocks])
-    chances = _pooled(
-        close.kinds, far, proposal.heat, float(np.sort(differences.max(1))[int(0.9 * (len(differences) - 1))])
-    )
+    own, crate = small.seen[blocks][inner], float(chances[CRATE] + chances[HEAP])
     return Detection(
         foot=complex(close.feet),
-        middle=middle,
+        middle=complex(close.middles),
         width=width,
         token=float(chances[TOKEN]),
-        crate=float(chances[CRATE]),
-        heaped=float(
-            np.mean([each[HEAP] / (each[HEAP] + each[CRATE] + 1e-6) for each in (close.kinds, far)])
-        ),
-        colour=colour,
-        in_picture=bool(differences[inner].mean() < _UNCHANGED),
-        likeness=_likeness(small, blocks),
-        blocks=centres,
+        crate=crate,
+        heaped=float(chances[HEAP]) / (crate + 1e-6),
+        colour=token_colour(own, weights[inner], small.seen[around][bare], empty[around][bare]),
+        in_picture=bool(np.abs(own - small.expected[blocks][inner]).mean() < _UNCHANGED),
+        blocks=block_centres(*maps.heat.shape)[blocks],
     )
-
-
-def _likeness(small: Pair, blocks: tuple[Frame, ...]) -> float:
-    """Over those blocks' bounding box, and one block more on each side."""
-    rows, columns = (slice(max(0, places.min() - 1), places.max() + 2) for places in blocks)
-    seen, expected = (
-        image[rows, columns] - image[rows, columns].mean((0, 1)) for image in (small.seen, small.expected)
-    )
-    return float((seen * expected).sum() / np.sqrt((seen**2).sum() * (expected**2).sum() + 1))
-
-
-def _pooled(close: Frame, far: Frame, heat: float, change: float) -> Frame:
-    """The product of the two nets' chances of each kind.
-
-    A thing without a middle is no whole token or crate, and one that hardly differs from the picture is no token.
-    """
-    chances = (close + 0.003) * (far + 0.01) ** 0.7
-    chances[CRATE] = (close[CRATE] + close[HEAP] + 0.003) * (far[CRATE] + far[HEAP] + 0.01) ** 0.7
-    chances[HEAP] = 0
-    chances[[TOKEN, CRATE]] *= heat + 0.02
-    chances[TOKEN] *= np.exp(np.interp(change, _FAINT_CHANGE, (-10, 0)))
-    return np.asarray(chances / chances.sum())
 
 
 def distinct(detections: Sequence[Detection]) -> list[Detection]:

@@ -48,16 +48,19 @@ def _belongs(part: Detection, group: list[Detection], one_of_each: bool) -> bool
     width, way = max(part.width, first.width), part.middle - first.middle
     if abs(way) > 2.6 * width:
         return False
+    leans = [(each.foot - each.middle) / each.width for each in (part, first)]
+    in_line = any(abs((lean * way.conjugate()).real) > _LEANING * abs(way) for lean in leans)
     # A yellow head can pass for a crate, but then it has just the colour of its body.
-    tolerance = 0.9 if _is_token(part) else 0.35 * one_of_each
+    # A faint part's colour is mixed with the board's.
+    tolerance = (
+        (min(1.3, 2.9 - 2 * part.token) if in_line else 0.65) if _is_token(part) else 0.35 * one_of_each
+    )
     if colour_distance(colour_of(*part.colour), colour_of(*first.colour)) >= tolerance * SAME_COLOUR:
         return False
     outline = np.concatenate([each.blocks for each in group])
     if np.abs(part.blocks[:, None] - outline).min() > 2.1 * BLOCK:
         return False
     _, length, breadth = extent(np.r_[outline, part.blocks])
-    leans = [(each.foot - each.middle) / each.width for each in (part, first)]
-    in_line = any(abs((lean * way.conjugate()).real) > _LEANING * abs(way) for lean in leans)
     return length < _TALLEST * breadth and (one_of_each or in_line or abs(way) < 0.65 * width)
 
 

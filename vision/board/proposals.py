@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.board.segmentation import BLOCK, CRATE, DIE, HEAP, TOKEN, Segmentation, block_centres
+from vision.board.segmentation import BLOCK, BOARD, CRATE, DIE, HEAP, TOKEN, Segmentation, block_centres
 from vision.net import non_maximum_suppression
 from vision.scenes.observations import Frame
 
@@ -21,6 +21,16 @@ class Proposal(NamedTuple):
     heat: float
     blocks: Frame
     """The flat indices of the blocks that voted for it."""
+
+    def weights(self, maps: Segmentation, width: float) -> Frame:
+        """How much each of its blocks says about it, if it is that wide."""
+        gaps = np.abs(block_centres(*maps.heat.shape).ravel()[self.blocks] - self.spot) / width
+        return np.asarray((1.02 - maps.kinds[BOARD].ravel()[self.blocks]) ** 2 / (1 + (gaps / 0.42) ** 6))
+
+    def around(self, reach: float) -> tuple[slice, slice]:
+        """The rows and columns of the blocks within that many pixels."""
+        row, column, steps = int(self.spot.imag // BLOCK), int(self.spot.real // BLOCK), round(reach / BLOCK)
+        return slice(max(row - steps, 0), row + steps + 1), slice(max(column - steps, 0), column + steps + 1)
 
 
 def proposals_in(maps: Segmentation) -> list[Proposal]:

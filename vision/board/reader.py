@@ -28,8 +28,7 @@ _SIDE = 600
 _PITCHES = (60, 72)
 """The least and the most pixels from cell to cell in a view, which overrule `_SIDE`."""
 _SLIGHT = 0.01
-_PRINTED = 0.94
-_HEAPED = 0.25
+_HEAPED = 0.75
 _HIDING = 0.1
 """A cell is hidden when this share of it is covered."""
 _SAMPLES = (np.mgrid[:7, :7].reshape(2, -1).T - 3) / 7
@@ -85,12 +84,10 @@ class BoardReader:
         )
         dice = _with_missed_dice(dice, frame, contents, fit)
         things = [each for each in contents.detections if not _is_die(each, dice, fit)]
-        # Without a known colour to vouch for it, a thing that is so like the picture is part of it.
-        unprinted = [each for each in things if known or each.likeness < _PRINTED]
         candidates = [
-            self._candidate(each, fit) for each in unprinted if each.token > _SLIGHT and each.crate <= 0.5
+            self._candidate(each, fit) for each in things if each.token > _SLIGHT and each.crate <= 0.5
         ]
-        crates = [self._crate(each, fit) for each in things if each.crate > POSSIBLE]
+        crates = [self._crate(each, fit) for each in things if each.crate > POSSIBLE or each.is_filled]
         tokens, doubted = known_tokens(candidates, known) if known else any_tokens(candidates)
         homography = fit.homography @ self._to_small
         reading = BoardReading(
@@ -102,8 +99,9 @@ class BoardReader:
             doubts=tuple(TokenDoubt(token.x, token.y, token.cell) for token in doubted),
             missing=frozenset(known or ()) - {token.known for token in tokens},
             crates=tuple(crate for crate in crates if crate.confidence > 0.5),
-            crate_doubts=tuple(crate for crate in crates if crate.confidence < CERTAIN),
-            blind_spots=self._blind_spots(contents, fit),
+            crate_doubts=tuple(crate for crate in crates if POSSIBLE < crate.confidence < CERTAIN),
+            crate_traces=tuple(crate for crate in crates if crate.confidence <= POSSIBLE),
+            blind_spots=self._blind_spots(contents, dice, fit),
         )
         return reading, dice
 
@@ -134,16 +132,20 @@ class BoardReader:
             confidence=thing.crate,
             heaped=thing.heaped > _HEAPED,
             area=thing.area,
+            fill=thing.fill,
             in_picture=thing.in_picture,
             paths=self._paths.to(place) if self._paths else (),
         )
 
-    def _blind_spots(self, contents: BoardContents, fit: Fit) -> tuple[Point, ...]:
-        """One for each square of four blocks."""
+    def _blind_spots(self, contents: BoardContents, dice: DiceReading, fit: Fit) -> tuple[Point, ...]:
+        """One for each square of four blocks, and a few on each die."""
         rows, columns = contents.blind.shape
         blind = contents.blind & (fit.on_picture[::BLOCK, ::BLOCK] > 0)
         y, x = np.nonzero(blind.reshape(rows // 2, 2, columns // 2, 2).any((1, 3)))
-        spots = self._on_picture((x + 0.5 + 1j * (y + 0.5)) * 2 * BLOCK, fit)
+        on_dice = [
+            moved(fit.to_view, centre(die.box) + die.box[2] * _SAMPLES[::4]) @ (1, 1j) for die in dice.dice
+        ]
+        spots = self._on_picture(np.concatenate([(x + 0.5 + 1j * (y + 0.5)) * 2 * BLOCK, *on_dice]), fit)
         return tuple((x, y) for x, y in spots.round().tolist())
 
     def _on_picture(self, places: Frame, fit: Fit) -> Points:

@@ -47,6 +47,8 @@ class SeenCrate:
     """How much shows of it, and of any that it could not be told from, over the usual crate."""
     in_picture: bool = False
     """The board's picture shows the same there: it was photographed with this crate on, or this is printed."""
+    fill: float | None = None
+    """The share of it that has the colour of the other crates. None if too few were seen to tell."""
     paths: tuple[tuple[str, float], ...] = ()
     """The cells around it, each with how many steps away it is along what is printed on the board."""
 
@@ -68,11 +70,13 @@ class BoardReading:
     missing: frozenset[str] = frozenset()
     """The known tokens that were not seen: hidden, in someone's hand or out of the game."""
     crates: tuple[SeenCrate, ...] = ()
-    """`ShopLayout.count` turns these, and the next two, into a number or a doubt for each shop."""
+    """`ShopLayout.count` turns these, and the next three, into a number or a doubt for each shop."""
     crate_doubts: tuple[SeenCrate, ...] = ()
     """Things that may or may not be crates. The likelier ones are among `crates` too."""
+    crate_traces: tuple[SeenCrate, ...] = ()
+    """Things with nothing of a crate but its colour. They mean something only where a crate is known to lie."""
     blind_spots: tuple[Point, ...] = ()
-    """Points of the board's picture where a crate could lie unseen: behind a figure, under a hand, in glare."""
+    """Points of the board's picture where a crate could lie unseen: behind a piece, under a hand, in glare."""
 
     @property
     def found(self) -> bool:

@@ -59,6 +59,13 @@ def prepared(pair: Pair) -> Frame:
     return planes
 
 
+def by_block(image: Frame) -> Frame:
+    """The mean colour of each block."""
+    return cv2.resize(image, None, fx=1 / BLOCK, fy=1 / BLOCK, interpolation=cv2.INTER_AREA).astype(
+        np.float32
+    )
+
+
 @lru_cache(4)
 def block_centres(rows: int, columns: int) -> Frame:
     across, down = ((np.arange(count, dtype=np.float32) + 0.5) * BLOCK - 0.5 for count in (columns, rows))

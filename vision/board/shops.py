@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,13 +14,13 @@ from vision.scenes.observations import Frame
 
 _NO_CRATE = 6.0
 """In steps from cell to cell, as are the next two. A crate that is further from a shop's entrances is not its."""
-_IN_PICTURE = 0.5
-"""What counts against a crate that the board's picture has too, since it may be printed there."""
+_IN_PICTURE, _FAINT = 0.5, 4.5
+"""What counts against a crate that the board's picture has too, and one of no confidence: either may be print."""
 _CLEAR, _CLEAR_OF_MISTAKES = 0.35, 0.8
 """How much worse every other way to share out the crates must be, and must be if too few or too many were seen."""
 _AT_SPOT, _BLIND_REACH, _AT_SHOP, _ASTRAY = 0.6, 0.7, 1.2, 4.0
 """In widths of a crate."""
-_BULKY = 1.22
+_BULKY = 1.3
 """A crate with this much more area than usual may have another under it."""
 
 
@@ -38,60 +38,81 @@ class ShopLayout:
 
     spots: Mapping[str, Sequence[Point]]
     unclear: Collection[str]
-    """Shops with a crate that was not seen, or that may be a neighbour's. They are never counted."""
+    """Shops with a crate that was not seen, or that may be a neighbour's. They are not counted until `improved`."""
     width: float
     look: TokenColour
 
     @classmethod
     def learn(cls, reading: BoardReading, stocks: Mapping[str, ShopStock]) -> "ShopLayout | None":
-        """From a board that holds those stocks. None if it shows no crate.
-
-        While some shops are `unclear`, a later reading may give a better layout.
-        """
-        crates = list(dict.fromkeys(reading.crates + reading.crate_doubts))
-        places = [shop for shop, stock in stocks.items() for _ in range(stock.crates)]
-        if not reading.crates or not places:
+        """From a board that holds those stocks. None if it shows no crate."""
+        if not reading.crates or not any(stock.crates for stock in stocks.values()):
             return None
+        looks = zip(*(crate.look for crate in reading.crates), strict=True)
+        width = statistics.median(crate.width for crate in reading.crates)
+        unknown = cls(dict.fromkeys(stocks, ()), list(stocks), width, tuple(map(statistics.median, looks)))
+        return unknown.improved(reading, stocks)
+
+    def improved(self, reading: BoardReading, stocks: Mapping[str, ShopStock]) -> "ShopLayout":
+        """Looks again for the crates of the `unclear` shops, on a board that holds those stocks now.
+
+        A crate that was behind a figure at set-up, or too close to another, may well be plain at a later rest.
+        """
+        if not self.unclear or not reading.found:
+            return self
+        seen = (crate for crate in _likeliest_first(reading) if _is_crate(crate, expected=True) is not False)
+        crates = [crate for crate in seen if not self._is_at_a_clear_shop(crate)]
+        places = [shop for shop in self.unclear for _ in range(stocks[shop].crates)]
         costs = np.full((len(places), len(crates) + len(places)), _NO_CRATE)
-        costs[:, : len(crates)] = [[_cost(crate, stocks[shop]) for crate in crates] for shop in places]
+        for row, shop in zip(costs, places, strict=True):
+            row[: len(crates)] = [_cost(crate, stocks[shop]) for crate in crates]
         chosen = _cheapest_assignment(costs)
-        spots: dict[str, list[Point]] = {shop: [] for shop in stocks}
+        found: dict[str, list[Point]] = {shop: [] for shop in self.unclear}
         for shop, number in zip(places, chosen, strict=True):
             if number < len(crates):
-                spots[shop].append(crates[number].place)
-        unclear = {shop for shop in stocks if len(spots[shop]) < max(1, stocks[shop].crates)}
-        look = tuple(statistics.median(part) for part in zip(*(crate.look for crate in crates), strict=True))
-        width = statistics.median(crate.width for crate in crates)
-        layout = cls(spots, (), width, look)
-        spare = [crate for number, crate in enumerate(reading.crates) if number not in chosen]
-        unclear |= {shop for crate in filter(layout._may_be_crate, spare) for shop in layout._shops_of(crate)}
+                found[shop].append(crates[number].place)
+        layout = replace(self, spots={shop: found.get(shop) or spots for shop, spots in self.spots.items()})
+        unclear = {shop for shop in found if len(found[shop]) < stocks[shop].crates or not layout.spots[shop]}
+        for number, crate in enumerate(crates):
+            if number not in chosen and crate in reading.crates and layout._may_be_crate(crate):
+                unclear.update(found.keys() & layout._shops_of(crate))
         unclear |= _exchangeable(costs[:, chosen], places, _CLEAR_OF_MISTAKES if unclear else _CLEAR)
-        return cls(spots, sorted(unclear), width, look)
+        return replace(layout, unclear=sorted(unclear))
 
     def count(self, reading: BoardReading) -> dict[str, int | None]:
         """The crates on each shop, or None where some may be hidden, heaped or another shop's."""
-        counts, doubted, bulky = dict.fromkeys(self.spots, 0), set(self.unclear), set()
-        for crate in filter(self._may_be_crate, reading.crates):
+        counts, doubted, may_hide_one = dict.fromkeys(self.spots, 0), set(self.unclear), set[str]()
+        vacant = {shop: list(spots) for shop, spots in self.spots.items()}
+        for crate in filter(self._may_be_crate, _likeliest_first(reading)):
             shops = self._shops_of(crate)
-            if len(shops) == 1 and not crate.heaped:
+            expected = len(shops) == 1 and self._take_spot(crate, vacant[shops[0]])
+            is_crate = _is_crate(crate, expected)
+            if is_crate and len(shops) == 1 and not crate.heaped:
                 counts[shops[0]] += 1
                 if crate.area > _BULKY:
-                    bulky.add(shops[0])
-            else:
+                    may_hide_one.update(shops)
+            elif is_crate or crate.confidence > 0.5:
                 doubted.update(shops)
-        for crate in filter(self._may_be_crate, reading.crate_doubts):
-            gap, nearest = self._gaps(crate)[0]
-            expected = gap < _AT_SPOT and counts[nearest] <= len(self.spots[nearest])
-            likely = crate.confidence > 0.5
-            if (likely and not expected) or (not likely and gap < _AT_SHOP):
-                doubted.update(self._shops_of(crate))
+            elif is_crate is None and self._gaps(crate)[0][0] < _AT_SHOP:
+                may_hide_one.update(shops)
         blind = np.reshape(reading.blind_spots, (-1, 2))
         for shop, spots in self.spots.items():
             gaps = np.linalg.norm(blind[:, None] - np.reshape(spots, (-1, 2)), axis=2)
-            may_hide_one = shop in bulky or (gaps < _BLIND_REACH * self.width).any()
-            if (may_hide_one and counts[shop] < len(spots)) or counts[shop] > len(spots):
+            hidden = shop in may_hide_one or (gaps < _BLIND_REACH * self.width).any()
+            if (hidden and counts[shop] < len(spots)) or counts[shop] > len(spots):
                 doubted.add(shop)
         return {shop: counts[shop] if reading.found and shop not in doubted else None for shop in counts}
+
+    def _take_spot(self, crate: SeenCrate, vacant: list[Point]) -> bool:
+        """Whether it lies where a crate lay at set-up. That spot is then no longer vacant."""
+        spot = min(vacant, key=lambda spot: math.dist(crate.place, spot), default=None)
+        if spot is None or math.dist(crate.place, spot) > _AT_SPOT * self.width:
+            return False
+        vacant.remove(spot)
+        return True
+
+    def _is_at_a_clear_shop(self, crate: SeenCrate) -> bool:
+        gap, shop = self._gaps(crate)[0]
+        return gap < _AT_SHOP and shop not in self.unclear
 
     def _may_be_crate(self, crate: SeenCrate) -> bool:
         """Away from the known spots, not if the board's picture has it too, or it is faint and another colour."""
@@ -117,9 +138,24 @@ class ShopLayout:
         )
 
 
+def _likeliest_first(reading: BoardReading) -> list[SeenCrate]:
+    seen = dict.fromkeys(reading.crates + reading.crate_doubts + reading.crate_traces)
+    return sorted(seen, key=lambda crate: -crate.confidence)
+
+
+def _is_crate(crate: SeenCrate, expected: bool) -> bool | None:
+    """None is a doubt. Where a crate is `expected`, its colour will do, and so will a little of each kind of sign."""
+    if not expected:
+        return True if crate.confidence > 0.8 else None if crate.confidence > 0.3 else False
+    if crate.fill is None:
+        return True if crate.confidence > 0.5 else None
+    evidence = crate.confidence / 0.7 + crate.fill / 0.88
+    return True if evidence > 1 else None if evidence > 0.68 else False
+
+
 def _cost(crate: SeenCrate, stock: ShopStock) -> float:
     distance = min((far for cell, far in crate.paths if cell in stock.entrances), default=2 * _NO_CRATE)
-    return distance + _IN_PICTURE * crate.in_picture + (1 - crate.confidence)
+    return distance + _IN_PICTURE * crate.in_picture + _FAINT * (1 - crate.confidence) ** 2
 
 
 def _cheapest_assignment(costs: Frame) -> list[int]:

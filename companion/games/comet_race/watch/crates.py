@@ -18,6 +18,8 @@ _ON_PLOT = 90
 
 
 class CrateCounter:
+    """Learns the shops' layout in set-up, goes on with the unclear shops in the race, and keeps it with the game."""
+
     def __init__(self, note: Note) -> None:
         self._note = note
         self._layout: ShopLayout | None = None
@@ -28,20 +30,21 @@ class CrateCounter:
         """None is a doubt. Nothing is counted in set-up, in the final race, or at a table without crates."""
         if world.stage == "final":
             return {}
-        layout = self._layout
-        if layout is None or world.stage == "setup" or (layout.unclear and world.shops == SHOPS):
-            self._learn(reading, world)
+        layout, old = self._learnt(reading, world), self._layout
+        if layout and layout != old and (old is None or len(layout.unclear) <= len(old.unclear)):
+            self._layout = layout
+            self._note.write(json.loads(json.dumps(asdict(layout), default=float)))
         return self._layout.count(reading) if self._layout and world.stage == "race" else {}
 
-    def _learn(self, reading: BoardReading, world: World) -> None:
+    def _learnt(self, reading: BoardReading, world: World) -> ShopLayout | None:
         stocks = {shop: ShopStock(world.board.cells_of(shop), count) for shop, count in world.shops.items()}
         if world.board.name == OUR_BOARD:
             reading = replace(reading, crates=tuple(_by_plot(one, world.board) for one in reading.crates))
+        if self._layout and world.stage == "race":
+            improved = self._layout.improved(reading, stocks)
+            return improved if len(improved.unclear) < len(self._layout.unclear) else None
         layout = ShopLayout.learn(reading, stocks)
-        most_unclear = len(self._layout.unclear) if self._layout else len(SHOPS) // 2
-        if layout and layout != self._layout and len(layout.unclear) <= most_unclear:
-            self._layout = layout
-            self._note.write(json.loads(json.dumps(asdict(layout), default=float)))
+        return layout if layout and len(layout.unclear) <= len(SHOPS) // 2 else None
 
 
 def _by_plot(crate: SeenCrate, board: Board) -> SeenCrate:
