@@ -106,6 +106,12 @@ def test_a_card_that_looks_like_a_stack_is_provisional_until_a_single_follows_it
     assert seated.unmarked[4:] == ["0 5", "1 7", "2 9", "0 10"]
 
 
+def test_a_stack_that_is_taken_for_too_many_cards_does_not_end_the_hand(seated):
+    seated.tricks("0 3d 3h 6d 6h 8c 8d 8h 9c 9d 9h, 1 10c=", "1 2c 2d 2h 5c 5d", "1 Jc")
+    seated.tricks("1 7c, 2 Qc", "2 4d, 0 7d, 1 Kd", "1 5h")
+    assert (seated.plays[5], len(seated.plays), seated.scores) == ("1 10 10 10 10~", 14, (0, 0, 0))
+
+
 def test_a_swept_trick_is_won_even_if_its_last_play_was_misread(seated):
     seated.tricks("0 Ad 2d 3d 4d 5d, 1 3h 4h 7h", "1 9c 9d")
     assert (seated.unmarked[-1], seated.table.game.view["plays"][-1]["illegal"]) == ("1 9 9", False)

@@ -115,6 +115,7 @@ class Beam:
         for one in cheapest(going, MOST):
             if one.top and one.left[one.top.seat] <= 0:
                 over.append(one.ended(one.top.seat, one.cost, costs))
+                alive += filter(None, [one.with_cards_left(one.top.seat)])
             else:
                 alive.append(one)
         return self._pruned(alive, over) if alive or over else self

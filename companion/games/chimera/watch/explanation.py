@@ -145,22 +145,37 @@ class Explanation(NamedTuple):
     def ended(self, out: int, cost: float, costs: Costs) -> "Explanation":
         """With `out` having no cards left. `cost` is the whole but for what the counts make of that."""
         chimera = out if self.chimera is None else self.chimera
+        played_last = self.top is not None and self.top.seat == out
+        fit = sum(
+            chance * counts_fit(dealt(out, chimera) - size, costs, played_last=played_last)
+            for size, chance in self._cards_played(out).items()
+        )
+        ending = -math.log(fit + 1e-30)
+        return self._replace(cost=cost + ending, chimera=chimera, out=out, ending=ending)
+
+    def with_cards_left(self, seat: int) -> "Explanation | None":
+        """As it would be if that player, whom `left` has as out, had hidden fewer cards. None if they cannot have."""
+        assert self.chimera is not None
+        had = dealt(seat, self.chimera)
+        fewer = {size: chance for size, chance in self._cards_played(seat).items() if size < had}
+        if not fewer:
+            return None
+        left = list(self.left)
+        left[seat] = had - max(fewer, key=fewer.__getitem__)
+        return self._replace(cost=self.cost - math.log(sum(fewer.values())), left=tuple(left))
+
+    def _cards_played(self, player: int) -> dict[int, float]:
+        """The chance of each number."""
         sizes = {0: 1.0}
         for last in self.tricks():
             trick = last.trick if last is self.top else last.trick.won
             longer: dict[int, float] = defaultdict(float)
-            for more, chance in trick.cards_of(tuple(seat == out for seat in last.seats)).items():
+            for more, chance in trick.cards_of(tuple(seat == player for seat in last.seats)).items():
                 for size, so_far in sizes.items():
                     if so_far * chance > 1e-7:
                         longer[size + more] += so_far * chance
             sizes = longer
-        played_last = self.top is not None and self.top.seat == out
-        fit = sum(
-            chance * counts_fit(dealt(out, chimera) - size, costs, played_last=played_last)
-            for size, chance in sizes.items()
-        )
-        ending = -math.log(fit + 1e-30)
-        return self._replace(cost=cost + ending, chimera=chimera, out=out, ending=ending)
+        return sizes
 
 
 def dealt(seat: int, chimera: int) -> int:

@@ -55,19 +55,39 @@ def outcomes(
 
 
 def likeliest_options(one: Explanation) -> tuple[Option, ...]:
-    """For each trick, the reading that suits the cards that have yet to show and keeps the plays' sizes."""
-    unseen, chosen = one.unseen(), []
-    for last in one.tricks():
+    """For each trick, the reading that suits the cards that have yet to show, and those left in each hand."""
+    unseen, chosen, tricks = one.unseen(), [], one.tricks()
+    if not tricks:
+        return ()
+    assert one.chimera is not None
+    excess = [
+        one.left[seat]
+        - dealt(seat, one.chimera)
+        + sum(_cards(last, last.trick.options[0])[seat] for last in tricks)
+        for seat in SEATS
+    ]
+    for last in tricks:
         option = last.trick.options[0]
         if any(fill.inferred for fill in option.fills):
-            alike = (
-                other
-                for other in last.trick.options
-                if tuple(len(fill.cards) for fill in other.fills) == last.trick.sizes
+            wanted = [cards - more for cards, more in zip(_cards(last, option), excess, strict=True)]
+            option = min(
+                last.trick.options,
+                key=lambda other: (
+                    math.dist(_cards(last, other), wanted),
+                    other.cost - math.log(_available(other, unseen)),
+                ),
             )
-            option = max(alike, key=lambda other: math.exp(-other.cost) * _available(other, unseen))
+            excess = [cards - aim for cards, aim in zip(_cards(last, option), wanted, strict=True)]
         chosen.append(option)
     return tuple(chosen)
+
+
+def _cards(last: Played, option: Option) -> list[int]:
+    """How many each seat plays in this reading of a trick."""
+    sizes = [0] * len(SEATS)
+    for seat, fill in zip(last.seats, option.fills, strict=True):
+        sizes[seat] += len(fill.cards)
+    return sizes
 
 
 def _kept(one: Explanation, back: Played, costs: Costs) -> float:

@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from companion.games.chimera.rules.bidding import BIDS, SEATS
+from companion.games.chimera.rules.combinations import strength
 from companion.games.chimera.rules.scoring import Tally
 from companion.games.chimera.watch.beam import Beam
 from companion.games.chimera.watch.costs import Costs
 from companion.games.chimera.watch.explanation import Explanation, Played
-from companion.games.chimera.watch.fills import UNSEEN, Fill
+from companion.games.chimera.watch.fills import SCORING, UNSEEN, Fill
 from companion.games.chimera.watch.outcomes import Outcome, likeliest_options, outcomes
 from companion.games.chimera.watch.tricks import Option
 
@@ -83,8 +84,20 @@ def judge(beam: Beam, answers: Mapping[str, int], lapse: float, costs: Costs, no
 
 def _suspect(explanation: Explanation, entries: Iterable[Entry]) -> bool:
     """Agreement is no proof: when the best account needs something odd, the truth may be in none of them."""
-    odd = (entry for entry in entries if not entry.fill.legal or entry.play.heap.showing == UNSEEN)
+    unseen = explanation.unseen()
+    odd = [entry for entry in entries if not entry.fill.legal or entry.play.heap.showing == UNSEEN]
+    if any(unseen[card] for card in SCORING):
+        odd += [entry for entry in entries if _of_any_size(entry.play, explanation)]
     return bool(explanation.oddities) or any(not entry.play.heap.bound for entry in odd)
+
+
+def _of_any_size(play: Played, explanation: Explanation) -> bool:
+    """Whether it was led as a stack, and neither a reply of its kind nor its player's going out gives its size."""
+    if not (play.leads and play.heap.showing.stacked) or play.seat == explanation.out:
+        return False
+    reply = next((one for one in explanation.plays() if one.before.top is play and not one.leads), None)
+    reading = reply.trick.options[0].fills[-1].reading if reply else None
+    return reading is None or strength(reading)[0] > 0
 
 
 def _entries(
