@@ -24,6 +24,8 @@ WESTERN = replace(
     ball=1.55,
     clearness=0,
     marbling=0,
+    glow=0,
+    polish=0,
 )
 MAKES = {
     "dark on light": WESTERN,

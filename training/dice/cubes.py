@@ -38,6 +38,8 @@ class Make:
     marbling: float
     glow: float
     """The share of its shading that is lost because light spreads inside it."""
+    polish: float = 1.0
+    """How well it mirrors its surroundings."""
 
 
 def any_make(rng: Generator) -> Make:
@@ -157,7 +159,7 @@ def _traced(
     # A pip is a painted hollow, which catches light from every side.
     diffuse += (1 - diffuse) * (make.glow + (1 - make.glow) * ink * rng.uniform(0, 0.8))
     colours = (body + ink[:, None] * (make.inks[number] - body)) * diffuse[:, None] + glint[:, None]
-    return colours + make.gloss * _mirrored(rng, normals @ spin.T, points, room), cover
+    return colours + make.polish * make.gloss * _mirrored(rng, normals @ spin.T, points, room), cover
 
 
 def _mirrored(rng: Generator, normals: np.ndarray, points: np.ndarray, room: Studio) -> np.ndarray:

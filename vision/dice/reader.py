@@ -15,10 +15,12 @@ from vision.scenes.observations import Box, Doubt, Frame
 _PIXELS = 960 * 540
 """The first search is on a copy of about this size, or on one of half the frame's width if that is larger."""
 _SMALLEST_SIDE = 32
-_MOST_SPOTS, _MOST_FAINT, _STRONG = 160, 16, 0.75
+_MOST_SPOTS, _MOST_FAINT, _STRONG = 160, 24, 0.6
 """A busy board has many faint spots, and reading each takes time."""
 _SUSPICION = 6
 """The detector gives real dice better odds than this."""
+_SPECK = 5
+"""A thing that is this many times smaller than a likelier die is a speck."""
 _READ, _DOUBTED = 0.87, 0.55
 """The chance of one number that makes a reading, and the chance of being a die that makes a doubt."""
 
@@ -48,6 +50,8 @@ class DiceReader:
             x, y, edge = places[i].tolist()
             box = round(x - edge / 2), round(y - edge / 2), round(edge), round(edge)
             if 1 - chances[i, 0] < _DOUBTED or any(_one_die(box, other) for other in taken):
+                continue
+            if any(die.box[2] > _SPECK * edge for die in dice):
                 continue
             taken.append(box)
             best, second = (np.argsort(-chances[i, 1:])[:2] + 1).tolist()
