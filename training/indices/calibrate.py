@@ -41,8 +41,10 @@ _SEED = 1000
 """No shard of training scenes has it."""
 _LEGIBLE = 12
 """The least height of a glyph, in pixels. In smaller ones the signs of twins are one blur."""
-_UNTAUGHT_NAMED = {"taught": 0.01, "remembered": 0.1}
-"""The share of indices that may get a name once their own kind is withheld."""
+_UNTAUGHT_NAMED = {"taught": 0.0025, "remembered": 0.1}
+"""The share of indices that may get a name once their own kind is withheld. In play, each has several tries."""
+_REAL_WEIGHT = 8
+"""A real pair counts for this many drawn ones, on whose like the describer was trained."""
 
 
 def _drawn_pairs(rng: Generator, materials: Materials) -> Pairs | None:
@@ -112,7 +114,7 @@ def _bias(weights: np.ndarray, features: np.ndarray, same: np.ndarray, untaught_
     odds, needed = features @ weights, np.log(READ / (1 - READ))
     bias = needed - np.quantile(np.where(same, -99, odds).max(1), 1 - untaught_named)
     named = np.where(same, odds + bias, -99).max(1) > needed
-    print(f"{named.sum()} of {len(named)} indices are named, and {untaught_named:.0%} of withheld ones")
+    print(f"{named.sum()} of {len(named)} indices are named, and {untaught_named:.2%} of withheld ones")
     return float(bias)
 
 
@@ -130,6 +132,8 @@ def main() -> None:
     cv2.setNumThreads(1)
     rng, materials = np.random.default_rng(_SEED), material_store.load(options.work)
     drawn = list(filter(None, (_drawn_pairs(rng, materials) for _ in range(options.decks))))
+    if not drawn:
+        raise SystemExit("The nets find too few indices to calibrate. Train them for longer.")
     real = []
     if options.photos:
         trials = [
@@ -138,7 +142,7 @@ def main() -> None:
         real = [pairs for trial in trials for pairs in _real_pairs(trial)]
     fits = {}
     for use, names in (("taught", FEATURES), ("remembered", FEATURES[:1])):
-        features, same = _stacked(drawn + real)
+        features, same = _stacked(drawn + _REAL_WEIGHT * real)
         weights = _regression(features[..., : len(names)], same)
         features, same = _stacked(real if real and use == "taught" else drawn)
         bias = _bias(weights, features[..., : len(names)], same, _UNTAUGHT_NAMED[use])

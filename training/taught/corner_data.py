@@ -12,7 +12,7 @@ from training.common.paint import log_uniform, pick
 from training.taught import layouts, scenes
 from training.taught.decks import LENGTH, InventedDeck
 from training.taught.material import Material
-from vision.outlines.padding import striped
+from vision.outlines.corners import striped
 
 SIDE, STRIDE = 256, 4
 SCENES_PER_DECK = 6

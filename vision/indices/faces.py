@@ -7,13 +7,16 @@ import numpy as np
 
 from vision.indices.crops import Floats
 from vision.indices.joining import Card
+from vision.net import Array
 from vision.scenes.observations import Box
 
-_MIN_LOGIT, _MIN_LOGIT_ALONE = 1.3, 2.2
-"""Beside known cards, and where there are none."""
+_MIN_LOGIT_BESIDE, _MIN_LOGIT, _MIN_LOGIT_ALONE = -0.2, 1.3, 2.2
+"""Where a card could stick out from under a known one; elsewhere; and if no card is known."""
+_BESIDE = 2.4
+"""That is within the known card's outline, enlarged this much."""
 _SLACK, _SLACK_IF_MEASURED = 1.3, 1.12
 """Outlines are estimates, so each is taken to be this much larger: less so if it was read at both ends."""
-_MIN_SHARE = 0.25
+_MIN_SHARE = 0.2
 """Of a card's area."""
 _SMALLEST_CARD = 90
 """In cells. It stands in for the size of a card when none was found."""
@@ -42,14 +45,15 @@ class FaceMap:
 
     def leftovers(self, cards: list[Card], leeway: float = 0) -> list[Box]:
         """The patches of face that none of the cards accounts for. Some `leeway` admits fainter ones."""
-        mask = (self.logits + leeway > (_MIN_LOGIT if cards else _MIN_LOGIT_ALONE)).astype(np.uint8)
-        areas = []
-        for card in cards:
+        least = np.full(self.logits.shape, _MIN_LOGIT if cards else _MIN_LOGIT_ALONE, np.float32)
+        outlines = [(card.outline / self.cell - 0.5).astype(np.float32) for card in cards]
+        for outline in outlines:
+            cv2.fillConvexPoly(least, _enlarged(outline, _BESIDE), (_MIN_LOGIT_BESIDE,))
+        mask = (self.logits + leeway > least).astype(np.uint8)
+        for card, outline in zip(cards, outlines, strict=True):
             slack = _SLACK_IF_MEASURED if card.shows_both_ends else _SLACK
-            in_cells = (card.outline / self.cell - 0.5).astype(np.float32)
-            centre = (in_cells[0] + in_cells[2]) / 2
-            cv2.fillConvexPoly(mask, np.rint(centre + slack * (in_cells - centre)).astype(np.int32), (0,))
-            areas.append(cv2.contourArea(in_cells))
+            cv2.fillConvexPoly(mask, _enlarged(outline, slack), (0,))
+        areas = list(map(cv2.contourArea, outlines))
         card_area = sorted(areas)[len(areas) // 2] if areas else 2 * _SMALLEST_CARD
         if cv2.countNonZero(mask) <= _MIN_SHARE * card_area:
             return []
@@ -61,3 +65,8 @@ class FaceMap:
             for x, y, width, height, area in patches
             if area > _MIN_SHARE * card_area
         ]
+
+
+def _enlarged(outline: Floats, factor: float) -> Array:
+    centre = (outline[0] + outline[2]) / 2
+    return np.asarray(np.rint(centre + factor * (outline - centre)), np.int32)

@@ -18,8 +18,8 @@ from vision.indices.finder import CELL, MODEL, SIZES, Finder
 from vision.scenes.observations import Frame
 
 _SEARCHED_PIXELS = 796 * 448
-_LEVELS = 3
-_STEP = 3
+_LEVELS = 4
+_STEP = 2
 """Each level sees the frame this much smaller than the one before, and so finds larger indices."""
 _WELL_WITHIN = 14
 """If the clear glyphs of one level are no taller than this, in its pixels, the next has nothing to add."""
@@ -29,7 +29,7 @@ _MIN_REAL = 0.25
 _SETTLED = 0.9
 _TURNS = np.array([(0, 0, turn, 0) for turn in np.radians([45, -45, 90, -90, 135, -135, 180, 0])])
 """Other ways up to try. The finder sees a small index more surely than its direction."""
-_MOST_TURNED = 5
+_PUZZLING, _MOST_TURNED = 0.2, 5
 _MOST_CAREFUL = 12
 _HUNCH_HEAT = 0.3
 _NEXT_LETTERS = 2.2
@@ -110,10 +110,10 @@ class Search:
 
     def _second_looks(self, pyramid: Pyramid, corners: list[Corner]) -> list[Corner]:
         corners = _distinct(corners)
-        puzzles = [c for c in corners if c.legible < 0.2 and c.heat > self._model.worth_turning]
-        for corner in sorted(puzzles, key=lambda corner: -corner.heat)[:_MOST_TURNED]:
-            turned = moved(np.tile(corner.pose, (len(_TURNS), 1)), _TURNS)
-            corners += self._confirmed(pyramid, turned, 0.7 * corner.heat)
+        puzzles = [c for c in corners if c.legible < _PUZZLING and c.heat > self._model.worth_turning]
+        puzzles = sorted(puzzles, key=lambda corner: -corner.heat)[:_MOST_TURNED]
+        turned = moved(_poses(puzzles).repeat(len(_TURNS), 0), np.tile(_TURNS, (len(puzzles), 1)))
+        corners += self._confirmed(pyramid, turned, np.repeat([0.7 * c.heat for c in puzzles], len(_TURNS)))
         corners = _distinct([corner for corner in corners if corner.real > 0.2 * _MIN_REAL])
         corners += self._confirmed(pyramid, hunches([c for c in corners if c.real > 0.8]), _HUNCH_HEAT)
         # An unsettled corner is read again from its corrected pose, which frames it better.
@@ -126,7 +126,7 @@ class Search:
             [corner for corner in settled if corner.real > 0.6 * _MIN_REAL * (1.2 - corner.heat)]
         )
 
-    def _confirmed(self, pyramid: Pyramid, poses: Floats, heat: float) -> list[Corner]:
+    def _confirmed(self, pyramid: Pyramid, poses: Floats, heat: Floats | float) -> list[Corner]:
         corners = self._read(pyramid, poses, np.full(len(poses), heat))
         return [corner for corner in corners if corner.real > 0.5 * _MIN_REAL]
 

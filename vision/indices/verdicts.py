@@ -76,12 +76,16 @@ def _is_clear(card: Card) -> bool:
 
 
 def _maybe_one(one: Card, other: Card) -> bool:
-    """Whether they could be two ends of one card, which a steep view or a joker's round signs kept apart."""
+    """Whether they could be two corners of one card, which a misreading, a steep view or round signs kept apart."""
+    apart = math.dist(one.outline.mean(0), other.outline.mean(0)) / one.length
+    are_lone = len(one.corners) == len(other.corners) == 1
+    if are_lone and apart < 0.12 and abs(one.corners[0].right - other.corners[0].right) > 0.4:
+        return True
     if one.face != other.face or one.suits @ other.suits < 0.3:
         return False
     down, other_down = (complex(*card.corners[0].pose[2:]) for card in (one, other))
     in_step = abs(cmath.phase(down / other_down)) < 0.6
-    return not in_step and math.dist(one.outline.mean(0), other.outline.mean(0)) < 0.45 * one.length
+    return not in_step and apart < 0.45
 
 
 def _tangled(one: Card, other: Card) -> bool:

@@ -68,6 +68,13 @@ def picture_maps(picture: Frame) -> CardMaps:
     return _decoded(_planes(picture), 1)
 
 
+def striped(height: int, width: int) -> Frame:
+    """Magenta and green bands, like no table. They tell the net that a picture's edge may be a card's."""
+    canvas = np.full((height, width, 3), (200, 40, 200), np.uint8)
+    canvas[np.arange(height) % 8 < 4] = (40, 200, 40)
+    return canvas
+
+
 def _planes(picture: Frame) -> Array:
     blob = cv2.dnn.blobFromImage(picture, 1 / 128, mean=(128, 128, 128))
     return np.asarray(shared_net(MODELS / "taught" / "corners.onnx").run(blob)[0])

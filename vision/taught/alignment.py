@@ -45,7 +45,7 @@ class _Grid:
 
 _COARSE, _FINE = _Grid(2), _Grid(1)
 """Indices are aligned on the first, with more blur, and then compared on the second."""
-_STEPS = 4
+_STEPS = 3
 
 
 class Patches:

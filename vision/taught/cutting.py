@@ -9,9 +9,8 @@ import numpy as np
 from vision.imaging.pictures import shrunk
 from vision.imaging.pyramid import Pyramid
 from vision.net import Array
-from vision.outlines.corners import CardMaps, picture_maps
+from vision.outlines.corners import CardMaps, picture_maps, striped
 from vision.outlines.geometry import area, cut_out, depth, norm, rectangle, sides, unit
-from vision.outlines.padding import striped
 from vision.outlines.quads import Outline, outlines
 from vision.outlines.scales import card_maps
 from vision.scenes.observations import Frame
@@ -47,14 +46,14 @@ def cut_card(frame: Frame) -> Frame:
     pyramid = Pyramid(frame)
     border = rectangle((pyramid.width, pyramid.height))
     cards = _apart(card_maps(pyramid))
-    if len(cards) > 1 and all(area(card) < 0.3 * area(border) for card in cards):
-        second, first = sorted(map(area, cards))[-2:]
-        if second > 0.5 * first:
-            raise DeckError("several_cards")
     close = [outline for look in _close_looks(frame, on_stripes=False) for outline in look]
     if close:
         best = max(close, key=lambda outline: outline.seen.sum() * area(outline.quad) ** 0.5)
         cards = [best.quad] if area(best.quad) > 0.25 * area(border) or not cards else cards
+    if len(cards) > 1 and all(area(card) < 0.3 * area(border) for card in cards):
+        second, first = sorted(map(area, cards))[-2:]
+        if second > 0.5 * first:
+            raise DeckError("several_cards")
     inner = max(cards, key=area, default=None)
     if (inner is not None and _spoils_indices(frame, inner)) or _is_exact_crop(frame, inner):
         return _cut(pyramid, border)

@@ -87,9 +87,15 @@ class Templates:
     def features(
         self, embeddings: Floats, texts: Floats, crops: Frame, count: int
     ) -> tuple[Array, Floats, Floats]:
-        """For each index, the templates with the nearest embeddings, and each such pair's `FEATURES` and warp."""
+        """For each index, the templates with the nearest embeddings, and each such pair's `FEATURES` and warp.
+
+        One is always of another kind than the nearest, which may be a twin of the right one.
+        """
         distances = 1 - embeddings @ self.all["embedding"].T
-        candidates = np.argsort(distances)[:, :count]
+        is_rival = self.kinds != self.kinds[distances.argmin(1), None]
+        ranks = distances.copy()
+        ranks[np.arange(len(ranks)), np.where(is_rival, distances, np.inf).argmin(1)] = distances.min(1)
+        candidates = np.argsort(ranks)[:, :count]
         nearness = closeness(np.take_along_axis(distances, candidates, 1))
         misreading = 1 - np.sqrt(texts[:, None] * self.all["text"][candidates]).sum(2)
         features, warps = compared(Patches(crops), self.patches, candidates)
