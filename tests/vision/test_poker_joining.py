@@ -118,6 +118,11 @@ def test_jokers_with_cards_between_them_are_not_two_corners_of_one():
     assert outcome(*ends, corner("5", 0, FAR_X / 2, 0)) == (["5", "joker", "joker"], 0)
 
 
+def test_two_lone_corners_of_one_edge_that_disagree_are_never_two_sure_cards():
+    read, doubts = outcome(corner("6", 0, 0, 0), corner("8", 1, FAR_X, 0, right=True))
+    assert len(read) <= 1 and doubts == 1
+
+
 def test_two_ends_that_fit_too_badly_to_join_are_never_two_sure_cards():
     skewed = replace(corner("8", 0, 0, 0), pose=np.array([0.5 * FAR_X, 1.1 * FAR_Y, 0.8 * SIZE, -0.6 * SIZE]))
     assert outcome(corner("8", 0, 0, 0), skewed)[0] == ["8"]

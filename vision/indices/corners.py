@@ -17,6 +17,7 @@ UNNAMED = 0.1
 
 CORRECTION_UNIT = 0.2
 TYPICAL_REACH = (2.8, 4.0)
+TYPICAL_MARGIN = np.array([0.7, 0.95])
 ANY_SUIT = np.full(4, 0.25)
 
 _BATCH = 4
@@ -44,6 +45,8 @@ class Corner:
     legible: float
     """The probability of its likeliest face that has a name, or of a mark that is known to be no index."""
     suits: Floats = field(default_factory=lambda: ANY_SUIT)
+    margin: Floats = field(default_factory=lambda: TYPICAL_MARGIN)
+    """How far the two nearest edges of its card are, in glyph heights."""
     word: bool = False
     """Whether more letters follow down the edge, as those of JOKER do."""
     embedding: Floats | None = None

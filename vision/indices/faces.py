@@ -14,11 +14,11 @@ _MIN_LOGIT_BESIDE, _MIN_LOGIT, _MIN_LOGIT_ALONE = -0.2, 1.3, 2.2
 """Where a card could stick out from under a known one; elsewhere; and if no card is known."""
 _BESIDE = 2.4
 """That is within the known card's outline, enlarged this much."""
-_SLACK, _SLACK_IF_MEASURED = 1.3, 1.12
-"""Outlines are estimates, so each is taken to be this much larger: less so if it was read at both ends."""
-_MIN_SHARE = 0.2
+_SLACK = 1.3
+"""Outlines are estimates, so each is taken to be this much larger, unless it was read at both ends."""
+_MIN_SHARE = 0.15
 """Of a card's area."""
-_SMALLEST_CARD = 90
+_CARD_IF_NONE = 300
 """In cells. It stands in for the size of a card when none was found."""
 _PROBES = np.array(
     [
@@ -51,10 +51,10 @@ class FaceMap:
             cv2.fillConvexPoly(least, _enlarged(outline, _BESIDE), (_MIN_LOGIT_BESIDE,))
         mask = (self.logits + leeway > least).astype(np.uint8)
         for card, outline in zip(cards, outlines, strict=True):
-            slack = _SLACK_IF_MEASURED if card.shows_both_ends else _SLACK
+            slack = 1 if card.shows_both_ends else _SLACK
             cv2.fillConvexPoly(mask, _enlarged(outline, slack), (0,))
         areas = list(map(cv2.contourArea, outlines))
-        card_area = sorted(areas)[len(areas) // 2] if areas else 2 * _SMALLEST_CARD
+        card_area = sorted(areas)[len(areas) // 2] if areas else _CARD_IF_NONE
         if cv2.countNonZero(mask) <= _MIN_SHARE * card_area:
             return []
         thinnest = max(3, round(0.2 * card_area**0.5))

@@ -30,8 +30,6 @@ _PERFECT_FIT = 4.5
 """The evidence of two indices that lie exactly as those of one card would."""
 _PARTED = 8.0
 """The evidence against the two indices of one edge, if a third is between: its card would cover one."""
-_MARGIN = (0.7, 0.95)
-"""From the middle of an index to the two nearest edges of its card, in glyph heights."""
 _FOREIGN = 0.35
 _AROUND = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 
@@ -200,6 +198,6 @@ def _outline(corners: list[Corner]) -> Floats:
         halfway = (complex(*other.pose[:2]) - complex(x, y)) * 0.5j / complex(dx, dy)
         centre_x = halfway.real if abs(halfway.real) > 0.5 * across else centre_x
         centre_y = halfway.imag if halfway.imag > 0.5 * down else centre_y
-    half_width, half_length = abs(centre_x) + _MARGIN[0], centre_y + _MARGIN[1]
+    half_width, half_length = (first.margin + np.array([abs(centre_x), centre_y])).tolist()
     own = [(centre_x + half_width * a, centre_y + half_length * b) for a, b in _AROUND]
     return np.array([(x + right * dy + below * dx, y - right * dx + below * dy) for right, below in own])

@@ -78,8 +78,8 @@ def _is_clear(card: Card) -> bool:
 def _maybe_one(one: Card, other: Card) -> bool:
     """Whether they could be two corners of one card, which a misreading, a steep view or round signs kept apart."""
     apart = math.dist(one.outline.mean(0), other.outline.mean(0)) / one.length
-    are_lone = len(one.corners) == len(other.corners) == 1
-    if are_lone and apart < 0.12 and abs(one.corners[0].right - other.corners[0].right) > 0.4:
+    are_at_odds = one.face != other.face and len(one.corners) == len(other.corners) == 1
+    if are_at_odds and apart < 0.12 and abs(one.corners[0].right - other.corners[0].right) > 0.4:
         return True
     if one.face != other.face or one.suits @ other.suits < 0.3:
         return False

@@ -19,7 +19,7 @@ from vision.indices.describer import DIMENSIONS, SYMBOL, describe, normalised
 from vision.net import Array
 from vision.scenes.observations import Frame
 from vision.taught.deck import Deck, DeckCard
-from vision.taught.indices import SIDE, card_indices
+from vision.taught.indices import LENGTH, SIDE, card_indices
 
 TEMPLATE = np.dtype(
     [
@@ -27,15 +27,16 @@ TEMPLATE = np.dtype(
         ("text", "f4", SYMBOL + 1),
         ("crop", "u1", (CLOSE.height, CLOSE.width, 3)),
         ("reach", "f4", 2),
+        ("margin", "f4", 2),
         ("right", "f4"),
     ]
 )
-"""One index of a taught picture. Its reach and its side are as a `Corner` has them."""
+"""One index of a taught picture. Its reach, margin and side are as a `Corner` has them."""
 
 Fit = dict[str, Array]
 """The templates of each picture, by its `key`."""
 
-_METHOD = b"3"
+_METHOD = b"4"
 """Change this with the way in which templates are made, so that stored fits are made again."""
 _PLAYED_GLYPH = 13
 """Pixels. Each index is also embedded as coarse as a camera over the table may see it."""
@@ -96,6 +97,8 @@ def _templates(picture: Frame) -> Array:
         templates["crop"] = cropped(Pyramid(found.square), found.poses, CLOSE)
         offsets = SIDE / 2 - found.poses[:, :2]
         templates["reach"] = np.abs(offsets) / sizes(found.poses)[:, None]
+        halves = LENGTH / 2 * np.array([picture.shape[1] / len(picture), 1])
+        templates["margin"] = (halves - np.abs(offsets)) / sizes(found.poses)[:, None]
         # Where a card has an index on each side, the one may pass for the other.
         right = offsets.prod(1) < 0
         templates["right"] = (right + right.mean()) / 2

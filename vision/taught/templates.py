@@ -1,12 +1,13 @@
 """Names an index by the taught index that it matches."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from vision.imaging.pyramid import Pyramid
 from vision.indices.calibration import closeness, likelihoods, log_odds
-from vision.indices.corners import NOTHING, UNNAMED, UNREADABLE, Corner
+from vision.indices.corners import NOTHING, TYPICAL_MARGIN, UNNAMED, UNREADABLE, Corner
 from vision.indices.crops import CLOSE, Floats, cropped, moved
 from vision.indices.describer import describe
 from vision.net import Array
@@ -105,6 +106,7 @@ class Templates:
         found = describe(pyramid, poses, careful)
         whole, outputs, decoy = found.whole, found.outputs, len(self.faces)
         chances = np.tile(np.eye(decoy + 2)[-1], (len(poses), 1))
+        margins = np.tile(TYPICAL_MARGIN, (len(poses), 1))
         nearest = (found.embeddings @ self.all["embedding"].T).max(1)
         if len(rows := np.flatnonzero((whole > _LEAST_WHOLE) & (nearest > _LEAST_COSINE))):
             # A mark on a badge has no certain size, so a careful reading crops it at three.
@@ -125,10 +127,12 @@ class Templates:
             outputs.poses[rows], widening = aligned(views[pairs[0]], warps[pairs])
             outputs.reach[rows] = self.all["reach"][candidates[pairs]]
             outputs.reach[rows, 0] *= widening
+            margins[rows] = self.all["margin"][candidates[pairs]]
             outputs.right[rows] = self.all["right"][candidates[pairs]]
         # Most real indices match, so a match vouches for an index and a failure counts against it.
         doubtful = np.c_[(1 - _SPOILT) * whole, _SPOILT * whole + found.labels[:, UNREADABLE]] * UNNAMED
         rest = np.c_[doubtful, found.labels[:, NOTHING]]
         labels = np.c_[chances[:, :decoy], chances[:, -1:] * rest / rest.sum(1, keepdims=True)]
         labels[:, NOTHING] += chances[:, decoy]
-        return outputs.corners(heat, labels, chances[:, :-1].max(1))
+        corners = outputs.corners(heat, labels, chances[:, :-1].max(1))
+        return [replace(corner, margin=margin) for corner, margin in zip(corners, margins, strict=True)]
