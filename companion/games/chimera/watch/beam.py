@@ -115,7 +115,8 @@ class Beam:
         for one in cheapest(going, MOST):
             if one.top and one.left[one.top.seat] <= 0:
                 over.append(one.ended(one.top.seat, one.cost, costs))
-                alive += filter(None, [one.with_cards_left(one.top.seat)])
+                if going_on := one.with_cards_left(one.top.seat):
+                    alive.append(going_on)
             else:
                 alive.append(one)
         return self._pruned(alive, over) if alive or over else self
