@@ -1,5 +1,6 @@
 """Serves the phones and keeps the process alive until it is told to stop."""
 
+import queue
 import signal
 import threading
 from collections.abc import Callable, Sequence
@@ -40,9 +41,7 @@ def run_table(
 
     `chores` is given a function that says whether any phone has the page open.
     """
-    stopped = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_args: stopped.set())
+    stopped = _set_by_signals()
     # After the panel is up, because Flask is slow to import on a Pi.
     from web import create_app
     from web.context import EXTENSION
@@ -74,6 +73,20 @@ def run_table(
         notify("STOPPING=1")
         if server:
             server.stop()
+
+
+def _set_by_signals() -> threading.Event:
+    """A handler must not set the event itself: it may have interrupted the holder of the event's lock."""
+    stopped, received = threading.Event(), queue.SimpleQueue[int]()
+
+    def relay() -> None:
+        received.get()
+        stopped.set()
+
+    threading.Thread(target=relay, name="signals", daemon=True).start()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda number, _frame: received.put(number))
+    return stopped
 
 
 def _serve(app: "Flask", station: Station, terminal: Terminal, *, patient: bool) -> "Server | None":
