@@ -1,8 +1,8 @@
 """The position as the camera last saw it, and where the game differs from it."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
 
 from companion.games.base import Event
 from companion.games.comet_race.rules.world import World
@@ -26,6 +26,8 @@ class Seen(Generic[Value]):
     agreed_at: int = 0
     denied: bool = False
     """The table has said that this value is wrong."""
+    denied_with: Sequence["Seen[Any]"] = field(default=(), repr=False, compare=False)
+    """All that the same No answered. It may have meant only one of them, so it holds until any of them changes."""
     may_hide: bool = False
     """The table knows that it is out of sight."""
 
@@ -34,7 +36,9 @@ class Seen(Generic[Value]):
         if self.in_sight:
             self.seen_at, self.may_hide = plays, False
             if value != self.value:
-                self.value, self.changed, self.denied = value, rest, False
+                self.value, self.changed = value, rest
+                for seen in (self, *self.denied_with):
+                    seen.denied, seen.denied_with = False, ()
 
     def wait_for_players(self, plays: int) -> None:
         """The game has had the last word, so the players have until the next play to follow it."""

@@ -79,11 +79,12 @@ def dismiss(position: Position, question: Question) -> None:
     facts = question.facts
     seats = [row[0] for row in facts["tokens"]] if question.code == "difference" else facts.get("seats", [])
     shops = [row[0] for row in facts["shops"]] if question.code == "difference" else facts["shops"]
-    for seen in (*map(position.tokens.get, seats), *map(position.shops.get, shops)):
-        if seen and question.code == "hidden":
+    things = [seen for seen in (*map(position.tokens.get, seats), *map(position.shops.get, shops)) if seen]
+    for seen in things:
+        if question.code == "hidden":
             seen.may_hide = True
-        elif seen:
-            seen.denied = True
+        else:
+            seen.denied, seen.denied_with = True, things if question.code == "difference" else ()
 
 
 def restore(position: Position, facts: Facts) -> None:

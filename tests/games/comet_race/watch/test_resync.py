@@ -202,6 +202,15 @@ def test_a_wrong_reading_can_be_denied_until_it_changes(race):
     assert race.asked.startswith("Wood has 1, not 3")
 
 
+def test_a_no_that_was_meant_for_one_misreading_does_not_silence_the_rest(race):
+    race.shops |= {"wood": 2, "glue": 2}
+    race.look()
+    race.answer("No")
+    race.shops["wood"] = 3
+    race.look()
+    assert race.asked.startswith("Glue has 2, not 3")
+
+
 def test_the_crate_that_is_taken_at_the_supermarket_names_the_shop(race):
     race.turn(0, 1, "35")
     race.shops["wood"] -= 1
