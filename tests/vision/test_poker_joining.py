@@ -123,6 +123,11 @@ def test_two_lone_corners_of_one_edge_that_disagree_are_never_two_sure_cards():
     assert len(read) <= 1 and doubts == 1
 
 
+def test_a_pair_in_a_fan_is_not_one_card_where_no_index_is_surely_a_right_one():
+    pair = corner("8", None, 0, 0), replace(corner("8", None, 0.72 * FAR_X, 0), right=0.45)
+    assert outcome(*pair) == (["8", "8"], 0)
+
+
 def test_two_ends_that_fit_too_badly_to_join_are_never_two_sure_cards():
     skewed = replace(corner("8", 0, 0, 0), pose=np.array([0.5 * FAR_X, 1.1 * FAR_Y, 0.8 * SIZE, -0.6 * SIZE]))
     assert outcome(corner("8", 0, 0, 0), skewed)[0] == ["8"]

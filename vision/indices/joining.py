@@ -30,6 +30,8 @@ _PERFECT_FIT = 4.5
 """The evidence of two indices that lie exactly as those of one card would."""
 _PARTED = 8.0
 """The evidence against the two indices of one edge, if a third is between: its card would cover one."""
+_SURELY_RIGHT, _IF_NONE_RIGHT = 0.7, 0.1
+"""Where no index is this surely a top right one, the deck likely has none, and each one's chance shrinks."""
 _FOREIGN = 0.35
 _AROUND = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 
@@ -117,6 +119,7 @@ def _fit(corners: list[Corner]) -> Floats:
     poses = np.array([corner.pose for corner in corners])
     reach = np.array([corner.reach for corner in corners])
     right = np.clip([corner.right for corner in corners], 0.001, 0.999)
+    right *= 1 if right.max() > _SURELY_RIGHT else _IF_NONE_RIGHT
     places, downs = poses[:, 0] + 1j * poses[:, 1], poses[:, 2] + 1j * poses[:, 3]
     ratio = downs[:, None] / downs
     opposed = ratio.real < 0
