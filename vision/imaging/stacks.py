@@ -4,6 +4,7 @@ No stack is quite true, so thin dark lines run just inside its outline, where on
 """
 
 import math
+import statistics
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -21,30 +22,30 @@ _SMALLEST = 110
 """Pixels of a card's length in the frame. The lines of a smaller one blur into its outline."""
 _LEAST_CONTRAST, _LEAST_SIDES = 0.25, 3
 _LINE, _STACKED = 0.04, 0.1
-"""How much darker than the paper a line is, and the share of a stack's outline that has one."""
+"""How much darker than the paper a line is, and how much more of a stack's outline has one than is usual."""
 _ALONE = 0.33
 """In card lengths from any other card."""
 _ACROSS = np.ones((1, 7), np.uint8)
 
 
 class StackSpotter:
-    """Marks the lone cards that lie on others. It gives up on a deck that prints a line near its edges."""
+    """Marks the lone cards that lie on others. What a deck prints near its edges is learnt, and does not count."""
 
     def __init__(self) -> None:
-        self._latest: dict[tuple[str, str | None], bool] = {}
-        """For each card, whether it looked like a stack when it last lay alone."""
+        self._shares: dict[tuple[str, str | None], float] = {}
+        """For each card, how much of its outline was doubled when it last lay alone."""
 
     def marked(self, frame: Frame, cards: Sequence[SeenCard]) -> tuple[SeenCard, ...]:
-        marked = []
+        shares = {}
         for card in cards:
             alone = all(other is card or shift(card.box, other.box) > _ALONE for other in cards)
             share = doubled_outline(frame, card.box, card.angle) if alone and card.angle is not None else None
             if share is not None:
-                self._latest[card.face, card.suit] = share > _STACKED
-            marked.append(card if share is None else replace(card, stacked=share > _STACKED))
-        stacks = sum(self._latest.values())
-        printed = stacks > 1 + 3 * (len(self._latest) - stacks)
-        return tuple(cards if printed else marked)
+                shares[card] = self._shares[card.face, card.suit] = share
+        if len(self._shares) < 2:
+            return tuple(cards)
+        most = statistics.median_low(self._shares.values()) + _STACKED
+        return tuple(replace(card, stacked=shares[card] > most) if card in shares else card for card in cards)
 
 
 def doubled_outline(frame: Frame, box: Box, angle: float) -> float | None:
