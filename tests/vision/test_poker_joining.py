@@ -107,6 +107,12 @@ def test_a_whole_card_is_read_even_where_the_map_shows_no_face():
     assert outcome(*ends, faces=NO_FACES) == (["8"], 0)
 
 
+def test_a_single_faint_mark_is_a_card_only_beside_a_certain_one():
+    mark = faint(corner("7", 0, 0, 0), 0.97, 0.55)
+    assert outcome(mark) == ([], 1)
+    assert outcome(mark, corner("8", 0, 2 * FAR_X, 0)) == (["7", "8"], 0)
+
+
 def test_small_print_is_no_card():
     print_on_a_box = replace(faint(corner("10", 0, 500, 0), 0.95, 0.5), size=SIZE / 2.5)
     assert outcome(corner("K", 2, 0, 0), print_on_a_box) == (["K"], 0)

@@ -19,6 +19,8 @@ READ = 0.85
 _SURELY_A_CARD = 3.0
 _MAYBE_A_CARD = 0.8
 """The support that a card needs to be reported, and to be doubted."""
+_ALONE_COST = 1.5
+"""A single mark needs this much more to be reported where no card is certain: boards print numbers too."""
 _CERTAIN = 6.5
 """Cards with this much support are what the others are measured against."""
 _SECOND_CORNER = 2.0
@@ -57,7 +59,8 @@ def judged(cards: list[Card], faces: FaceMap) -> tuple[list[Card], list[Card]]:
             support += _FAN_NEIGHBOUR * fitting_neighbours(card.corners[0], beside)
             support -= _TANGLE_COST * any(_tangled(card, other) for other in others)
             support -= _ART_COST * any(_may_be_art(card, other) for other in others)
-        if support >= _SURELY_A_CARD and _is_clear(card) and not any(_maybe_one(card, o) for o in read):
+        needed = _SURELY_A_CARD + _ALONE_COST * (not certain and len(card.corners) == 1)
+        if support >= needed and _is_clear(card) and not any(_maybe_one(card, o) for o in read):
             read.append(card)
         elif support >= _MAYBE_A_CARD:
             unread.append(card)
