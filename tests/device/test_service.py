@@ -89,7 +89,7 @@ def run_while(monkeypatch, station, panel, script, panel_answers=lambda: True):
             script(told)
         except BaseException as error:
             failures.append(error)
-        stop[0]()
+        stop[0](signal.SIGINT, None)
 
     threading.Thread(target=beside, daemon=True).start()
     running.run_table(station, panel, "", panel_answers=panel_answers)
