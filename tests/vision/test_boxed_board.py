@@ -56,7 +56,7 @@ def test_a_turn_is_read_only_where_it_changed_the_board(monkeypatch):
     reading = reader.read(scene.frame, known)
     assert 0 < sum(areas) <= 6 * 128**2
     assert places(reading) == {token.name: token.cell for token in scene.tokens}
-    assert len(reading.crates) == len(before) - 1
+    assert sum(not crate.in_picture for crate in reading.crates) == len(before) - 1, "the rest is print"
     for crate in table.crates:
         lies = projected(table.homography, crate.place)
         assert min(math.dist(lies, reading.to_frame(*seen.place)) for seen in reading.crates) < 12
